@@ -1,0 +1,1 @@
+"""What a shell line runs, reads and writes, worked out without running it."""

@@ -1,0 +1,127 @@
+"""What a simple command does to the rest of its line: variables, the folder, code it runs."""
+
+from __future__ import annotations
+
+from hookc_runtime import paths
+from hookc_runtime.regex import regex
+from hookc_runtime.shell.arguments import arguments_of, row_of
+from hookc_runtime.shell.line import Command, Word
+from hookc_runtime.shell.output import words_from
+from hookc_runtime.shell.variables import FOLDER, Variables
+from hookc_runtime.shell.wrappers import is_assignment
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from hookc_runtime.shell.expansion import Expander, Value
+    from hookc_runtime.shell.syntax import RawWord
+    from hookc_runtime.shell.walk import Streams, Walker
+
+DECLARING = ("export", "local", "declare", "typeset", "readonly")
+_SETTING = ("read", "mapfile", "readarray", "getopts", "unset", "let")
+_ENDING = ("exit", "return", "exec", "trap", "alias", "hash", "kill", "set", "enable")
+_CODE_ROLES = frozenset(("code", "line", "program", "source"))
+_READS_CODE = ("su", "sudo", "at", "batch")
+
+
+def assign_all(raws: list[RawWord], expander: Expander, variables: Variables) -> None:
+    earlier: list[str] = []
+    for raw in raws:
+        word = expander.whole(raw.parts)
+        name = word.text.partition("=")[0]
+        if raw.parts[-1].kind == "array" and name.isidentifier():
+            items = [type(raw)(item.inner) for item in raw.parts[-1].inner]
+            variables.set(name, [tuple(word for item in items for word in expander.words(item))])
+        else:
+            _assign(word, variables)
+        if any(part.kind == "var" and part.text in earlier for part in raw.parts):
+            variables.doubt([name])
+        earlier.append(name)
+
+
+def _assign(word: Word, variables: Variables) -> None:
+    name, _, text = word.text.partition("=")
+    value: Value = text
+    if not name.isidentifier():  # += or an array's item
+        name, value = name.partition("[")[0].rstrip("+"), None
+    elif not word.known:
+        value = Word(text, known=False)
+        value.feeders = word.feeders
+    variables.set(name, [value])
+
+
+def follow(walker: Walker, command: Command, variables: Variables, streams: Streams) -> None:
+    form = command.forms[-1]
+    program, words = form.program, form.words
+    for earlier in command.forms:
+        if earlier.program in walker.functions:
+            if earlier.program in walker.calling:
+                command.forks_itself = streams.forked
+            else:
+                walker.call(earlier.program, earlier.words[1:], variables, streams)
+            break
+    if any(earlier.program in _ENDING for earlier in command.forms):
+        walker.may_end_early |= not (program == "set" and "n" not in form.text.partition("o")[0])
+    if program in ("cd", "pushd", "popd"):
+        _change_folder(walker, command, variables)
+    elif program in DECLARING:
+        for word in words[1:]:
+            if is_assignment(word):
+                _assign(word, variables)
+        if any(regex(r"-.*[nilucaA]").match(word.text) or "=(" in word.text for word in words):
+            variables.doubt()
+    elif program in _SETTING or (program == "printf" and form.text[:9] == "printf -v"):
+        found = words_from(streams.feeders, None) if program == "read" else []
+        for word in words[1:]:
+            name = regex(r"(?:-v)?(\w*)").match(word.text)[1]  # type: ignore[index]
+            variables.set(name, [*found] or [None])
+        if not all(word.known for word in words):
+            variables.doubt()
+    elif program in ("set", "shift"):
+        given = [word.text for word in words[1:2]] == ["--"]
+        variables.set_arguments(words[2:] if given else None)
+    elif program in ("find", "gfind"):
+        from hookc_runtime.shell.find import Find
+
+        walker.handing_on += 1
+        for inner in Find(words).runs:
+            walker.run(inner, variables.copy(), streams, form.cwd)
+        walker.handing_on -= 1
+    elif _may_run_code(command):
+        from hookc_runtime.shell.code import follow_code
+
+        follow_code(walker, command, variables, streams)
+
+
+def _may_run_code(command: Command) -> bool:
+    form = command.forms[-1]
+    if command.opaque or form.program in _READS_CODE:
+        return True
+    arguments = arguments_of(form)
+    return (
+        any(role in _CODE_ROLES for role, _ in arguments.roles)
+        or "program" in row_of(arguments.key).roles
+        or any("/" in earlier.program for earlier in command.forms)
+    )
+
+
+def _change_folder(walker: Walker, command: Command, variables: Variables) -> None:
+    form = command.forms[-1]
+    operands = arguments_of(form).operands
+    target: Value
+    if form.program == "popd" or (operands and operands[0].text == "-"):
+        target = variables.get("OLDPWD")[-1]
+        walker.line.doubt = "it returns to an earlier folder"
+    elif not operands:
+        target = variables.get("HOME")[-1]
+        form.words = [*form.words, Word(target if isinstance(target, str) else "~")]
+        form.arguments = None
+    else:
+        target = operands[0].text
+        if operands[0].pattern:
+            target = [*paths.expand_wildcards(form.cwd, operands[0].pattern), target][0]
+    if not isinstance(target, str):
+        variables.values[FOLDER] = (None,)
+    elif arguments_of(form).has("-P"):
+        walker.enter(paths.resolved(paths.join(form.cwd, target)), variables)
+    else:
+        walker.enter(paths.absolute(form.cwd, target), variables)

@@ -1,0 +1,66 @@
+"""`find`, whose expression is a language of its own."""
+
+from __future__ import annotations
+
+from hookc_runtime import paths
+from hookc_runtime.shell.line import Word
+from hookc_runtime.shell.wrappers import with_files
+
+_RUNS = ("-exec", "-execdir", "-ok", "-okdir")
+_WRITES = ("-fprint", "-fprint0", "-fprintf", "-fls")
+_NAMES = ("-name", "-iname", "-path", "-ipath", "-wholename")
+_NARROWS = (
+    "-regex -iregex -mtime -mmin -atime -amin -ctime -cmin -newer -newermt -size -empty -user "
+    "-group -perm -inum -links -lname -samefile -xtype"
+).split()
+
+
+class Find:
+    def __init__(self, words: list[Word]) -> None:
+        self.roots: list[Word] = []
+        self.writes: list[Word] = []
+        self.deletes = False
+        names: list[str] = []
+        runs: list[list[Word]] = []
+        texts = [word.text for word in words] + [""]
+        at = 1
+        while texts[at] in ("-H", "-L", "-P", "-E", "-x", "--") or texts[at][:2] == "-O":
+            at += 1
+        while at < len(words) and texts[at][:1] != "-" and texts[at] not in ("(", "!"):
+            self.roots.append(words[at])
+            at += 1
+        self.roots = self.roots or [Word(".")]
+        narrowed = False
+        while at < len(words):
+            text, negated = texts[at], texts[at - 1] in ("!", "-not")
+            if text in _RUNS:
+                start = at = at + 1
+                while at < len(words) and texts[at] != ";" and texts[at - 1 : at + 1] != ["{}", "+"]:
+                    at += 1
+                runs.append(words[start:at])
+            elif text in _NAMES:
+                at += 1
+                if not negated and texts[at + 1 : at + 3] != ["-prune", "-o"]:
+                    names.append(paths.name(texts[at].removesuffix("/*")))
+            elif text in _WRITES:
+                at += 1
+                self.writes += words[at : at + 1]
+            elif text == "-delete":
+                self.deletes = True
+            elif text in _NARROWS or (text == "-type" and texts[at + 1] == "l"):
+                narrowed = True
+            at += 1
+        self.found = self._found(names or (["{}"] if narrowed else []))
+        self.runs = [with_files(run, "{}", self.found) for run in runs if run]
+
+    def _found(self, names: list[str]) -> list[Word]:
+        """Stand-ins for what it finds: each name directly under each root, or the whole root."""
+        if len(names) * len(self.roots) > paths.MAX_WILDCARD_FILES:
+            raise paths.TooLarge("find has too many folders and names")
+        found = []
+        for root in self.roots if names else []:
+            for name in names:
+                folder = root.pattern or paths.escape_wildcards(root.text)
+                wild = root.pattern or paths.has_wildcard(name)
+                found.append(Word(f"{root.text}/{name}", root.known, f"{folder}/{name}" if wild else ""))
+        return found or self.roots

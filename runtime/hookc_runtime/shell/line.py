@@ -1,0 +1,97 @@
+"""What was found in a shell line: its simple commands, their words and their files."""
+
+from __future__ import annotations
+
+from hookc_runtime import paths
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from hookc_runtime.shell.arguments import Arguments
+
+
+class Word:
+    """A word after expansion. What cannot be known ahead stays in `text` as it was written."""
+
+    __slots__ = ("feeders", "known", "pattern", "stands_for", "start", "text")
+
+    def __init__(self, text: str, known: bool = True, pattern: str = "") -> None:
+        self.text = text
+        self.known = known
+        self.pattern = pattern  # set if the shell will expand wildcards in it
+        self.start = -1  # its place in the line, if it has one
+        self.feeders: list[Command] = []  # the commands substituted into it
+        self.stands_for: list[Word] = []  # for find's {}: the files meant
+
+    def piece(self, text: str) -> Word:
+        """A part of this word, such as an option's attached value."""
+        word = Word(text, self.known, text if self.pattern and paths.has_wildcard(text) else "")
+        word.feeders = self.feeders
+        return word
+
+
+class File:
+    """One path that a call touches. A path behind a link gives two: as given, and resolved.
+
+    `uses` holds condition names: reads, writes, wipes, touches, changed. It also holds `tree`
+    when everything beneath the path is written with it.
+    """
+
+    __slots__ = ("given", "path", "uses")
+
+    def __init__(self, path: str, uses: frozenset[str], given: str = "") -> None:
+        self.path = path
+        self.uses = uses
+        self.given = given or path
+
+
+class Form:
+    """A simple command as written, or with something taken off its front."""
+
+    __slots__ = ("arguments", "cwd", "program", "text", "words")
+
+    def __init__(self, words: list[Word], cwd: str) -> None:
+        self.words = words
+        self.cwd = cwd
+        self.program = words[0].text if words else ""
+        self.text = " ".join([word.text for word in words])
+        self.arguments: Arguments | None = None
+
+
+class Command:
+    """A simple command. `forms[0]` is as written, and `forms[-1]` is what finally runs."""
+
+    def __init__(self, forms: list[Form]) -> None:
+        self.forms = forms
+        self.span = (-1, -1)  # its place in the line, or that of the command that holds it
+        self.redirects: list[tuple[str, Word]] = []  # ("read" or "write", target)
+        self.feeders: list[Command] = []  # by a pipe or a substitution
+        self.code_feeders: list[Command] = []  # those that supply code for it to run
+        self.input: str | None = None  # its standard input, where that is known
+        self.opaque = False
+        self.forks_itself = False
+        self.only_text = False  # the `cat` of $(cat <<'EOF' ...)
+        self.handed_on = False  # found in text that another command runs
+        self.files: list[File] | None = None  # filled by shell.files
+        self.fed: dict[int, bool] = {}  # answers kept by command_patterns
+
+    @property
+    def text(self) -> str:
+        return self.forms[0].text
+
+    @property
+    def cwd(self) -> str:
+        return self.forms[-1].cwd
+
+
+class Line:
+    def __init__(self) -> None:
+        self.commands: list[Command] = []
+        self.error = ""  # the syntax error, if it has one
+        self.doubt = ""  # why no rule may approve it, if there is a reason
+        self.final_cwd: str | None = None
+        # The commands at its end that must all have succeeded if the line did.
+        self.deciding: list[Command] = []
+
+    @property
+    def opaque(self) -> bool:
+        return any(command.opaque for command in self.commands)
