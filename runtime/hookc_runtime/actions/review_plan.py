@@ -1,0 +1,133 @@
+"""`review_plan`: holds the agent's plan until a person has approved it in a browser."""
+
+from __future__ import annotations
+
+import os
+import re
+import time
+
+from hookc_runtime import desktop
+from hookc_runtime.actions import Step, track_plan
+from hookc_runtime.placeholders import printable
+from hookc_runtime.plan_series import Series
+from hookc_runtime.plan_server import PlanServer, Unreachable
+from hookc_runtime.redact import MARK, redact
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from hookc_runtime.jsonio import Json
+
+_POLL_SECONDS = 0.5
+_PATIENCE_SECONDS = 60  # with a server that went away during the review
+
+
+def act(step: Step) -> None:
+    plan = step.call.input.get("plan")
+    if not isinstance(plan, str) or not plan.strip():
+        step.say("warn", "There is no plan text to review, so the usual dialog decides.")
+        return
+    track_plan.act(step)
+    extra = [*step.rules.options["redact"], *step.options.get("redact", [])]
+    shown = redact(plan, extra)
+    try:
+        server = PlanServer(step.options.get("server", ""))
+        with Series(step.call, server, shown) as series:
+            link = server.address(series.posted, for_reviewer=True)
+            desktop.open_in_browser(link)
+            desktop.notify("A plan is waiting for your review", link, "")
+            _tell_terminal(f"hookc: review the plan at {link}")
+            _conclude(step, server, series, _wait(step, server, series), plan, extra)
+    except Unreachable as error:
+        step.answer.errors.append(f"{step.name}: {error}")
+        step.say("warn", f"The plan cannot be reviewed in the browser: {error}. The usual dialog decides.")
+
+
+def _tell_terminal(text: str) -> None:
+    try:
+        with open("/dev/tty", "w") as terminal:
+            terminal.write(printable(text) + "\n")
+    except OSError:
+        return  # hooks usually have no terminal
+
+
+def _client_has_gone(parent: int) -> bool:
+    if os.getppid() != parent:
+        return True
+    if os.name == "nt":
+        return False
+    import select
+
+    watch = select.poll()
+    watch.register(1, 0)  # reports only that nobody reads the answer any more
+    return any(event & (select.POLLERR | select.POLLHUP) for _, event in watch.poll(0))
+
+
+def _wait(step: Step, server: PlanServer, series: Series) -> Json:
+    """The plan as the server has it in the end. Its status is `replaced` or `timeout` at worst."""
+    parent, heard = os.getppid(), time.time()
+    deadline = heard + step.options["timeout"]
+    while time.time() < deadline:
+        if _client_has_gone(parent):
+            os._exit(1)
+        try:
+            latest = server.plan(series.posted)
+            heard = time.time()
+            if series.is_replaced(latest):
+                return {"status": "replaced"}
+            if latest.get("status") in ("approved", "building_consensus"):
+                return {**latest, "comments": server.comments(series.posted)}
+        except Unreachable:
+            if time.time() - heard > _PATIENCE_SECONDS:
+                raise
+            server.revive()
+        time.sleep(_POLL_SECONDS)
+    return {"status": "timeout"}
+
+
+def _conclude(
+    step: Step, server: PlanServer, series: Series, outcome: Json, plan: str, extra: list[str]
+) -> None:
+    status, content = outcome["status"], str(outcome.get("content", ""))
+    comments = _comments(outcome.get("comments", []), content)
+    edited = content.strip() != series.content.strip()
+    if status == "approved":
+        text = _with_secrets_back(content, plan, extra) if edited else plan
+        text += f"\n\n## The reviewer's comments\n\n{comments}" if comments else ""
+        step.answer.updated_input = {**step.call.input, "plan": text}
+        step.say("allow", "The reviewer approved the plan.")
+    elif status == "building_consensus":
+        text = "The reviewer asks for changes. Revise the plan and submit it again."
+        text += f"\n\n{comments}" if comments else ""
+        step.say("deny", text + (f"\n\nThe reviewer edited the plan to:\n\n{content}" if edited else ""))
+    elif status == "replaced":
+        step.say("deny", "A newer revision replaced this plan before it was approved.")
+    else:
+        address = server.address(series.posted, for_reviewer=False)
+        step.say("deny", f"Nobody approved the plan in time. Do not carry it out. It is at {address}")
+
+
+def _with_secrets_back(content: str, plan: str, extra: list[str]) -> str:
+    """Lines that the reviewer left alone get their redacted text back."""
+    originals: dict[str, list[str]] = {}
+    for line in plan.split("\n"):
+        originals.setdefault(redact(line, extra), []).append(line)
+    lines = content.split("\n")
+    # Where several lines look alike once redacted, only their number and order tell them apart.
+    sure = {line for line in originals if MARK in line and lines.count(line) == len(originals[line])}
+    return "\n".join(originals[line].pop(0) if line in sure else line for line in lines)
+
+
+def _comments(comments: list[Json], content: str) -> str:
+    lines, found = content.split("\n"), []
+    for comment in comments:
+        if comment.get("resolved"):
+            continue
+        anchor = re.match(r"p-(\d{1,9})(?:\.\.p-(\d{1,9}))?", str(comment.get("anchor")))
+        if anchor:
+            first, last = int(anchor[1]), int(anchor[2] or anchor[1])
+            quoted = "".join(f"> {line}\n" for line in lines[max(first - 1, 0) : last])
+            place = f"On line {first}" if first == last else f"On lines {first}-{last}"
+            found.append(f"{place}:\n{quoted}{comment.get('body')}")
+        else:
+            found.append(f"On the whole plan:\n{comment.get('body')}")
+    return "\n\n".join(found)

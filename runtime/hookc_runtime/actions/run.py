@@ -1,0 +1,36 @@
+"""`run`: a side effect. Only a failure is reported."""
+
+from __future__ import annotations
+
+import time
+
+from hookc_runtime import process
+from hookc_runtime.actions import Step
+
+
+def act(step: Step) -> None:
+    if step.options["background"]:
+        process.detach(lambda: _failures(step))
+        return
+    for failure in _failures(step):
+        step.report(failure)
+
+
+def _failures(step: Step) -> list[str]:
+    """A list of commands ends at the first that fails. `timeout` is for all of them together."""
+    deadline = time.monotonic() + step.options["timeout"]
+    for command in step.options["command"]:
+        failures = []
+        for invocation in step.values.invocations(command):
+            left = deadline - time.monotonic()
+            result = process.invoke(invocation, step.folder, step.payload, left)
+            result.seconds = step.options["timeout"]
+            if result.status in process.CANNOT_START and step.traits.get("loops"):
+                raise RuntimeError(result.failure(invocation.shown))  # the agent is not held for it
+            if result.status != 0:
+                failures.append(result.failure(invocation.shown))
+            if result.status is None:
+                break
+        if failures:
+            return failures
+    return []

@@ -1,0 +1,9 @@
+"""`warn`: tells the user."""
+
+from __future__ import annotations
+
+from hookc_runtime.actions import Step
+
+
+def act(step: Step) -> None:
+    step.say("warn", step.text("text"))

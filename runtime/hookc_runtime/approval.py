@@ -1,0 +1,90 @@
+"""`allow` is strict: every simple command, as written, and every file must be covered."""
+
+from __future__ import annotations
+
+from hookc_runtime import match, paths
+from hookc_runtime.match import Hit
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from hookc_runtime.jsonio import Json
+    from hookc_runtime.payload import Call
+    from hookc_runtime.shell.line import Command, File, Line
+
+
+def approval(rules: list[Json], call: Call) -> tuple[list[Hit], str]:
+    """The rules that together approve the call or, if they do not, why not."""
+    line = call.line
+    obstacle = _obstacle(line) if line else ""
+    if obstacle:
+        return [], obstacle
+    hits: dict[str, Hit] = {}
+    commands: list[Command | None] = [c for c in line.commands if not c.only_text] if line else []
+    for command in commands or [None]:
+        rule = next((rule for rule in rules if _covers(rule, call, command)), None)
+        if rule is None:
+            return [], f"no allow rule covers {f'`{command.text}`' if command else 'it'}"
+        hits.setdefault(rule["name"], Hit(rule, call)).commands += [command] if command else []
+    return list(hits.values()), ""
+
+
+def _obstacle(line: Line) -> str:
+    if line.doubt or line.opaque:
+        return line.doubt or "it runs something that cannot be read ahead"
+    if not line.commands:
+        return "it has no command"
+    for command in line.commands:
+        for role, word in command.redirects:
+            if role == "write" or word.text.startswith(("/dev/tcp/", "/dev/udp/")):
+                return f"it redirects into {word.text}"
+        for word in command.forms[0].words:
+            if word.pattern[:1] in ("*", "?", "[", "-") and word.pattern:
+                names = paths.expand_wildcards(command.cwd, word.pattern)
+                if any((paths.within(path, command.cwd) or "")[:1] == "-" for path in names):
+                    return f"{word.text} matches a file whose name reads as an option"
+    return ""
+
+
+def _covers(rule: Json, call: Call, command: Command | None) -> bool:
+    for condition in rule["match"]:
+        if match.failing_for_call(condition, call):
+            continue
+        if match.failing_for_command(condition, call, command, as_written=True):
+            continue
+        files = call.files_of(command)
+        keys = match.keys_of(condition)
+        if keys and "command" not in condition and command and len(command.forms) > 1:
+            continue  # a wrapper or an assignment would be approved unseen
+        if not _files_hold(condition, keys, call, files):
+            continue
+        rest = {key: condition[key] for key in ("branch", "exists", "in") if key in condition}
+        excuses = [one for one in rule.get("unless", []) if not match.failing_for_call(one, call)]
+        opened = [file for file in files if file.uses != {"touches"}]
+        if all(
+            not match.failing_for_file(rest, rule, call, command, file)
+            and match.in_folder(rule, call, command, file)
+            for file in opened or [None]  # type: ignore[list-item]
+        ) and not any(match.excused(excuses, rule, call, command, f) for f in [None, *files]):
+            return True
+    return False
+
+
+def _files_hold(condition: Json, keys: list[str], call: Call, files: list[File]) -> bool:
+    def fits(key: str, file: File) -> bool:
+        return key in condition and match.file_matches(condition, key, call, file, reach=False)
+
+    if "changed" in keys and not any(fits("changed", file) for file in call.changed()):
+        return False
+    keys = [key for key in keys if key != "changed"]
+    if not all(any(key in file.uses for file in files) for key in keys):
+        return False
+    for file in files if keys else []:
+        if "touches" in keys and not fits("touches", file):
+            return False
+        if keys == ["touches"]:
+            continue
+        if "writes" in file.uses and not fits("wipes" if keys == ["wipes"] else "writes", file):
+            return False
+        if "reads" in file.uses and not fits("reads" if "reads" in keys else "writes", file):
+            return False
+    return True

@@ -1,0 +1,125 @@
+"""The decision log: one JSON line a run, in the state folder."""
+
+from __future__ import annotations
+
+import time
+
+from hookc_runtime import jsonio, paths, state, system
+from hookc_runtime.redact import MARK, redact
+from hookc_runtime.reply import context_of
+from hookc_runtime.system import os
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from hookc_runtime.answer import Answer
+    from hookc_runtime.jsonio import Json
+    from hookc_runtime.payload import Call
+    from hookc_runtime.rules import RuleSet
+
+FORMAT = 1
+CURRENT = "log/hookc.jsonl"
+SETTLED = "settled"  # launchers append: format, event, conversation, project, with tabs between
+MAX_FILE = 8 * 2**20
+KEPT_FILES = 7
+MAX_SETTLED = 64 * 2**10
+MAX_SUBJECT = 500
+
+
+def timestamp(seconds: float) -> str:
+    return time.strftime("%Y-%m-%dT%H:%M:%S", time.gmtime(seconds)) + f".{int(seconds % 1 * 1000):03}Z"
+
+
+def record_run(
+    event: str, call: Call | None, rules: RuleSet | None, answer: Answer, seconds: float
+) -> None:
+    if rules and not rules.options["log"]:
+        return
+
+    def safe(text: str) -> str:
+        try:
+            return redact(text[: 20 * MAX_SUBJECT], rules.options["redact"] if rules else [])[:MAX_SUBJECT]
+        except TimeoutError:
+            return MARK
+
+    fired = []
+    for name, about in answer.fired.items():
+        own = [remark for remark in answer.remarks if remark.rule == name]
+        size = sum(_size(remark.text) for remark in own if remark.kind == "context")
+        blocked = any(remark.kind == "deny" for remark in own)
+        fired.append({"name": name, **about, "blocked": blocked, "bytes": size})
+    append({
+        "v": FORMAT,
+        "kind": "run",
+        "time": timestamp(time.time()),
+        "project": rules.project.root if rules else system.getenv("CLAUDE_PROJECT_DIR") or "",
+        "scope": rules.scope if rules else "",
+        "conversation": call.session[:200] if call else "",
+        "event": event,
+        "tool": call.tool[:200] if call else "",
+        "subject": safe(call.subject()) if call else "",
+        "rules": fired,
+        "decision": answer.decision or "none",
+        "ms": round(seconds * 1000, 1),
+        "bytes": _size(context_of(answer)),
+        "errors": [safe(error) for error in answer.errors],
+    })  # fmt: skip
+    _fold_settled()
+
+
+def _size(text: str) -> int:
+    return len(text.encode("utf-8", "replace"))
+
+
+def append(*records: Json) -> None:
+    """One write to a file opened for appending, so parallel hooks cannot tear a line."""
+    path = state.path_of(CURRENT)
+    try:
+        descriptor = state.open_file(path, os.O_WRONLY | os.O_APPEND)
+        os.write(descriptor, "".join([jsonio.dumps(record) + "\n" for record in records]).encode())
+        os.close(descriptor)
+        if os.stat(path).st_size > MAX_FILE:
+            # A name of its own, so that two hooks rotating at once overwrite nothing.
+            os.rename(path, f"{path[:-6]}-{time.time_ns()}.jsonl")
+            folder = paths.parent(path)
+            for name in [n for n in system.names_in(folder) if "-" in n][:-KEPT_FILES]:
+                os.unlink(f"{folder}/{name}")
+    except OSError:
+        return
+
+
+def settled_records(path: str) -> list[Json]:
+    """A launcher's tally file as log records. A launcher has no clock: the file's time stands in."""
+    counts: dict[tuple[str, ...], int] = {}
+    for line in system.read_text(path).splitlines():
+        fields = tuple(line.split("\t", 3))
+        if len(fields) == 4 and fields[0] == str(FORMAT):
+            counts[fields] = counts.get(fields, 0) + 1
+    when = timestamp(os.stat(path).st_mtime) if counts else ""
+    return [
+        {
+            "v": FORMAT,
+            "kind": "settled",
+            "time": when,
+            "project": paths.absolute("/", project),
+            "conversation": conversation,
+            "event": event,
+            "count": count,
+        }
+        for (_, event, conversation, project), count in counts.items()
+    ]
+
+
+def _fold_settled() -> None:
+    """Sets a full tally aside, and logs the one set aside before, which none still writes to."""
+    path = state.path_of(SETTLED)
+    try:
+        if os.stat(path).st_size > MAX_SETTLED:
+            earlier = [n for n in system.names_in(state.folder()) if n.startswith(SETTLED + "-")]
+            os.rename(path, f"{path}-{time.time_ns()}")
+            for name in earlier:
+                taken = state.path_of(f"folding-{os.getpid()}")
+                os.rename(state.path_of(name), taken)
+                append(*settled_records(taken))
+                os.unlink(taken)
+    except OSError:
+        return

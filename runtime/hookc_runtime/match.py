@@ -1,0 +1,187 @@
+"""Whether a rule's `match` and `unless` hold, judged on one simple command and one file."""
+
+from __future__ import annotations
+
+from hookc_runtime import paths, system
+from hookc_runtime.payload import values_at
+from hookc_runtime.text_patterns import any_matches, as_text
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from hookc_runtime.jsonio import Json
+    from hookc_runtime.payload import Call
+    from hookc_runtime.shell.line import Command, File
+
+FILE_KEYS = ("writes", "reads", "wipes", "touches", "changed")
+
+
+class Hit:
+    """A rule that matched, with what it matched."""
+
+    def __init__(self, rule: Json, call: Call) -> None:
+        self.rule, self.call = rule, call
+        self.commands: list[Command] = []
+        self.files: list[File] = []
+
+
+def find_hit(rule: Json, call: Call) -> Hit | None:
+    hit = None
+    excuses = [one for one in rule.get("unless", []) if not failing_for_call(one, call)]
+    for condition in rule.get("match") or [{}]:
+        if failing_for_call(condition, call):
+            continue
+        for command in commands_for([condition, *excuses], rule, call):
+            if failing_for_command(condition, call, command):
+                continue
+            for file in _files_for(condition, excuses, rule, call, command):
+                if (
+                    not failing_for_file(condition, rule, call, command, file)
+                    and in_folder(rule, call, command, file if keys_of(condition) or not command else None)
+                    and not excused(excuses, rule, call, command, file)
+                ):
+                    hit = hit or Hit(rule, call)
+                    hit.commands += [command] if command else []
+                    hit.files += [file] if file else []
+    return hit
+
+
+def keys_of(condition: Json) -> list[str]:
+    return [key for key in FILE_KEYS if key in condition]
+
+
+def commands_for(conditions: list[Json], rule: Json, call: Call) -> list[Command | None]:
+    """The line's simple commands. The line is not read for a rule that does not ask about it."""
+    keys = ("command", "opaque", "branch", "exists", "writes", "reads", "wipes", "touches")
+    asks = "folder" in rule or "except" in rule or any(k in c for c in conditions for k in keys)
+    line = call.line if asks else None
+    return [*line.commands] if line and line.commands else [None]
+
+
+def _files_for(
+    condition: Json, excuses: list[Json], rule: Json, call: Call, command: Command | None
+) -> list[File | None]:
+    keys = own_keys = keys_of(condition)
+    keys = keys or [key for excuse in excuses for key in keys_of(excuse)]
+    if not keys and (command is None or any("exists" in one for one in [condition, *excuses])):
+        keys = ["writes", "reads"]
+    files: list[File | None] = []
+    if keys and set(keys) != {"changed"}:
+        files += [file for file in call.files_of(command) if not file.uses.isdisjoint(keys)]
+    if own_keys == ["changed"] or (not own_keys and "changed" in keys):
+        files += call.changed()
+    return files if files or own_keys else [None]
+
+
+def excused(
+    excuses: list[Json], rule: Json, call: Call, command: Command | None, file: File | None
+) -> bool:
+    return any(
+        not failing_for_command(excuse, call, command)
+        # An excuse must cover the file itself, not merely something beneath it.
+        and not failing_for_file(excuse, rule, call, command, file, reach=rule["action"] == "allow")
+        for excuse in excuses
+    )
+
+
+def failing_for_call(condition: Json, call: Call) -> str:
+    """The first key that does not hold for the call as a whole, or ""."""
+    if "tool" in condition and not any_matches(condition["tool"], call.tool):
+        return "tool"
+    for name, patterns in condition.get("fields", {}).items():
+        if not any(any_matches(patterns, as_text(value)) for value in values_at(call.data, name)):
+            return str(name)
+    for name, patterns in condition.get("env", {}).items():
+        value = call.env(name)
+        if value is None or not any_matches(patterns, value):
+            return "env"
+    if "content" in condition:
+        if not any(any_matches(condition["content"], as_text(text)) for text in call.contents()):
+            return "content"
+    if "has_plan" in condition and condition["has_plan"] != call.has_plan():
+        return "has_plan"
+    return ""
+
+
+def failing_for_command(
+    condition: Json, call: Call, command: Command | None, as_written: bool = False
+) -> str:
+    if "command" in condition:
+        if command is None:
+            return "command"
+        from hookc_runtime.command_patterns import matching_form
+
+        if not matching_form(condition["command"], command, as_written):
+            return "command"
+    if "opaque" in condition:
+        line = call.line
+        if line is None or condition["opaque"] != line.opaque:
+            return "opaque"
+    return ""
+
+
+def failing_for_file(
+    condition: Json,
+    rule: Json,
+    call: Call,
+    command: Command | None,
+    file: File | None,
+    reach: bool = True,
+) -> str:
+    for key in FILE_KEYS:
+        if key in condition:
+            if file is None or not _is_used(file, key, call):
+                return key
+            if not file_matches(condition, key, call, file, reach):
+                return key
+    if "branch" in condition:
+        branch = call.branch(command, file)
+        if not branch or not any_matches(condition["branch"], branch):
+            return "branch"
+    if "exists" in condition and not _exists(condition, rule, call, command, file):
+        return "exists"
+    return ""
+
+
+def _is_used(file: File, key: str, call: Call) -> bool:
+    return key in file.uses or (key == "changed" and any(file.path == f.path for f in call.changed()))
+
+
+def file_matches(condition: Json, key: str, call: Call, file: File, reach: bool) -> bool:
+    from hookc_runtime.path_patterns import path_matches
+
+    reach = reach and key != "reads"
+    return path_matches(condition[key], file, call.project, condition.get("in", ""), reach)
+
+
+def _exists(
+    condition: Json, rule: Json, call: Call, command: Command | None, file: File | None
+) -> bool:
+    if "exists" in call.assumed:
+        return bool(call.assumed["exists"])
+    from hookc_runtime.placeholders import Values
+
+    hit = Hit(rule, call)
+    hit.commands, hit.files = [command] if command else [], [file] if file else []
+    folder = call.project.folder(condition.get("in", ""), file.path if file else call.cwd)
+    for template in condition["exists"]:
+        path = Values(hit, folder).text(template)
+        path = call.project.home + path[1:] if template[:2] == "~/" else path
+        if system.exists(paths.join(folder, path)) or (
+            "*" in template and paths.expand_wildcards(folder, path)
+        ):
+            return True
+    return False
+
+
+def in_folder(rule: Json, call: Call, command: Command | None, file: File | None) -> bool:
+    """A folder's rule holds inside that folder, and not where a deeper one changed it."""
+    if "folder" not in rule and "except" not in rule:
+        return True
+    path = file.path if file else command.cwd if command else call.cwd
+    project = call.project
+    if "folder" in rule:
+        folder = project.folder(rule["folder"], path)
+        removes_it = file and "tree" in file.uses and paths.within(folder, path) is not None
+        if project.within(path, folder) is None and not removes_it:
+            return False
+    return all(project.within(path, project.folder(f, path)) is None for f in rule.get("except", []))

@@ -1,0 +1,84 @@
+"""Asks a language model for a verdict, by Anthropic's API or an OpenAI-compatible one."""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+import time
+
+from hookc_runtime import web
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from hookc_runtime.jsonio import Json
+
+_MAX_TOKENS = 1024
+_VERDICTS = ("allow", "deny", "ask")
+_SCHEMA = {
+    "type": "object",
+    "properties": {
+        "verdict": {"type": "string", "enum": list(_VERDICTS)},
+        "reason": {"type": "string"},
+    },
+    "required": ["verdict", "reason"],
+    "additionalProperties": False,
+}
+
+
+class NoVerdict(Exception):
+    pass
+
+
+def ask(options: Json, instructions: str, material: str) -> tuple[str, str]:
+    """The verdict and its reason."""
+    key = os.environ.get(options.get("api_key_env", ""), "").strip()
+    if "api_key_env" in options and not key:
+        raise NoVerdict(f"${options['api_key_env']} is not set")
+    base = options["base_url"].rstrip("/")
+    question = {"role": "user", "content": material}
+    deadline = time.monotonic() + options["timeout"]
+    try:
+        if options["provider"] == "anthropic":
+            headers = {"anthropic-version": "2023-06-01", **({"x-api-key": key} if key else {})}
+            body = {"max_tokens": _MAX_TOKENS, "system": instructions, "messages": [question]}
+            url = base.removesuffix("/v1") + "/v1/messages"
+            reply = _post(url, {"model": options["model"], **body}, headers, deadline)
+            text = "".join(block["text"] for block in reply["content"] if block["type"] == "text")
+        else:
+            shape = {"name": "verdict", "strict": True, "schema": _SCHEMA}
+            body = {
+                "model": options["model"],
+                "messages": [{"role": "system", "content": instructions}, question],
+                "response_format": {"type": "json_schema", "json_schema": shape},
+            }
+            url = base + ("/v1" if base.count("/") == 2 else "") + "/chat/completions"
+            reply = _post(url, body, {"Authorization": f"Bearer {key}"} if key else {}, deadline)
+            text = reply["choices"][0]["message"]["content"]
+        # Only a whole reply counts: one that quotes the call may quote a forged verdict.
+        answer = json.loads(re.sub(r"^```(?:json)?|```$", "", text.strip()))
+        verdict, reason = answer["verdict"].lower(), str(answer.get("reason", ""))[:1000]
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+        raise NoVerdict("its answer was malformed") from None
+    if verdict not in _VERDICTS:
+        raise NoVerdict("its answer was malformed")
+    return verdict, reason.replace(key, "[REDACTED]") if key else reason
+
+
+def _post(url: str, body: Json, headers: dict[str, str], deadline: float) -> Json:
+    pause = 0.25
+    while True:
+        try:
+            response = web.request(url, body, headers, max(deadline - time.monotonic(), 0.01))
+        except OSError as error:
+            raise NoVerdict(f"the request failed: {error}") from None
+        if response.status == 200:
+            return dict(json.loads(response.body))
+        if response.status == 400 and "response_format" in body:
+            body = {key: value for key, value in body.items() if key != "response_format"}
+            continue  # not every compatible server knows it
+        wait = float(response.retry_after) if response.retry_after.isdecimal() else 0
+        wait, pause = max(wait, pause), pause * 2
+        if (response.status != 429 and response.status < 500) or time.monotonic() + wait > deadline:
+            raise NoVerdict(f"the server answered HTTP {response.status}")
+        time.sleep(wait)

@@ -1,0 +1,106 @@
+"""The values of `{{ name }}`. In a command they travel as variables, never as shell source."""
+
+from __future__ import annotations
+
+from hookc_runtime import paths, system
+from hookc_runtime.payload import values_at
+from hookc_runtime.regex import regex
+from hookc_runtime.text_patterns import as_text
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from hookc_runtime.jsonio import Json
+    from hookc_runtime.match import Hit
+
+PLACEHOLDER = r"\{\{\s*([A-Za-z_][\w-]*(?:\.[\w-]+)*)\s*\}\}"
+_CONTROL = r"[\x00-\x08\x0b-\x1f\x7f-\x9f]"
+
+
+def printable(text: str) -> str:
+    """The text with terminal escapes made harmless."""
+    return regex(_CONTROL).sub(lambda found: f"\\x{ord(found[0]):02x}", text)
+
+
+class Invocation:
+    """One run of a compiled command: `sh -c source sh arguments...` with `variables` set."""
+
+    def __init__(self, source: str, variables: dict[str, str], arguments: list[str], shown: str):
+        self.argv = ["sh", "-c", source, "sh", *arguments]
+        self.variables = variables
+        self.shown = shown  # as a person would type it
+
+
+class Values:
+    def __init__(self, hit: Hit, folder: str) -> None:
+        self.hit, self.call, self.folder = hit, hit.call, folder
+
+    def files(self) -> list[str]:
+        call, found = self.call, self.hit.files
+        if not found:
+            commands = self.hit.commands or (call.line.commands if call.line else [])
+            used = [file for command in commands for file in call.files_of(command)]
+            used += call.files_of(None)
+            found = [file for file in used if "writes" in file.uses]
+            found = found or [file for file in used if "reads" in file.uses]
+        own = [path for path in values_at(call.data, "file_path") if isinstance(path, str)]
+        return list(dict.fromkeys([file.given for file in found] or own))
+
+    def _shown(self, path: str) -> str:
+        inside = self.call.project.within(path, self.folder)
+        if inside is None:
+            return path
+        return "./" + inside if inside[:1] == "-" else inside or "."
+
+    def value(self, name: str, file: str | None = None) -> str:
+        call, commands = self.call, self.hit.commands
+        if name == "files" or name.partition(".")[0] == "file":
+            shown = [self._shown(path) for path in ([file] if file else self.files())]
+            return ", ".join(_part_of(path, name.partition(".")[2]) for path in shown)
+        if name == "command":
+            asked = any("command" in condition for condition in self.hit.rule.get("match", []))
+            return commands[0].text if commands and asked else call.command
+        if name == "branch":
+            return call.branch(commands[0] if commands else None)
+        if name == "project":
+            return call.root
+        return ", ".join(as_text(value) for value in values_at(call.data, name))
+
+    def text(self, template: str) -> str:
+        if "{{" not in template:
+            return template
+        return regex(PLACEHOLDER).sub(lambda found: printable(self.value(found[1])), template)
+
+    def invocations(self, command: Json) -> list[Invocation]:
+        """One for each file if the command names {{ file }}, and none if its files are gone."""
+        names: dict[str, str] = command.get("variables", {})
+        per_file = any(name.partition(".")[0] == "file" for name in names.values())
+        files = []
+        if per_file or command.get("files"):
+            files = [path for path in self.files() if system.exists(path)]
+            if not files:
+                return []
+        arguments = [self._shown(path) for path in files] if command.get("files") else []
+        found = []
+        for file in files if per_file else [""]:
+            variables = {variable: self.value(name, file) for variable, name in names.items()}
+            shown = self._typed(command["text"], file, arguments)
+            found.append(Invocation(command.get("sh", command["text"]), variables, arguments, shown))
+        return found
+
+    def _typed(self, template: str, file: str, arguments: list[str]) -> str:
+        import shlex
+
+        def word(name: str) -> str:
+            return shlex.join(arguments if name == "files" else [self.value(name, file)])
+
+        quoted = r"""(["']?)""" + PLACEHOLDER + r"\1"
+        return regex(quoted).sub(lambda found: word(found[2]), template)
+
+
+def _part_of(path: str, part: str) -> str:
+    name = paths.name(path)
+    if part == "dir":
+        return path.rpartition("/")[0] or ("/" if path[:1] == "/" else ".")
+    if part == "stem":
+        return name.rpartition(".")[0] or name
+    return ("./" + name if name[:1] == "-" else name) if part == "name" else path
