@@ -62,7 +62,7 @@ def _roles(form: Form, command: Command) -> list[tuple[str, Word]]:
         elif role in _READ_ROLES and not arguments.has("-c"):
             roles.append(("read", word))
         elif role == "filter" and word.text[:1] != "!":
-            name = paths.name(word.text)
+            name = word.text.replace("**/", "")
             roles.append(("read", Word(name, word.known, name if paths.has_wildcard(name) else "")))
         elif role == "upload":
             # kubectl's --from-file takes [key=]path; the others mark a path with @ or <.

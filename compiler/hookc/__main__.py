@@ -1,0 +1,3 @@
+from hookc.cli import main
+
+main()

@@ -1,0 +1,1 @@
+"""From checked rules to files: lowering, emitting, the Plan, and applying it."""

@@ -1,0 +1,103 @@
+"""Carries out a Plan. Each file changes in one step, in an order that keeps the hooks working."""
+
+import contextlib
+import os
+import shutil
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+from hookc.build.plan import DRAFT, Plan
+from hookc.failure import Failure
+from hookc_runtime.process import GitError, git
+from hookc_runtime.project import LOCAL_RULES
+
+_PERSONAL = ("hooks.local.yaml", ".claude/settings.local.json", f"{LOCAL_RULES}/")
+_EXCLUDE_NOTE = "# hookc's personal files"
+
+
+@contextlib.contextmanager
+def locked(folder: Path) -> Iterator[None]:
+    """Makes a second hookc wait. The lock is on the folder itself, so it leaves no file behind."""
+    if sys.platform == "win32" or not folder.is_dir():
+        yield
+        return
+    import fcntl
+
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        with contextlib.suppress(OSError):  # some network file systems have no locks
+            fcntl.flock(descriptor, fcntl.LOCK_EX)
+        yield
+    finally:
+        os.close(descriptor)
+
+
+def write_file(path: Path, data: bytes) -> None:
+    """In one step, through a symbolic link, and keeping the file's mode."""
+    path = Path(os.path.realpath(path))
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(path.name + DRAFT)
+    try:
+        draft.unlink(missing_ok=True)
+        with draft.open("xb") as file:
+            if path.exists():
+                shutil.copymode(path, draft)
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    except OSError as error:
+        draft.unlink(missing_ok=True)
+        raise OSError(error.errno, error.strerror, str(path)) from None
+
+
+def refuse_unsafe(plan: Plan) -> None:
+    if plan.is_downgrade and plan.files:
+        raise Failure(
+            f"the output was written by hookc {plan.written_by}, which is newer than this one. "
+            "Upgrade hookc, or pass --force to downgrade the output"
+        )
+    edited = [plan.target.shown(change.path) for change in plan.files if change.edited_by_hand]
+    if edited:
+        raise Failure(
+            f"edited by hand: {', '.join(edited)}. Nothing was written. Move the change into "
+            "hooks.yaml, then pass --force to replace the file"
+        )
+
+
+def apply_plan(plan: Plan) -> None:
+    target = plan.target
+    if target.scope == "local" and plan.generated:
+        exclude_personal_files(target.root)
+    if plan.interim_manifest:
+        write_file(plan.files[-1].path, plan.interim_manifest)
+    for change in plan.files:
+        if change.after is not None:
+            if change.path.is_symlink() and change.path.is_relative_to(target.folder):
+                change.path.unlink()  # a generated file is never written through a link
+            write_file(change.path, change.after)
+        else:
+            change.path.unlink(missing_ok=True)
+    for folder in {change.path.parent for change in plan.files if change.after is None}:
+        if folder.is_relative_to(target.folder):
+            shutil.rmtree(folder / "__pycache__", ignore_errors=True)
+        with contextlib.suppress(OSError):  # stops at the first that is not empty
+            while folder != target.root:
+                folder.rmdir()
+                if folder.name == ".claude":
+                    break
+                folder = folder.parent
+
+
+def exclude_personal_files(root: Path) -> None:
+    """In .git/info/exclude, because the local scope must alter no committed file."""
+    try:
+        place = git(str(root), "rev-parse", "--git-path", "info/exclude").strip()
+    except GitError:
+        return  # outside git there is nothing to keep them out of
+    path = root / place
+    text = path.read_bytes() if path.exists() else b""
+    if _EXCLUDE_NOTE.encode() not in text:
+        lines = [_EXCLUDE_NOTE, *(f"**/{name}" for name in _PERSONAL)]
+        write_file(path, text + b"\n" * (text[-1:] not in b"\n") + "\n".join([*lines, ""]).encode())

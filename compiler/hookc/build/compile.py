@@ -1,0 +1,74 @@
+"""Load, merge, check and lower one scope."""
+
+from pathlib import Path
+
+from attrs import frozen
+
+from hookc.build.examples import check_examples
+from hookc.build.lower import Lowering, compiled_rules
+from hookc.build.rehearsal import Rehearsal
+from hookc.build.targets import Target, user_target
+from hookc.build.trackers import trackers_for
+from hookc.language.checks import check_rule, check_together
+from hookc.language.diagnostics import Problems, Source
+from hookc.language.layers import Stack, load_local_stack, load_stack
+from hookc.language.model import Json, Rule
+from hookc.language.rules import read_rule
+from hookc_runtime.project import Project
+
+
+@frozen
+class Compiled:
+    target: Target
+    stack: Stack
+    rules: list[Rule]  # those in force, native ones included
+    lowered: Json  # what the runtime reads
+    bundled: dict[str, Path]
+
+
+def stack_of(target: Target, problems: Problems) -> Stack:
+    if not target.source.exists():
+        return Stack()
+    source = Source(target.shown(target.source), target.source)
+    if target.scope != "local":
+        return load_stack(source, problems, Path.home() if target.scope == "user" else None)
+    beneath = {"project": stack_of(Target("project", target.root), problems)}
+    own = Problems()
+    beneath["user"] = stack_of(user_target(), own)
+    for problem in own.sorted():
+        if problem.is_error:
+            problems.warn(problem.at, problem.message, problem.code)
+    return load_local_stack(source, beneath, problems)
+
+
+def compile_scope(target: Target, problems: Problems, into: Target | None = None) -> Compiled:
+    """The result is only good if `problems` has no error. `into` is a plugin to compile for."""
+    stack = stack_of(target, problems)
+    output = into or target
+    lowering = Lowering(output, target.root, problems)
+    root = Path.cwd() if target.scope == "user" else target.root
+    rules, lowered = [], []
+    for definition in stack.definitions.values():
+        errors = problems.errors
+        rule = None if definition.disabled else read_rule(definition, problems)
+        if rule is None:
+            continue
+        rules.append(rule)
+        check_rule(rule, problems)
+        if problems.errors == errors and rule.action and rule.events and rule.action_name != "native":
+            lowered.append(lowering.rule(rule))
+            alone = compiled_rules(output.scope, stack.options, lowered[-1:])
+            check_examples(rule, alone, root, problems)
+    check_together(rules, problems)
+    everything = compiled_rules(output.scope, stack.options, trackers_for(lowered) + lowered)
+    return Compiled(output, stack, rules, everything, lowering.bundled)
+
+
+def rehearsals(scopes: list[Compiled], root: Path) -> list[Rehearsal]:
+    """The scopes as they would hold together in this project, once applied."""
+    project = Project(root.as_posix())
+    found = [Rehearsal(one.lowered, one.target.folder, project) for one in scopes]
+    for rehearsal in found:
+        rehearsal.others = [other for other in found if other is not rehearsal]
+        rehearsal.replaced = [n for one in scopes for n in one.stack.replaces.get(rehearsal.scope, [])]
+    return found

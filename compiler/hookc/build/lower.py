@@ -1,0 +1,129 @@
+"""From typed rules to the JSON that the runtime reads. What can be decided now, is."""
+
+import os
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from hookc.build.needles import needs_of
+from hookc.build.targets import Target
+from hookc.claude_code.events import EVENTS
+from hookc.language import model
+from hookc.language.checks.actions import expression_of
+from hookc.language.checks.tools import tools_of
+from hookc.language.diagnostics import Problems
+from hookc.language.model import Json, Rule
+from hookc.language.options import plain_options
+from hookc_runtime.rules import FORMAT
+
+# Provider -> its endpoint, and the usual variable for its key.
+_PROVIDERS = {
+    "anthropic": ("https://api.anthropic.com", "ANTHROPIC_API_KEY"),
+    "openai": ("https://api.openai.com/v1", "OPENAI_API_KEY"),
+}
+_DEFAULT_MODEL = "claude-haiku-4-5"
+
+
+class Lowering:
+    """`root` holds the top hooks.yaml. For a plugin, `bundled` collects the files to copy in."""
+
+    def __init__(self, target: Target, root: Path, problems: Problems) -> None:
+        self.target, self.root, self.problems = target, root, problems
+        self.bundled: dict[str, Path] = {}
+
+    def rule(self, rule: Rule) -> Json:
+        definition = rule.definition
+        lowered: Json = {"name": rule.name, "events": rule.events}
+        if definition.folder:
+            lowered["folder"] = definition.folder
+        if definition.except_in:
+            lowered["except"] = list(definition.except_in)
+        lowered["match"] = _match(rule)
+        lowered["unless"] = [condition.keys for condition in rule.unless]
+        lowered = {key: value for key, value in lowered.items() if value}
+        return finished({**lowered, "action": rule.action_name, "options": self._options(rule)})
+
+    def _options(self, rule: Rule) -> Json:
+        action, options = rule.action, plain_options(rule.action)
+        if isinstance(action, model.Script):
+            options["path"] = self._file(rule, "path", action.path)
+        elif isinstance(action, model.Context):
+            if action.file and "{{" not in action.file:
+                options["file"] = self._file(rule, "file", action.file)
+            if not action.command:
+                del options["timeout"]
+        elif isinstance(action, model.Rewrite):
+            options.update(field=action.field.removeprefix("tool_input."), replace=expression_of(rule))
+        elif isinstance(action, model.Notify):
+            options.setdefault("via", ["webhook" if action.url_env else "desktop"])
+        elif isinstance(action, model.Judge):
+            url, key = _PROVIDERS[action.provider]
+            options = {"model": _DEFAULT_MODEL, "base_url": url, **options}
+            # The provider's key goes to another host only if the rule says so.
+            if urlsplit(options["base_url"]).netloc == urlsplit(url).netloc:
+                options.setdefault("api_key_env", key)
+        return options
+
+    def _file(self, rule: Rule, key: str, name: str) -> str:
+        """Looked for beside the file that names it, then in the rule's folder, then at the root."""
+        at, folder = rule.option_at(key), rule.definition.folder
+        name = name.replace("\\", "/").removeprefix("$CLAUDE_PROJECT_DIR/")
+        places = [at.source.path.parent, self.root / os.path.expanduser(folder), self.root]
+        candidates = [Path(os.path.normpath(place / os.path.expanduser(name))) for place in places]
+        found = next((path for path in candidates if os.path.isfile(path)), None)
+        if found is None:
+            if key == "path":
+                hint = ". It takes a path; for a command line use `run`" if " " in name else ""
+                self.problems.error(at, f"there is no script `{name}`{hint}", "missing-script")
+            elif self.target.scope != "user":  # a user's rule may mean each project's own file
+                self.problems.warn(at, f"there is no file `{name}` yet", "missing-file")
+            return name
+        if self.target.scope == "plugin":
+            inside = found.relative_to(self.root) if found.is_relative_to(self.root) else Path(found.name)
+            self.bundled[f"files/{inside.as_posix()}"] = found
+            return f"hookc:files/{inside.as_posix()}"
+        if os.path.isabs(os.path.expanduser(name)) or (key == "file" and found == candidates[1] and self.target.scope != "user"):
+            return name
+        return "hookc:" + Path(os.path.relpath(found, self.target.folder)).as_posix()
+
+
+def _match(rule: Rule) -> list[Json]:
+    conditions = [condition.keys for condition in rule.match]
+    folder = rule.definition.folder
+    if rule.action_name == "review_plan":
+        conditions = [{**keys, "tool": [{"glob": "ExitPlanMode"}]} for keys in conditions or [{}]]
+    if rule.events == ["FileChanged"]:
+        for keys in conditions:  # the payload has the whole path
+            names = keys["fields"]["file_path"]
+            names += [{"glob": "*/" + p["glob"]} for p in names if p["glob"][0] not in "*/"]
+    if folder[:1] not in ("", "~") and all(EVENTS[name].loops for name in rule.events):
+        # A folder's stop check also holds for an agent that changed its files from outside it.
+        bare = [keys for keys in conditions or [{}] if "changed" not in keys]
+        conditions = (conditions or [{}]) + [{**keys, "changed": ["**"], "in": folder} for keys in bare]
+    return conditions
+
+
+def finished(rule: Json) -> Json:
+    """Adds what lets the client and the runtime skip the rule: its tools, the words it needs."""
+    if all(EVENTS[name].has_tool for name in rule["events"]):
+        tools = [tools_of(keys) for keys in rule.get("match") or [{}]]
+        if all(names is not None for names in tools):
+            names = sorted({name for names in tools for name in names or []})
+            rule = {**rule, "tools": [{"glob": name} for name in names]}
+        if needs := needs_of(rule.get("match", [])):
+            rule = {**rule, "needs": needs}
+    return rule
+
+
+def compiled_rules(scope: str, options: model.Options, rules: list[Json]) -> Json:
+    used = {name for rule in rules for name in rule["events"]}
+    return {
+        "format": FORMAT,
+        "scope": scope,
+        "options": {"redact": [], **plain_options(options)},
+        "events": {
+            name: {key: getattr(event, key) for key in ("blocks", "context", "loops", "gates")}
+            for name, event in EVENTS.items()
+            if name in used
+        },
+        "rules": rules,
+    }

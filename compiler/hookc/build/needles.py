@@ -1,0 +1,145 @@
+"""Words that must be in a call for a pattern to match it. None means that nothing is known.
+
+The launcher and the runtime use them to skip rules, so each must be necessary, never a guess.
+"""
+
+import itertools
+import re
+import string
+import sys
+from typing import Any
+
+from hookc.language.model import Json
+from hookc_runtime.path_patterns import parsed
+
+if sys.version_info >= (3, 11):
+    from re import _parser as sre_parse  # type: ignore[attr-defined]
+else:
+    import sre_parse
+
+LETTERS = string.ascii_letters + string.digits
+# JSON writes these as they are.
+IN_PAYLOAD = LETTERS + " _-.:=@"
+_MAX_CHOICES = 64
+
+# Runs of letters, in this order. A space before or after says that the run begins or ends there.
+Sequence = tuple[str, ...]
+
+
+def _better(one: set[str] | None, other: set[str] | None) -> set[str] | None:
+    usable = [choice for choice in (one, other) if choice and "" not in choice]
+    return max(usable, key=lambda choice: (min(map(len, choice)), -len(choice)), default=None)
+
+
+def _scan(items: Any, alphabet: set[str]) -> tuple[set[str] | None, set[str] | None]:
+    """All the texts that the items can match if they are few, and texts of which one must occur."""
+    run, best, whole = {""}, None, True
+    for operator, argument in items:
+        exact, needed = _scan_item(str(operator), argument, alphabet)
+        if exact and len(run) * len(exact) <= _MAX_CHOICES:
+            run = {start + end for start in run for end in exact}
+        else:
+            best, run, whole = _better(_better(best, run), exact or needed), {""}, False
+    return run if whole else None, _better(best, run)
+
+
+def _scan_item(
+    operator: str, argument: Any, alphabet: set[str]
+) -> tuple[set[str] | None, set[str] | None]:
+    if operator == "LITERAL":
+        return {chr(argument)} if chr(argument) in alphabet else None, None
+    if operator == "IN" and all(str(kind) == "LITERAL" for kind, _ in argument):
+        letters = {chr(code) for _, code in argument}
+        return letters if letters <= alphabet else None, None
+    if operator == "AT":
+        return {""}, None
+    if operator == "SUBPATTERN" and not argument[1]:
+        return _scan(argument[3], alphabet)
+    if operator in ("MAX_REPEAT", "MIN_REPEAT") and argument[0] > 0:
+        return None, _scan(argument[2], alphabet)[1]
+    if operator == "BRANCH":
+        exacts, needs = zip(*(_scan(branch, alphabet) for branch in argument[1]), strict=True)
+        return (
+            set().union(*exacts) if all(exacts) else None,
+            set().union(*needs) if all(needs) else None,
+        )
+    return None, None
+
+
+def text_needles(patterns: list[Json], alphabet: str) -> list[tuple[str, bool]] | None:
+    """Texts of which one must occur, each with whether its letter case is free."""
+    found: list[tuple[str, bool]] = []
+    for pattern in patterns:
+        folded = False
+        if "regex" in pattern:
+            tree = sre_parse.parse(pattern["regex"])
+            folded = bool(tree.state.flags & re.IGNORECASE)
+            # These three also match letters outside ASCII when case is ignored.
+            texts = _scan(tree, set(alphabet) - set("IKSiks" if folded else ""))[1]
+        else:
+            runs = re.findall(f"[{re.escape(alphabet)}]+", pattern.get("glob") or pattern.get("contains", ""))
+            texts = {max(runs, key=len)} if runs else None
+        if not texts:
+            return None
+        found += [(text, folded) for text in sorted(texts)]
+    return found
+
+
+def _runs(glob: str) -> Sequence:
+    return tuple(
+        " " * (glob[: run.start()][-1:] != "*") + run[0] + " " * (glob[run.end() :][:1] != "*")
+        for run in re.finditer("[A-Za-z0-9]+", glob)
+    )
+
+
+def command_needles(patterns: list[Json]) -> list[Sequence] | None:
+    """Sequences of which one must be in the line."""
+    found: list[Sequence] = []
+    for pattern in patterns:
+        choices: list[Sequence] = []
+        if "glob" in pattern:
+            choices = [_runs(pattern["glob"])[:3]]
+        elif "regex" in pattern or "contains" in pattern:
+            texts = text_needles([pattern], LETTERS) or []
+            choices = [() if folded else (text,) for text, folded in texts]
+        for steps in pattern.get("program", []):
+            spellings = itertools.islice(itertools.product(*steps[:2]), _MAX_CHOICES + 1)
+            named = [_runs(" ".join(words))[:3] for words in spellings]
+            choices += named if len(named) <= _MAX_CHOICES else [_runs(word) for word in steps[0]]
+        if not (choices and all(choices)) and (pattern.get("from") or pattern.get("code_from")):
+            choices = command_needles(pattern.get("from") or pattern["code_from"]) or []
+        if not (choices and all(choices)):
+            return None
+        found += choices
+    return found
+
+
+def path_needles(texts: list[str]) -> list[str] | None:
+    """Lower-case texts of which one must be in a matching path."""
+    found = []
+    for pattern in (parsed(text) for text in texts if text[0] != "!"):
+        literal = "/".join(re.sub(r"\[.*\]", "*", name) for name in pattern.names).lower()
+        runs = re.findall(r"[a-z0-9._-]+", literal)
+        if not runs:
+            return None
+        found.append(max(reversed(runs), key=len))
+    return found
+
+
+def needs_of(conditions: list[Json]) -> Json | None:
+    """For the runtime: the rule is tried only if one of these is in the commands or the paths."""
+    commands: list[str] = []
+    files: list[str] = []
+    for keys in conditions or [{}]:
+        sequences = command_needles(keys["command"]) if "command" in keys else None
+        key = next((key for key in ("writes", "reads") if key in keys), "")
+        names = path_needles(keys[key]) if key else None
+        if sequences:
+            commands += [max(reversed(sequence), key=len).strip() for sequence in sequences]
+        elif "wipes" in keys:
+            files.append("\0")
+        elif names:
+            files += names + ["\0"] * (key == "writes")
+        else:
+            return None
+    return {"commands": sorted(set(commands)), "files": sorted(set(files))}

@@ -1,0 +1,141 @@
+"""Shows a Plan: rules first, then settings entries, then files, then one summary line."""
+
+import difflib
+import json
+from collections import Counter
+from typing import Any
+
+from hookc import __version__
+from hookc.build.plan import EntryChange, FileChange, Plan, RuleChange, verb_for
+from hookc.claude_code.settings import Entry
+from hookc.language.model import ACTIONS, Json
+from hookc.terminal import count, one_line, say
+
+_SIGNS = {"add": ("+", "green"), "change": ("~", "yellow"), "remove": ("-", "red")}
+
+
+def changed_fields(before: Json | None, after: Json | None) -> list[Json]:
+    """Each differing field of a rule or an entry. A side that lacks the field has None."""
+    if before is None or after is None:
+        return []
+    from deepdiff import DeepDiff
+    from deepdiff.helper import notpresent
+
+    diff: Any = DeepDiff(before, after, view="tree", threshold_to_diff_deeper=0)
+    found = []
+    for level in (level for levels in diff.values() for level in levels):
+        steps = level.path(output_format="list")
+        name = "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in steps)
+        old, new = (None if side is notpresent else side for side in (level.t1, level.t2))
+        found.append({"field": name[1:], "before": old, "after": new})
+    return sorted(found, key=lambda change: (change["after"] is not None, change["field"]))
+
+
+def _entry_data(entry: Entry | None) -> Json | None:
+    return entry and {"matcher": entry.matcher, **entry.handler}
+
+
+def as_json(plan: Plan) -> Json:
+    def described(before: Json | None, after: Json | None) -> Json:
+        change = {"change": verb_for(before, after), "before": before, "after": after}
+        return {**change, "fields": changed_fields(before, after)}
+
+    shown = plan.target.shown
+    return {
+        "scope": plan.target.scope,
+        "rules": [{"name": rule.name, **described(rule.before, rule.after)} for rule in plan.rules],
+        "options": changed_fields(plan.options.before, plan.options.after) if plan.options else [],
+        "entries": [
+            {
+                "file": shown(entry.settings),
+                "event": _either(entry).event,
+                **described(_entry_data(entry.before), _entry_data(entry.after)),
+            }
+            for entry in plan.entries
+        ],
+        "files": [
+            {"path": shown(file.path), "change": file.verb, "edited_by_hand": file.edited_by_hand}
+            for file in plan.files
+        ],
+    }
+
+
+def _either(change: EntryChange) -> Entry:
+    entry = change.after or change.before
+    assert entry
+    return entry
+
+
+def _line(verb: str, name: str, note: str = "") -> None:
+    sign, colour = _SIGNS[verb]
+    say((f"  {sign} {name}", colour), (f"  {note}", "dim") if note else "")
+
+
+def _fields(before: Json | None, after: Json | None) -> None:
+    for change in changed_fields(before, after):
+        old, new = (one_line(json.dumps(change[k], ensure_ascii=False), 200) for k in ("before", "after"))
+        verb = verb_for(change["before"], change["after"])
+        values = {"add": new, "remove": old, "change": f"{old} -> {new}"}[verb]
+        say("      ", _SIGNS[verb], f" {change['field']}: {values}")
+
+
+def _rule(change: RuleChange, width: int) -> None:
+    rule = change.after or change.before or {}
+    events = rule.get("event", "")
+    action = next((key for key in rule if key in ACTIONS), "")
+    note = f"{action} on {events if isinstance(events, str) else ', '.join(events)}"
+    _line(verb_for(change.before, change.after), change.name.ljust(width), note if action else "switched off")
+    _fields(change.before, change.after)
+
+
+def show_plan(plan: Plan, with_diff: bool = False, titled: bool = False) -> None:
+    shown = plan.target.shown
+    if titled:
+        say((f"{plan.target.scope.capitalize()} scope ({shown(plan.target.source)})", "bold"))
+    if plan.written_by:
+        say(f"The output was written by hookc {plan.written_by}; this is hookc {__version__}.\n")
+    if plan.rules or plan.options:
+        say(("Rules", "bold"))
+        for change in plan.rules:
+            _rule(change, min(max(len(rule.name) for rule in plan.rules), 40))
+        if plan.options:
+            _line("change", "options")
+            _fields(plan.options.before, plan.options.after)
+        say()
+    for settings in dict.fromkeys(change.settings for change in plan.entries):
+        say((f"Entries in {shown(settings)}", "bold"))
+        for one in (change for change in plan.entries if change.settings == settings):
+            entry = _either(one)
+            own = "" if plan.target.is_named_in(entry.summary) else one_line(entry.summary, 60)
+            _line(verb_for(one.before, one.after), entry.event, f"{entry.matcher or ''} {own}".strip())
+            _fields(_entry_data(one.before), _entry_data(one.after))
+        say()
+    say(("Files", "bold"))
+    runtimes: Counter[tuple[str, str]] = Counter()
+    for file in plan.files:
+        name = shown(file.path)
+        folder, inside, _ = name.partition("/hookc_runtime/")
+        if inside and file.verb != "change" and not file.edited_by_hand:
+            runtimes[file.verb, folder] += 1
+        elif file.before != file.after:
+            _line(file.verb, name, "edited by hand: needs --force" if file.edited_by_hand else "")
+            if with_diff:
+                _diff(file, name)
+    for (verb, folder), number in runtimes.items():
+        _line(verb, folder + "/", count(number, "file"))
+    say()
+
+
+def _diff(file: FileChange, name: str) -> None:
+    before, after = ((data or b"").decode(errors="replace").splitlines() for data in (file.before, file.after))
+    for line in difflib.unified_diff(before, after, f"a/{name}", f"b/{name}", lineterm=""):
+        say((line, {"+": "green", "-": "red", "@": "cyan"}.get(line[:1], "")))
+
+
+def summary(plans: list[Plan], done: bool = False) -> str:
+    verbs = Counter(verb_for(rule.before, rule.after) for plan in plans for rule in plan.rules)
+    words = ("added", "changed", "removed") if done else ("to add", "to change", "to remove")
+    rules = f"{count(verbs['add'], 'rule')} {words[0]}, {verbs['change']} {words[1]}, {verbs['remove']} {words[2]}"
+    entries = sum(len(plan.entries) for plan in plans)
+    files = sum(file.before != file.after for plan in plans for file in plan.files)
+    return f"{'Applied' if done else 'Plan'}: {rules}; {count(entries, 'settings entry')}, {count(files, 'file')}."

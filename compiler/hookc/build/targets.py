@@ -1,0 +1,109 @@
+"""A scope's places: where its rules are read from, and where its output goes."""
+
+import os
+import re
+import shlex
+from pathlib import Path
+
+from attrs import frozen
+
+from hookc.claude_code.places import config_folder
+from hookc.failure import Failure
+from hookc.language.diagnostics import Problems, Source
+from hookc.language.files import read_layer
+from hookc.language.layers import folders_named
+from hookc_runtime.project import LOCAL_RULES, RULES
+
+SCOPES = ("project", "local", "user")
+
+
+@frozen
+class Target:
+    scope: str  # one of SCOPES, or plugin
+    root: Path  # the project, the client's own folder, or the plugin
+
+    @property
+    def source(self) -> Path:
+        return self.root / ("hooks.local.yaml" if self.scope == "local" else "hooks.yaml")
+
+    @property
+    def folder(self) -> Path:
+        return self.root / {"project": RULES, "local": LOCAL_RULES}.get(self.scope, "hooks/hookc")
+
+    @property
+    def settings(self) -> str:
+        """From the root."""
+        return {
+            "project": ".claude/settings.json",
+            "local": ".claude/settings.local.json",
+            "user": "settings.json",
+            "plugin": "hooks/hooks.json",
+        }[self.scope]
+
+    def shown(self, path: Path) -> str:
+        if self.scope != "user" and path.is_relative_to(self.root):
+            return path.relative_to(self.root).as_posix()
+        home = Path.home()
+        return f"~/{path.relative_to(home).as_posix()}" if path.is_relative_to(home) else str(path)
+
+    def folder_in_shell(self, started_in: str = "") -> str:
+        """The output folder as a shell word, for a client started in that folder of the project."""
+        if self.scope == "project":
+            return f'"$CLAUDE_PROJECT_DIR{way_up(started_in)}/{RULES}"'
+        if self.scope == "plugin":
+            return '"${CLAUDE_PLUGIN_ROOT}/hooks/hookc"'
+        if self.root == Path.home() / ".claude" and self.scope == "user":
+            return '"$HOME/.claude/hooks/hookc"'
+        return shlex.quote(self.folder.as_posix())
+
+    def is_named_in(self, command: object) -> bool:
+        name = re.escape(f"hooks/{self.folder.name}")
+        return re.search(name + r"(?![\w.-])", str(command)) is not None
+
+
+def way_up(folder: str) -> str:
+    return "/.." * len(Path(folder).parts)
+
+
+def user_target() -> Target:
+    return Target("user", config_folder())
+
+
+def find_project(start: Path) -> Path | None:
+    """The nearest folder with hookc's files or, if it is one of a monorepo's `folders`, the root."""
+    found = None
+    for folder in (start, *start.parents):
+        if folder in (config_folder(), Path.home()):
+            break  # those hold the user's own rules
+        marks = ("hooks.yaml", "hooks.local.yaml", f"{RULES}/manifest.json")
+        if found is None and any((folder / mark).exists() for mark in marks):
+            found = folder
+        elif found and (folder / "hooks.yaml").is_file():
+            layer = read_layer(Source("hooks.yaml", folder / "hooks.yaml"), Problems())
+            if found.relative_to(folder).as_posix() in folders_named(layer, folder, Problems()):
+                found = folder
+        if (folder / ".git").exists():
+            break
+    return found
+
+
+def likely_project(start: Path) -> Path:
+    """Where a hooks.yaml is, or belongs."""
+    for folder in (start, *start.parents):
+        if folder == Path.home():
+            break
+        if (folder / ".git").exists():
+            return find_project(start) or folder
+    return find_project(start) or start
+
+
+def require_project(start: Path) -> Path:
+    found = find_project(start)
+    if found is not None:
+        return found
+    place = likely_project(start)
+    if place in (Path.home(), config_folder()):
+        raise Failure("this is not a project. For your own rules in every project, add --scope user")
+    near = [name for name in os.listdir(place) if re.fullmatch(r"(?i)\.?hook[sc]?\.ya?ml", name)]
+    hint = f"Rename {near[0]} to hooks.yaml" if near else "Run `hookc init` to write one"
+    raise Failure(f"there is no hooks.yaml here or in a folder above. {hint}")

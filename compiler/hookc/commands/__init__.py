@@ -1,0 +1,1 @@
+"""One file for each verb: read the arguments, call, print."""

@@ -1,0 +1,36 @@
+import sys
+
+import click
+
+from hookc.build import render
+from hookc.build.apply import apply_plan, locked, refuse_unsafe
+from hookc.commands.shared import compile_all, plans_for, require_staged, scope_option, targets_for
+from hookc.terminal import say
+from hookc_runtime import state
+
+
+@click.command("apply")
+@scope_option
+@click.option("--force", is_flag=True, help="Replace hand-edited files, or a newer hookc's.")
+@click.option("--staged", is_flag=True, help="Then fail unless git's index has the result.")
+def command(scope: str | None, force: bool, staged: bool) -> None:
+    """Generate the settings entries and hook scripts."""
+    targets = targets_for(scope)
+    with locked(targets[0].root):
+        scopes = compile_all(targets)
+        every_plan = plans_for(scopes, force)
+        plans = [plan for plan in every_plan if plan.files]
+        for plan in plans:
+            render.show_plan(plan, titled=len(scopes) > 1)
+        for plan in [] if force else plans:
+            refuse_unsafe(plan)
+        for plan in plans:
+            apply_plan(plan)
+    if any(rule.action_name == "review_plan" for one in scopes for rule in one.rules):
+        from hookc_runtime.plan_server import COMMAND
+
+        # The client's PATH may lack hookc, as when it is installed in a virtual environment.
+        state.save(COMMAND, [sys.executable, "-m", "hookc"])
+    say((render.summary(plans, done=True) if plans else "No changes. The hooks are up to date.", "bold"))
+    if staged:
+        require_staged(scopes, every_plan)

@@ -1,0 +1,96 @@
+"""What most verbs share: the --scope option, and compiling with problems reported."""
+
+import os
+from pathlib import Path
+
+import click
+
+from hookc.build.compile import Compiled, compile_scope
+from hookc.build.emit import NOTHING, emit
+from hookc.build.plan import Plan, make_plan
+from hookc.build.staging import unstaged
+from hookc.build.targets import SCOPES, Target, find_project, likely_project, require_project, user_target
+from hookc.failure import Failure
+from hookc.language.diagnostics import Problems
+from hookc.terminal import count, say
+from hookc_runtime.process import is_tracked
+
+scope_option = click.option(
+    "--scope", type=click.Choice(SCOPES, case_sensitive=False), help="Whose rules."
+)
+
+
+def targets_for(scope: str | None, need_source: bool = True) -> list[Target]:
+    """With no scope: the project, and its local file if there is or was one."""
+    if scope == "user":
+        targets = [user_target()]
+    else:
+        root = require_project(Path.cwd())
+        targets = [Target(name, root) for name in ([scope] if scope else ["project", "local"])]
+    present = [target for target in targets if target.source.exists() or target.folder.exists()]
+    for target in present or targets:
+        # Deleting the local file is the way to drop it. A missing hooks.yaml is more likely a slip.
+        dropped = target.scope == "local" and target.folder.exists()
+        if need_source and not target.source.exists() and not dropped:
+            flag = "" if target.scope == "project" else f" --scope {target.scope}"
+            raise Failure(
+                f"there is no {target.shown(target.source)}. Run `hookc init{flag}` to write one"
+                + (f", or `hookc remove{flag}` to take the hooks out" if present else "")
+            )
+    return present
+
+
+def targets_in_force(scope: str | None) -> list[Target]:
+    """With no scope: all that hold here, the user's included."""
+    user = user_target()
+    if scope or not user.source.exists():
+        return targets_for(scope)
+    return [user, *(targets_for(None) if find_project(Path.cwd()) else [])]
+
+
+def target_to_edit(scope: str | None) -> Target:
+    """For verbs that may write a scope's first file."""
+    if scope == "user":
+        return user_target()
+    root = likely_project(Path.cwd())
+    if root in (Path.home(), user_target().root):
+        require_project(root)
+    return Target(scope or "project", root)
+
+
+def report(problems: Problems) -> None:
+    """Prints all problems, and fails if any is an error."""
+    found = problems.sorted()
+    for problem in found:
+        say((problem.headline, "red" if problem.is_error else "yellow"), err=True)
+        for line in problem.excerpt:
+            say(line, err=True)
+    if problems.errors:
+        raise Failure(f"{count(sum(p.is_error for p in found), 'problem')} to fix. Nothing was changed.")
+
+
+def compile_all(targets: list[Target]) -> list[Compiled]:
+    problems = Problems()
+    scopes = [compile_scope(target, problems) for target in targets]
+    report(problems)
+    for scope in scopes:
+        source = scope.target.source
+        if scope.stack.replaces.get("user") and is_tracked(os.fspath(source.parent), source.name):
+            raise Failure(f"{source.name} is committed, so it may not change your user rules")
+    return scopes
+
+
+def plans_for(scopes: list[Compiled], force: bool = False) -> list[Plan]:
+    return [
+        make_plan(one.target, emit(one) if one.target.source.exists() else NOTHING, force)
+        for one in scopes
+    ]
+
+
+def require_staged(scopes: list[Compiled], plans: list[Plan]) -> None:
+    for scope, plan in zip(scopes, plans, strict=True):
+        names = unstaged(plan, scope.stack.files) if scope.target.scope == "project" else []
+        if names:
+            listed = "".join(f"\n  {name}" for name in names[:10])
+            more = f"\n  and {len(names) - 10} more" if len(names) > 10 else ""
+            raise Failure(f"this commit would leave these behind. `git add` them:{listed}{more}")

@@ -1,0 +1,61 @@
+"""Each condition asks about something that the event has."""
+
+from hookc.claude_code.events import EVENTS, FREE_TEXT, Event
+from hookc.claude_code.tools import IMPLIED_TOOLS
+from hookc.language.conditions import CONDITIONS, payload_fields
+from hookc.language.diagnostics import Problems, nearest
+from hookc.language.model import Condition, Rule
+from hookc.language.nodes import Node
+from hookc.language.patterns import SLASHED
+
+
+def check(rule: Rule, problems: Problems) -> None:
+    events = [EVENTS[name] for name in rule.events if name in EVENTS]
+    for condition in (*rule.match, *rule.unless):
+        for key, node in condition.node.mapping().items():
+            for event in events:
+                _check_key(condition, key, event, problems)
+            for name, item in payload_fields(key, node).items():
+                if name in FREE_TEXT:
+                    _check_free_text(name, item, problems)
+    if "FileChanged" in rule.events and rule.action_name != "native" and not watched_files(rule):
+        message = "FileChanged watches the files that a rule names: `match: {file_path: .envrc}`"
+        problems.error(rule.definition.keys["event"].at, message, "nothing-watched")
+
+
+def watched_files(rule: Rule) -> list[str]:
+    """The file names in a FileChanged rule, or none if any pattern does not end in one."""
+    lists = [c.keys.get("fields", {}).get("file_path", [{}]) for c in rule.match]
+    names = [p.get("glob", "*").rpartition("/")[2] for patterns in lists for p in patterns]
+    return [] if any("*" in name for name in names) else names
+
+
+def _check_key(condition: Condition, key: str, event: Event, problems: Problems) -> None:
+    at, field = condition.node.keys[key], key.partition(".")[0]
+    if key in (*IMPLIED_TOOLS, "tool"):
+        if not event.has_tool:
+            hint = ". Use `changed` for the files of a turn" if key == "writes" else ""
+            problems.error(at, f"{event.name} has no tool call for `{key}` to test{hint}", "wrong-event")
+    elif key not in CONDITIONS and field not in event.fields and not key.startswith("x-"):
+        if any(field in other.fields for other in EVENTS.values()):
+            message = f"{event.name} has no field `{field}`. It has: {', '.join(event.own_fields.split())}"
+            hint = f". Did you mean `tool_input.{key}`?" if event.has_tool else ""
+            problems.error(at, message + hint, "unknown-field")
+        else:
+            hint = nearest(field, [*CONDITIONS, *event.fields])
+            message = f"`{field}` is neither a condition nor a field of {event.name}{hint}"
+            problems.error(at, message, "unknown-field")
+    elif key == event.matcher and event.values:
+        for pattern in condition.keys.get("fields", {}).get(key, []):
+            value = pattern.get("glob", "*")
+            if "*" not in value and value not in event.values.split():
+                message = f"{event.name} has no {key} `{value}`{nearest(value, event.values.split())}"
+                problems.warn(condition.node.mapping()[key].at, message, "never-matches")
+
+
+def _check_free_text(name: str, node: Node, problems: Problems) -> None:
+    for item in node.items():
+        text = item.value
+        if isinstance(text, str) and text and "*" not in text and not SLASHED.fullmatch(text):
+            message = f'this matches only a {name} that is exactly `{text}`. Did you mean "*{text}*"?'
+            problems.warn(item.at, message, "exact-text")

@@ -1,0 +1,39 @@
+"""Tools that a rule names exist, and can do what the rule asks about."""
+
+from hookc.claude_code.tools import IMPLIED_TOOLS, INPUT_FIELDS, TOOLS
+from hookc.language.diagnostics import Problems, nearest
+from hookc.language.model import Json, Rule
+from hookc_runtime.text_patterns import any_matches
+
+
+def tools_of(keys: Json) -> list[str] | None:
+    """Names or globs of the tools that a condition can hold for. None means any."""
+    named = keys.get("tool") or keys.get("fields", {}).get("tool_name")
+    implied = [IMPLIED_TOOLS[key] for key in keys if key in IMPLIED_TOOLS]
+    if implied:
+        common = [tool for tool in implied[0] if all(tool in tools for tools in implied)]
+        return [tool for tool in common if not named or any_matches(named, tool)]
+    if named and all("glob" in pattern for pattern in named):
+        return [pattern["glob"] for pattern in named]
+    return None
+
+
+def check(rule: Rule, problems: Problems) -> None:
+    for condition in (*rule.match, *rule.unless):
+        keys, node = condition.keys, condition.node
+        names = [pattern.get("glob", "*") for pattern in keys.get("tool", [])]
+        unknown = [n for n in names if n not in TOOLS and "*" not in n and not n.startswith("mcp__")]
+        for name in unknown:
+            hint = ". Put the command under `command`" if "(" in name else nearest(name, TOOLS)
+            problems.warn(node.mapping()["tool"].at, f"unknown tool `{name}`{hint}", "unknown-tool")
+        tools = tools_of(keys)
+        if tools == [] and not unknown:
+            problems.warn(node.at, "no tool call can meet all of these at once", "never-matches")
+        if tools and all(tool in INPUT_FIELDS for tool in tools):
+            valid = {field for tool in tools for field in INPUT_FIELDS[tool].split()}
+            for name in keys.get("fields", {}):
+                start, _, rest = name.partition(".")
+                field = rest.partition(".")[0]
+                if start == "tool_input" and field and field not in valid:
+                    message = f"{tools[0]} has no input `{field}`{nearest(field, sorted(valid))}"
+                    problems.warn(node.keys.get(name, node.at), message, "unknown-field")

@@ -1,0 +1,88 @@
+"""Reads `match` and `unless`."""
+
+from collections.abc import Callable
+from typing import Any
+
+from hookc.claude_code.tools import names_meant_by
+from hookc.language import patterns
+from hookc.language.diagnostics import Invalid, Problems
+from hookc.language.model import Condition, Json
+from hookc.language.nodes import Node
+from hookc_runtime.match import FILE_KEYS
+
+
+def _tools(node: Node) -> list[Json]:
+    found = []
+    for pattern in patterns.text_patterns(node):
+        if "glob" in pattern:
+            names = [name.strip() for name in pattern["glob"].split("|")]
+            found += [{"glob": glob} for name in names for glob in names_meant_by(name)]
+        else:
+            found.append(pattern)
+    return found
+
+
+def _env(node: Node) -> Json:
+    return {name: patterns.text_patterns(item) for name, item in node.mapping().items()}
+
+
+# Key -> how it is read, and when it holds.
+CONDITIONS: dict[str, tuple[Callable[[Node], Any], str]] = {
+    "tool": (_tools, "The tool's name matches."),
+    "command": (patterns.command_patterns, "A simple command of the shell line matches."),
+    "writes": (patterns.path_patterns, "The call creates, edits, moves or deletes such a file."),
+    "reads": (patterns.path_patterns, "The call reads such a file."),
+    "wipes": (patterns.path_patterns, "The call deletes such a folder recursively, or empties it."),
+    "touches": (patterns.path_patterns, "The call reads, writes, lists or runs in such a path."),
+    "content": (patterns.text_patterns, "The text being written matches."),
+    "opaque": (patterns.boolean, "The line runs something that cannot be read ahead."),
+    "branch": (patterns.text_patterns, "The current git branch matches."),
+    "changed": (patterns.path_patterns, "Such a file changed during this turn."),
+    "exists": (lambda node: [item.text() for item in patterns.some(node)], "That path exists."),
+    "env": (_env, "Each named environment variable matches."),
+    "has_plan": (patterns.boolean, "A plan was captured in this conversation."),
+}
+
+
+def read_conditions(key: str, node: Node | None, problems: Problems) -> list[Condition]:
+    if node is None or (key == "unless" and node.is_null):
+        return []
+    if key == "match" and (node.is_null or not node.items()):
+        raise Invalid(node.at, "`match` is empty. Leave it out to match always", "missing-value")
+    found = []
+    for item in node.items():
+        with problems.collecting():
+            if key == "unless" and not item.mapping():
+                raise Invalid(item.at, "an empty `unless` always holds", "missing-value")
+            found.append(_condition(item, problems))
+    return found
+
+
+def payload_fields(name: str, node: Node) -> dict[str, Node]:
+    """`tool_input: {url: x}` says the same as `tool_input.url: x`."""
+    if not isinstance(node.value, dict) or set(node.value) <= set(patterns.TEXT_FORMS):
+        return {name: node}
+    nested = (payload_fields(f"{name}.{key}", item) for key, item in node.value.items())
+    return {dotted: item for fields in nested for dotted, item in fields.items()}
+
+
+def _condition(node: Node, problems: Problems) -> Condition:
+    keys: Json = {}
+    for key, value in node.mapping().items():
+        with problems.collecting():
+            if key in CONDITIONS:
+                keys[key] = CONDITIONS[key][0](value)
+            elif not key.startswith("x-"):
+                for name, item in payload_fields(key, value).items():
+                    keys.setdefault("fields", {})[name] = [
+                        _as_in_json(pattern, item) for pattern in patterns.text_patterns(item)
+                    ]
+    if node.at.source.base and any(key in keys for key in (*FILE_KEYS, "exists")):
+        keys["in"] = node.at.source.base
+    return Condition(keys, node)
+
+
+def _as_in_json(pattern: Json, node: Node) -> Json:
+    """A bare True or FALSE means the payload's true or false."""
+    is_boolean = node.plain and str(node.value).lower() in ("true", "false")
+    return {"glob": str(node.value).lower()} if is_boolean else pattern

@@ -1,0 +1,159 @@
+"""Reads text, command and path patterns into the form that the runtime matches with."""
+
+import re
+import warnings
+
+from hookc.language.diagnostics import Invalid, Position, nearest
+from hookc.language.model import Json
+from hookc.language.nodes import Node
+
+TEXT_FORMS = ("glob", "regex", "contains")
+PROGRAM_KEYS = (
+    "program", "flags", "values", "operand", "input", "from", "code_from", "forks_itself",
+)  # fmt: skip
+SLASHED = re.compile(r"/(.+)/([ims]*)", re.DOTALL)
+
+
+def boolean(node: Node) -> bool:
+    text = node.text().lower()
+    if text not in ("true", "false", "yes", "no", "on", "off"):
+        raise Invalid(node.at, f"expected true or false, found `{node.text()}`", "wrong-type")
+    return text in ("true", "yes", "on")
+
+
+def some(node: Node) -> list[Node]:
+    if not node.items():
+        raise Invalid(node.at, "an empty list can never match", "bad-pattern")
+    return node.items()
+
+
+def checked_regex(source: str, at: Position, flags: str = "") -> str:
+    source = f"(?{flags}){source}" if flags else source
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            re.compile(source)
+    except (re.error, RecursionError, OverflowError) as error:
+        cause = error.msg if isinstance(error, re.error) else "it is too large"
+        raise Invalid(at, f"bad regular expression: {cause}", "bad-pattern") from None
+    # Teammates' hooks may run on Python 3.9.
+    if re.search(r"\(\?>|[*+?}]\+", re.sub(r"\\.|\[\^?\]?(?:\\.|[^\]\\])*\]", "x", source)):
+        message = "atomic groups and possessive quantifiers need Python 3.11; hooks run on 3.9"
+        raise Invalid(at, message, "bad-pattern")
+    return source
+
+
+def regex_of(node: Node) -> str:
+    """Where only a regular expression can stand, the slashes are optional."""
+    slashed = SLASHED.fullmatch(node.text())
+    if slashed:
+        return checked_regex(slashed[1], node.at, slashed[2])
+    return checked_regex(node.text(), node.at)
+
+
+def text_pattern(node: Node) -> Json:
+    if isinstance(node.value, dict):
+        for key in node.value:
+            if key not in TEXT_FORMS:
+                message = f"unknown key `{key}` in a pattern{nearest(key, TEXT_FORMS)}"
+                raise Invalid(node.keys[key], message, "unknown-key")
+        if len(node.value) != 1:
+            raise Invalid(node.at, "give one of glob, regex and contains", "bad-pattern")
+        ((form, inner),) = node.value.items()
+        return {form: checked_regex(inner.text(), inner.at) if form == "regex" else inner.text()}
+    return {"regex": regex_of(node)} if SLASHED.fullmatch(node.text()) else {"glob": node.text()}
+
+
+def text_patterns(node: Node) -> list[Json]:
+    return [text_pattern(item) for item in some(node)]
+
+
+def command_patterns(node: Node) -> list[Json]:
+    return [_command_pattern(item) for item in some(node)]
+
+
+def _command_pattern(node: Node) -> Json:
+    if isinstance(node.value, dict) and not set(node.value) <= set(TEXT_FORMS):
+        return _program_pattern(node)
+    pattern = text_pattern(node)
+    if "glob" in pattern:
+        glob = " ".join(pattern["glob"].split())
+        if not glob:
+            raise Invalid(node.at, "an empty pattern can never match", "bad-pattern")
+        pattern["glob"] = glob[:-2].rstrip() + " *" if glob.endswith(":*") else glob
+    return pattern
+
+
+def _program_pattern(node: Node) -> Json:
+    pattern: Json = {}
+    for key, value in node.mapping().items():
+        if key == "program":
+            pattern[key] = [_alternatives(item) for item in some(value)]
+        elif key == "flags":
+            pattern[key] = [_flags(item.text(), item.at) for item in some(value)]
+        elif key == "values":
+            pattern[key] = [
+                {"options": _flags(name, value.keys[name])[0], "patterns": text_patterns(item)}
+                for name, item in value.mapping().items()
+            ]
+        elif key in ("operand", "input"):
+            pattern[key] = text_patterns(value)
+        elif key in ("from", "code_from"):
+            pattern[key] = command_patterns(value)
+        elif key == "forks_itself" and boolean(value):
+            pattern[key] = True
+        elif key == "forks_itself":
+            raise Invalid(value.at, "forks_itself can only be true; use `unless`", "bad-pattern")
+        else:
+            message = f"unknown key `{key}` in a command pattern{nearest(key, PROGRAM_KEYS)}"
+            raise Invalid(node.keys[key], message, "unknown-key")
+    return pattern
+
+
+def _alternatives(node: Node) -> list[list[str]]:
+    steps = [word.split("|") for word in node.text().split()]
+    if not steps or any(not name or name[0] == "-" for step in steps for name in step):
+        message = "`program` is a program and its subcommands; options go in `flags`"
+        raise Invalid(node.at, message, "bad-pattern")
+    return steps
+
+
+def _flags(text: str, at: Position) -> list[list[str]]:
+    wanted = [word.split("|") for word in text.split()]
+    for flag in [flag for spellings in wanted for flag in spellings] or [""]:
+        if not re.fullmatch(r"--?[^-=][^=]*", flag):
+            message = f"`{flag}` is not a flag. Write -f|--force, and put values in `values`"
+            raise Invalid(at, message, "bad-pattern")
+    return wanted
+
+
+def path_patterns(node: Node) -> list[str]:
+    found = []
+    for item in some(node):
+        text = item.text().strip()
+        body = text.removeprefix("!")
+        if not body or "\0" in body or re.search(r"\[(?!.+\])", re.sub(r"\\.", "", body)):
+            raise Invalid(item.at, f"`{text}` is not a path pattern", "bad-pattern")
+        if ".." in body.split("/"):
+            message = "a path pattern cannot hold `..`. Start it with // or ~/ to leave the project"
+            raise Invalid(item.at, message, "bad-pattern")
+        if re.search(r"\\\w", body):
+            message = "path patterns follow gitignore: use / between folders, and no regex"
+            raise Invalid(item.at, message, "bad-pattern")
+        found += [text] if "{" not in text else _without_braces(text, item.at)
+    if all(text[0] == "!" for text in found):
+        message = 'exceptions alone match nothing. Put a pattern, such as "**", before them'
+        raise Invalid(node.at, message, "bad-pattern")
+    return found
+
+
+def _without_braces(text: str, at: Position) -> list[str]:
+    """gitignore has no {a,b}, but people write it, and a guard must not silently miss."""
+    from hookc_runtime.paths import TooLarge
+    from hookc_runtime.shell.braces import expand_braces
+    from hookc_runtime.shell.syntax import Part
+
+    try:
+        return ["".join(part.text for part in parts) for parts in expand_braces([Part("text", text)])]
+    except TooLarge as error:
+        raise Invalid(at, str(error), "too-large") from None

@@ -1,0 +1,66 @@
+"""Reads a merged definition into a typed rule."""
+
+from typing import Any
+
+from hookc.claude_code.events import EVENTS, event_named
+from hookc.language import model, options
+from hookc.language.conditions import read_conditions
+from hookc.language.diagnostics import Problems, nearest
+from hookc.language.model import Condition, Definition, Example, Rule
+from hookc.language.patterns import some
+
+
+def read_rule(definition: Definition, problems: Problems) -> Rule | None:
+    """A rule with as much as could be read, so that the checks can find the other problems."""
+    keys, name = definition.keys, definition.action_name
+    events: list[str] = []
+    conditions: dict[str, list[Condition]] = {"match": [], "unless": []}
+    examples: list[Example] = []
+    action: Any = None
+    with problems.collecting():
+        events = _events(definition, problems)
+    for key in conditions:
+        with problems.collecting():
+            conditions[key] = read_conditions(key, keys.get(key), problems)
+    with problems.collecting():
+        examples = _examples(definition, problems)
+    with problems.collecting():
+        if "description" in keys:
+            keys["description"].text()
+    if not name:
+        return None
+    with problems.collecting():
+        node = options.as_mapping(name, keys[name])
+        if name == "native":
+            action = options.read_native(node)
+        else:
+            action = options.read_options(model.ACTIONS[name], node, f"`{name}`", problems)
+    return Rule(definition, events, conditions["match"], conditions["unless"], action, examples)
+
+
+def _events(definition: Definition, problems: Problems) -> list[str]:
+    found = []
+    for node in some(definition.keys["event"]) if "event" in definition.keys else []:
+        text = node.text()
+        event, hint = event_named(text), nearest(text, EVENTS)
+        if event:
+            found.append(event.name)
+        elif definition.action_name == "native":
+            problems.warn(node.at, f"this hookc knows no event `{text}`{hint}", "unknown-event")
+            found.append(text)
+        else:
+            hint = hint or ". An event newer than this hookc can be used with `native`"
+            problems.error(node.at, f"unknown event `{text}`{hint}", "unknown-event")
+    return list(dict.fromkeys(found))
+
+
+def _examples(definition: Definition, problems: Problems) -> list[Example]:
+    if "examples" not in definition.keys:
+        return []
+    given = definition.keys["examples"].known_keys(("hits", "misses"), "`examples`", problems)
+    return [
+        Example(key == "hits", item)
+        for key, node in given.items()
+        if not node.is_null
+        for item in node.items()
+    ]

@@ -1,0 +1,139 @@
+"""The JSON Schema of hooks.yaml, made from the model and the table of events."""
+
+import re
+from typing import Any, get_args
+
+import attrs
+
+from hookc.claude_code.events import EVENTS
+from hookc.claude_code.settings import HANDLER_FIELDS, HANDLER_NEEDS
+from hookc.claude_code.tools import TOOLS
+from hookc.language import model
+from hookc.language.conditions import CONDITIONS
+from hookc.language.files import VERSION, pack_names
+from hookc.language.model import Json
+from hookc.language.options import DURATION, fields_of
+from hookc.language.patterns import TEXT_FORMS
+from hookc_runtime.match import FILE_KEYS
+
+_TEXT: Json = {"type": ["string", "number", "boolean"]}
+_BOOLEAN: Json = {"type": "boolean"}
+
+
+def _ref(name: str) -> Json:
+    return {"$ref": f"#/definitions/{name}"}
+
+
+def _some(schema: Json) -> Json:
+    return {"anyOf": [schema, {"type": "array", "items": {"anyOf": [schema, {"type": "array"}]}}]}
+
+
+def _object(properties: Json, **more: Any) -> Json:
+    closed = {"patternProperties": {"^x-": {}}, "additionalProperties": False}
+    return {"type": "object", "properties": properties, **closed, **more}
+
+
+def _any_case(names: list[str]) -> Json:
+    """The enum gives completion; the pattern accepts the other spellings."""
+    spelled = (re.sub(r"[A-Za-z]", lambda c: f"[{c[0].upper()}{c[0].lower()}]", n) for n in names)
+    return {"anyOf": [{"enum": names}, {"type": "string", "pattern": f"^({'|'.join(spelled)})$"}]}
+
+
+_KINDS: dict[object, Json] = {
+    bool: _BOOLEAN,
+    model.Seconds: {"anyOf": [{"type": "number"}, {"type": "string", "pattern": f"^{DURATION}$"}]},
+    model.Count: {"type": "integer", "minimum": 1},
+    model.Provider: {"enum": list(model.CHOICES[model.Provider])},
+    model.OnError: {"enum": list(model.CHOICES[model.OnError])},
+    model.Channels: _some({"enum": list(model.CHOICES[model.Channels])}),
+    model.Sounds: {"anyOf": [_TEXT, {"type": "object", "additionalProperties": _TEXT}]},
+    model.Regexes: _some(_TEXT),
+    model.PathPatterns: _ref("paths"),
+    model.CommandPatterns: _ref("commands"),
+    model.ShellCommands: _some(_TEXT),
+}
+
+
+def _options(kind: type) -> Json:
+    properties = {}
+    for key, field in fields_of(kind).items():
+        own = next(iter(get_args(field.type)), field.type)
+        default = {} if field.default in (None, attrs.NOTHING) else {"default": field.default}
+        properties[key] = {**_KINDS.get(own, _TEXT), "description": field.metadata["doc"], **default}
+    return _object(properties)
+
+
+def _action(kind: type) -> Json:
+    if kind is model.Native:
+        fields = {**{name: {} for name in HANDLER_FIELDS}, "type": {"examples": list(HANDLER_NEEDS)}}
+        full: Json = {"type": "object", "properties": {"matcher": _TEXT, **fields}}
+    else:
+        full = _options(kind)
+    short = _some(_TEXT) if kind is model.Run else _TEXT
+    return {"description": kind.__doc__, "anyOf": [full, short, {"type": "null"}]}
+
+
+def _condition() -> Json:
+    shapes = {
+        "tool": _some({"anyOf": [{"enum": list(TOOLS)}, _ref("text")]}),
+        "command": _ref("commands"),
+        "opaque": _BOOLEAN,
+        "has_plan": _BOOLEAN,
+        "exists": _some(_TEXT),
+        "env": {"type": "object", "additionalProperties": _ref("texts")},
+        **{key: _ref("paths") for key in FILE_KEYS},
+    }
+    fields = sorted({name for event in EVENTS.values() for name in event.fields})
+    properties: Json = {name: {"description": "This payload field matches."} for name in fields}
+    for key, (_, doc) in CONDITIONS.items():
+        properties[key] = {"description": doc, "allOf": [shapes.get(key, _ref("texts"))]}
+    return _object(properties, patternProperties={"^x-": {}, r"\.": _ref("texts")})
+
+
+def json_schema() -> Json:
+    forms = _object(dict.fromkeys(TEXT_FORMS, _TEXT))
+    program = _object({
+        "program": _some(_TEXT),
+        "flags": _some(_TEXT),
+        "values": {"type": "object", "additionalProperties": _ref("texts")},
+        "operand": _ref("texts"),
+        "input": _ref("texts"),
+        "from": _ref("commands"),
+        "code_from": _ref("commands"),
+        "forks_itself": {"const": True},
+    })  # fmt: skip
+    entries = _some({"type": ["string", "number", "boolean", "object"]})
+    rule = _object(
+        {
+            "event": _some(_TEXT),
+            "match": _some(_ref("condition")),
+            "unless": _some(_ref("condition")),
+            "description": _TEXT,
+            "examples": _object({"hits": entries, "misses": entries}),
+            "disabled": _BOOLEAN,
+            **{name: _action(kind) for name, kind in model.ACTIONS.items()},
+        },
+        # An event newer than this hookc is usable through `native`.
+        anyOf=[{"properties": {"event": _some(_ref("event"))}}, {"required": ["native"]}],
+    )
+    rule["properties"]["event"] = _some({"anyOf": [_ref("event"), {"type": "string"}]})
+    return {
+        "$schema": "http://json-schema.org/draft-07/schema#",
+        "title": "hooks.yaml",
+        **_object({
+            "version": {"const": VERSION},
+            "use": _some({"anyOf": [{"enum": pack_names()}, {"type": "string"}]}),
+            "folders": _some({"type": "string"}),
+            "options": _options(model.Options),
+            "rules": {"type": ["object", "null"], "additionalProperties": _ref("rule")},
+        }),
+        "definitions": {
+            "event": _any_case(list(EVENTS)),
+            "text": {"anyOf": [_TEXT, forms]},
+            "texts": _some(_ref("text")),
+            "paths": _some(_TEXT),
+            "commands": _some({"anyOf": [_ref("text"), program]}),
+            "condition": _condition(),
+            "rule": rule,
+        },
+    }  # fmt: skip
