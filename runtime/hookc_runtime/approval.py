@@ -37,8 +37,13 @@ def _obstacle(line: Line) -> str:
         for role, word in command.redirects:
             if role == "write" or word.text.startswith(("/dev/tcp/", "/dev/udp/")):
                 return f"it redirects into {word.text}"
+        texts = [word.text for word in command.forms[0].words]
+        if "--" in texts[1:]:
+            at = texts.index("--", 1)
+            if texts[at - 1][:2] == "--" and any(text[:1] == "-" for text in texts[at + 1 :]):
+                return f"the -- may be the value of {texts[at - 1]}, which would hide options"
         for word in command.forms[0].words:
-            if word.pattern[:1] in ("*", "?", "[", "-") and word.pattern:
+            if word.pattern[:1] in ("*", "?", "[", "-"):
                 names = paths.expand_wildcards(command.cwd, word.pattern)
                 if any((paths.within(path, command.cwd) or "")[:1] == "-" for path in names):
                     return f"{word.text} matches a file whose name reads as an option"

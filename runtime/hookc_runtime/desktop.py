@@ -37,15 +37,22 @@ def invocations(
     title, text = title.replace("\0", ""), text.replace("\0", "")
     if system == "darwin":
         script = [word for line in _APPLESCRIPT for word in ("-e", line)]
-        return [["osascript", *script, "--", title, text], *([["afplay", sound]] if sound else [])], {}
+        return [
+            ["osascript", *script, "--", title, text],
+            *([["afplay", sound]] if sound else []),
+        ], {}
     if system in ("win32", "wsl"):
         variables = {"HOOKC_TITLE": title, "HOOKC_TEXT": text, "HOOKC_SOUND": sound}
         if system == "wsl":  # only the variables listed here cross over; /p translates a path
             shared = "HOOKC_TITLE:HOOKC_TEXT:HOOKC_SOUND" + ("/p" if sound[:1] == "/" else "")
             variables["WSLENV"] = ":".join(filter(None, (os.environ.get("WSLENV"), shared)))
-        return [["powershell.exe", "-NoProfile", "-NonInteractive", "-Command", _POWERSHELL]], variables
+        return [
+            ["powershell.exe", "-NoProfile", "-NonInteractive", "-Command", _POWERSHELL]
+        ], variables
     # Daemons read the body as markup, and notify-send reads backslash escapes in it.
-    body = text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;").replace("\\", "\\\\")
+    body = (
+        text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;").replace("\\", "\\\\")
+    )
     players = [[player, sound] for player in _PLAYERS if sound and shutil.which(player)]
     return [["notify-send", "--app-name=hookc", "--", title, body], *players[:1]], {}
 

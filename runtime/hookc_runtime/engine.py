@@ -50,7 +50,9 @@ class _Run:
                     self._act(self._hit(rule, self.call))
                     self._follow_rewrite()
             hits = self._hits(candidates, original)
-            self._note_order(self.rules.of_event(original.event) if self.call is not original else [])
+            self._note_order(
+                self.rules.of_event(original.event) if self.call is not original else []
+            )
         self._carry_out(hits)
         if self.call.event == "PermissionRequest" or self.call.input is not original.input:
             self._heed_other_scopes(original)
@@ -86,7 +88,9 @@ class _Run:
             candidates = [rule for rule in self.rules.candidates(call) if rule not in known]
         others = [rule for rule in candidates if rule["action"] not in ("allow", "rewrite")]
         hits += [hit for rule in others if (hit := self._hit(rule, call))]
-        allowing = [r for r in candidates if r["action"] == "allow" and not self.rules.is_replaced(r)]
+        allowing = [
+            r for r in candidates if r["action"] == "allow" and not self.rules.is_replaced(r)
+        ]
         if allowing:
             from hookc_runtime.approval import approval
 
@@ -108,7 +112,9 @@ class _Run:
             work()
         except Exception as error:
             guards = rule["action"] in GUARDS and self.call.event in _GUARDED_EVENTS
-            self.answer.fail(rule["name"], error, self.rules.options["on_error"] if guards else "ignore")
+            self.answer.fail(
+                rule["name"], error, self.rules.options["on_error"] if guards else "ignore"
+            )
         name = rule["name"]
         self.seconds[name] = self.seconds.get(name, 0) + time.perf_counter() - started
 
@@ -138,7 +144,9 @@ class _Run:
             action = hit.rule["action"]
             denied = denied_outright or (answer.decision == "deny" and action != "require")
             unheard = action == "context" and self.call.event != "PreToolUse"
-            if hit not in first and not (gates and denied and (action in _NOT_WHEN_DENIED or unheard)):
+            if hit not in first and not (
+                gates and denied and (action in _NOT_WHEN_DENIED or unheard)
+            ):
                 self._act(hit)
         if answer.updated_input is not None and self.call.event == "PreToolUse":
             if answer.updated_input is not self.call.input:  # a script changed it
@@ -171,7 +179,9 @@ class _Run:
         before = original.with_input(original.input, "PreToolUse")
         with TimeLimit():
             raised = system.exists(state.path_of(_asked(call, call.input))) or any(
-                rule["action"] in _STOPPING and find_hit(rule, before) and not scope.is_replaced(rule)
+                rule["action"] in _STOPPING
+                and find_hit(rule, before)
+                and not scope.is_replaced(rule)
                 for scope in [self.rules, *self.rules.peers()]
                 for rule in scope.candidates(before)
             )

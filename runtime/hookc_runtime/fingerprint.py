@@ -70,7 +70,9 @@ def _in_git(root: str, top: str, stamps: Json) -> Json:
             committed.setdefault(entry[2:].rstrip("/"), "")
     committed = {name[len(inside) :].lstrip("/"): blob for name, blob in committed.items()}
     ids, stamps = blob_ids(root, list(committed), stamps, lambda names: hash_files(root, names))
-    differs = {name: ids.get(name, "") for name, blob in committed.items() if ids.get(name, "") != blob}
+    differs = {
+        name: ids.get(name, "") for name, blob in committed.items() if ids.get(name, "") != blob
+    }
     return {"root": root, "head": head, "differs": differs, "stamps": stamps}
 
 
@@ -160,7 +162,9 @@ def _walk(root: str) -> list[str]:
         folders[:] = [name for name in folders if counts(folder, name)]
         found += [f"{folder}/{name}"[len(root) + 1 :] for name in names if counts(folder, name)]
         if len(found) > MAX_FILES_OUTSIDE_GIT:
-            raise paths.TooLarge(f"{root} is outside git and has over {MAX_FILES_OUTSIDE_GIT:,} files")
+            raise paths.TooLarge(
+                f"{root} is outside git and has over {MAX_FILES_OUTSIDE_GIT:,} files"
+            )
     return found
 
 

@@ -26,7 +26,9 @@ MAX_SUBJECT = 500
 
 
 def timestamp(seconds: float) -> str:
-    return time.strftime("%Y-%m-%dT%H:%M:%S", time.gmtime(seconds)) + f".{int(seconds % 1 * 1000):03}Z"
+    return (
+        time.strftime("%Y-%m-%dT%H:%M:%S", time.gmtime(seconds)) + f".{int(seconds % 1 * 1000):03}Z"
+    )
 
 
 def record_run(
@@ -37,7 +39,9 @@ def record_run(
 
     def safe(text: str) -> str:
         try:
-            return redact(text[: 20 * MAX_SUBJECT], rules.options["redact"] if rules else [])[:MAX_SUBJECT]
+            return redact(text[: 20 * MAX_SUBJECT], rules.options["redact"] if rules else [])[
+                :MAX_SUBJECT
+            ]
         except TimeoutError:
             return MARK
 

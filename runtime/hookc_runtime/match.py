@@ -36,7 +36,9 @@ def find_hit(rule: Json, call: Call) -> Hit | None:
             for file in _files_for(condition, excuses, rule, call, command):
                 if (
                     not failing_for_file(condition, rule, call, command, file)
-                    and in_folder(rule, call, command, file if keys_of(condition) or not command else None)
+                    and in_folder(
+                        rule, call, command, file if keys_of(condition) or not command else None
+                    )
                     and not excused(excuses, rule, call, command, file)
                 ):
                     hit = hit or Hit(rule, call)
@@ -143,7 +145,9 @@ def failing_for_file(
 
 
 def _is_used(file: File, key: str, call: Call) -> bool:
-    return key in file.uses or (key == "changed" and any(file.path == f.path for f in call.changed()))
+    return key in file.uses or (
+        key == "changed" and any(file.path == f.path for f in call.changed())
+    )
 
 
 def file_matches(condition: Json, key: str, call: Call, file: File, reach: bool) -> bool:
@@ -184,4 +188,6 @@ def in_folder(rule: Json, call: Call, command: Command | None, file: File | None
         removes_it = file and "tree" in file.uses and paths.within(folder, path) is not None
         if project.within(path, folder) is None and not removes_it:
             return False
-    return all(project.within(path, project.folder(f, path)) is None for f in rule.get("except", []))
+    return all(
+        project.within(path, project.folder(f, path)) is None for f in rule.get("except", [])
+    )

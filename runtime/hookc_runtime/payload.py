@@ -38,7 +38,9 @@ def values_at(data: object, dotted: str) -> list[Any]:
     found = [data]
     for name in dotted.split("."):
         found = [item[name] for item in found if isinstance(item, dict) and name in item]
-        found = [item for value in found for item in (value if isinstance(value, list) else [value])]
+        found = [
+            item for value in found for item in (value if isinstance(value, list) else [value])
+        ]
     return [value for value in found if value is not None]
 
 
@@ -50,7 +52,12 @@ class Call:
     """One event. `assumed` stands in for branch, changed, env, exists or has_plan."""
 
     def __init__(
-        self, event: str, data: Json, project: Project, raw: bytes = b"", assumed: Json | None = None
+        self,
+        event: str,
+        data: Json,
+        project: Project,
+        raw: bytes = b"",
+        assumed: Json | None = None,
     ) -> None:
         self.event, self.data, self.project, self.raw = event, data, project, raw
         self.assumed = assumed or {}
@@ -178,5 +185,8 @@ class Call:
         """What the event is about, in one piece of text."""
         fields = ("command", "file_path", "notebook_path", "url", "pattern", "query", "description")
         about = ("prompt", "notification_type", "source", "trigger", "task_subject", "reason")
-        texts = [*[self.input.get(name) for name in fields], *[self.data.get(name) for name in about]]
+        texts = [
+            *[self.input.get(name) for name in fields],
+            *[self.data.get(name) for name in about],
+        ]
         return next((text for text in texts if isinstance(text, str)), "")

@@ -84,7 +84,9 @@ class Values:
         for file in files if per_file else [""]:
             variables = {variable: self.value(name, file) for variable, name in names.items()}
             shown = self._typed(command["text"], file, arguments)
-            found.append(Invocation(command.get("sh", command["text"]), variables, arguments, shown))
+            found.append(
+                Invocation(command.get("sh", command["text"]), variables, arguments, shown)
+            )
         return found
 
     def _typed(self, template: str, file: str, arguments: list[str]) -> str:

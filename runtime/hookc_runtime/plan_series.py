@@ -47,7 +47,10 @@ class Series:
 
     def __enter__(self) -> Series:
         words = words_of(self.content)
-        pointers = (f"{state.session(self.call.session)}/series-{self._place}", f"series/{self._place}")
+        pointers = (
+            f"{state.session(self.call.session)}/series-{self._place}",
+            f"series/{self._place}",
+        )
         keys = [state.load(pointer, str) for pointer in pointers]
         self._key = next((key for key in keys if key and self._continues(key, words)), "")
         if self._key:
@@ -76,7 +79,9 @@ class Series:
     def _continues(self, key: str, words: set[str]) -> bool:
         record = state.load("series/" + key, dict) or {}
         waiting = record.get("waiting", {})
-        if waiting.get("session", self.call.session) != self.call.session and _is_running(waiting["pid"]):
+        if waiting.get("session", self.call.session) != self.call.session and _is_running(
+            waiting["pid"]
+        ):
             return False  # it would replace the plan that another conversation is waiting on
         return "words" in record and similarity(words, set(record["words"])) >= SAME_SERIES
 
@@ -88,7 +93,9 @@ class Series:
             "source_tool": "claude-code",
         }
         model = self.call.data.get("model")
-        self.posted = self.server.post({**body, "model_id": model} if isinstance(model, str) else body)
+        self.posted = self.server.post(
+            {**body, "model_id": model} if isinstance(model, str) else body
+        )
 
     def is_replaced(self, latest: Json) -> bool:
         """On a PACT server a reviewer's edit is a new version too, and that one replaces nothing."""

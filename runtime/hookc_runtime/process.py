@@ -172,7 +172,9 @@ class GitError(Exception):
     pass
 
 
-def git(folder: str, *arguments: str, text: str = "", variables: dict[str, str] | None = None) -> str:
+def git(
+    folder: str, *arguments: str, text: str = "", variables: dict[str, str] | None = None
+) -> str:
     try:
         done = subprocess.run(
             ["git", "--no-optional-locks", *arguments],

@@ -33,9 +33,11 @@ def redact(text: str, extra: list[str]) -> str:
         for source in (*extra, SHAPES):
             text = regex(source).sub(lambda found: MARK if found[0] else "", text)
         return regex(IN_CONTEXT).sub(
-            lambda found: found.string[found.start() : found.start(found.lastindex or 0)]
-            + MARK
-            + found.string[found.end(found.lastindex or 0) : found.end()],
+            lambda found: (
+                found.string[found.start() : found.start(found.lastindex or 0)]
+                + MARK
+                + found.string[found.end(found.lastindex or 0) : found.end()]
+            ),
             text,
         )
 

@@ -41,7 +41,9 @@ class RuleSet:
 
     @classmethod
     def load(cls, folder: str, project: Project | None = None) -> RuleSet:
-        folder = paths.absolute(system.os.getcwd() if not paths.is_absolute(folder) else "/", folder)
+        folder = paths.absolute(
+            system.os.getcwd() if not paths.is_absolute(folder) else "/", folder
+        )
         try:
             source = system.read_bytes(folder + "/rules.json")
             index = cache.remember(
@@ -115,7 +117,9 @@ class RuleSet:
         """The other scopes' rules that hold in this project."""
         root = self.project.root
         folders = dict.fromkeys((f"{root}/{RULES}", f"{root}/{LOCAL_RULES}", user_rules()))
-        others = [folder for folder in folders if folder != self.folder and system.is_folder(folder)]
+        others = [
+            folder for folder in folders if folder != self.folder and system.is_folder(folder)
+        ]
         return [RuleSet.load(folder, self.project) for folder in others]
 
 

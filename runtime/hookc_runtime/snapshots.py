@@ -28,7 +28,9 @@ def prefix(checkout: Checkout) -> str:
 def listed(checkout: Checkout) -> list[tuple[str, str, str, str]]:
     """Id, tree, time and cause of each, the newest first."""
     fields = "%(refname:lstrip=-1) %(tree) %(creatordate:iso-strict) %(subject)"
-    text = git(checkout.top, "for-each-ref", "--sort=-refname", f"--format={fields}", prefix(checkout))
+    text = git(
+        checkout.top, "for-each-ref", "--sort=-refname", f"--format={fields}", prefix(checkout)
+    )
     return [(a, b, c, d) for a, b, c, d in (line.split(" ", 3) for line in text.splitlines())]
 
 
@@ -39,7 +41,9 @@ def save(checkout: Checkout, cause: str, also: list[str] | None = None) -> str:
     if earlier and earlier[0][1] == tree:
         return earlier[0][0]
     message = f"{cause}\n\nHookc-Snapshot-Format: {FORMAT}\n"
-    commit = git(checkout.top, "commit-tree", "--no-gpg-sign", tree, text=message, variables=_AUTHOR)
+    commit = git(
+        checkout.top, "commit-tree", "--no-gpg-sign", tree, text=message, variables=_AUTHOR
+    )
     now = time.time()
     name = time.strftime("%Y%m%d-%H%M%S", time.gmtime(now)) + f"-{int(now % 1 * 1000):03}"
     git(checkout.top, "update-ref", f"{prefix(checkout)}/{name}", commit.strip())

@@ -24,7 +24,9 @@ def digest(payload: Json, redacted: Callable[[str], str]) -> str:
         cut = f"{text[: room // 2]} […] {text[-room // 2 :]}" if len(text) > room else text
         return f"{label}: {cut}"
 
-    entries = list(_entries(str(payload.get("agent_transcript_path") or payload.get("transcript_path"))))
+    entries = list(
+        _entries(str(payload.get("agent_transcript_path") or payload.get("transcript_path")))
+    )
     requests = [t for label, t in entries if label == "user" and not t.startswith("Stop hook")]
     head = [short("user's request", text, 3000) for text in requests[-1:]]
     # The transcript lags behind, so the last message comes from the payload.
@@ -49,12 +51,20 @@ def _entries(path: str) -> Iterator[tuple[str, str]]:
     for line in lines:
         try:
             record = json.loads(line)
-            label, content = {"user": "user", "assistant": "agent"}[record["type"]], record["message"]["content"]
-            for block in [{"type": "text", "text": content}] if isinstance(content, str) else content:
+            label, content = (
+                {"user": "user", "assistant": "agent"}[record["type"]],
+                record["message"]["content"],
+            )
+            for block in (
+                [{"type": "text", "text": content}] if isinstance(content, str) else content
+            ):
                 if block["type"] == "text" and not record.get("isMeta"):
                     yield label, str(block["text"])
                 elif block["type"] == "tool_use":
-                    yield f"call {block['name']}", "\n".join(f"{k}={v}" for k, v in block["input"].items())
+                    yield (
+                        f"call {block['name']}",
+                        "\n".join(f"{k}={v}" for k, v in block["input"].items()),
+                    )
                 elif block["type"] == "tool_result":
                     yield "error" if block.get("is_error") else "result", result_text(block)
         except (ValueError, LookupError, TypeError, AttributeError, RecursionError):

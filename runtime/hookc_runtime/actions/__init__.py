@@ -34,7 +34,9 @@ class Step:
         """Where the rule's commands run."""
         near = self.hit.files[0].path if self.hit.files else self.call.cwd
         inside = self.call.project.within(near, self.call.project.root_for(near)) is not None
-        return self.call.project.folder(self.hit.rule.get("folder", ""), near if inside else self.call.cwd)
+        return self.call.project.folder(
+            self.hit.rule.get("folder", ""), near if inside else self.call.cwd
+        )
 
     @property
     def values(self) -> Values:
@@ -44,7 +46,11 @@ class Step:
 
     @property
     def payload(self) -> bytes:
-        return self.call.raw.rstrip(b"\n") + b"\n" if self.call.raw else jsonio.dumps(self.call.data).encode()
+        return (
+            self.call.raw.rstrip(b"\n") + b"\n"
+            if self.call.raw
+            else jsonio.dumps(self.call.data).encode()
+        )
 
     def text(self, option: str) -> str:
         template = self.options.get(option, "")

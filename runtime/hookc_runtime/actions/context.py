@@ -22,7 +22,11 @@ def act(step: Step) -> None:
     if sent and len(sent) + len(text) + 2 > MAX_CONTEXT:
         # Left unclaimed, so that it goes out next time instead of being cut off for good.
         step.say("warn", f"held back: one answer carries {MAX_CONTEXT:,} characters of context")
-    elif step.dry or step.options["repeat"] or state.claim(sent_prefix(step.call) + system.short_hash(text)):
+    elif (
+        step.dry
+        or step.options["repeat"]
+        or state.claim(sent_prefix(step.call) + system.short_hash(text))
+    ):
         step.say("context", text)
 
 

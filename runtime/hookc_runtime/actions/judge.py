@@ -59,7 +59,9 @@ def act(step: Step) -> None:
         terms = _FOR_A_STOP if stopping else _FOR_A_CALL
         instructions = _INSTRUCTIONS.format(marker=marker, question=question, **terms)
         try:
-            verdict, reason = models.ask(options, instructions, f"{marker}\n{material[:MAX_CALL]}\n{marker}")
+            verdict, reason = models.ask(
+                options, instructions, f"{marker}\n{material[:MAX_CALL]}\n{marker}"
+            )
         except models.NoVerdict as error:
             step.fail_once(f"the judge decided nothing: {error}")
             return

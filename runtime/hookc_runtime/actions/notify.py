@@ -55,7 +55,9 @@ def _to_webhook(step: Step, title: str, text: str) -> None:
         if "discord" in url or "/api/webhooks/" in url:
             web.request(url, {"content": f"{title}\n{text}", "allowed_mentions": {"parse": []}})
         elif "slack" in url or "/services/" in url:
-            plain = f"{title}\n{text}".replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+            plain = (
+                f"{title}\n{text}".replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+            )
             web.request(url, {"text": plain})
         else:
             import base64

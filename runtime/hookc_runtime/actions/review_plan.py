@@ -39,7 +39,10 @@ def act(step: Step) -> None:
             _conclude(step, server, series, _wait(step, server, series), plan, extra)
     except Unreachable as error:
         step.answer.errors.append(f"{step.name}: {error}")
-        step.say("warn", f"The plan cannot be reviewed in the browser: {error}. The usual dialog decides.")
+        step.say(
+            "warn",
+            f"The plan cannot be reviewed in the browser: {error}. The usual dialog decides.",
+        )
 
 
 def _tell_terminal(text: str) -> None:
@@ -98,12 +101,16 @@ def _conclude(
     elif status == "building_consensus":
         text = "The reviewer asks for changes. Revise the plan and submit it again."
         text += f"\n\n{comments}" if comments else ""
-        step.say("deny", text + (f"\n\nThe reviewer edited the plan to:\n\n{content}" if edited else ""))
+        step.say(
+            "deny", text + (f"\n\nThe reviewer edited the plan to:\n\n{content}" if edited else "")
+        )
     elif status == "replaced":
         step.say("deny", "A newer revision replaced this plan before it was approved.")
     else:
         address = server.address(series.posted, for_reviewer=False)
-        step.say("deny", f"Nobody approved the plan in time. Do not carry it out. It is at {address}")
+        step.say(
+            "deny", f"Nobody approved the plan in time. Do not carry it out. It is at {address}"
+        )
 
 
 def _with_secrets_back(content: str, plan: str, extra: list[str]) -> str:
@@ -113,7 +120,9 @@ def _with_secrets_back(content: str, plan: str, extra: list[str]) -> str:
         originals.setdefault(redact(line, extra), []).append(line)
     lines = content.split("\n")
     # Where several lines look alike once redacted, only their number and order tell them apart.
-    sure = {line for line in originals if MARK in line and lines.count(line) == len(originals[line])}
+    sure = {
+        line for line in originals if MARK in line and lines.count(line) == len(originals[line])
+    }
     return "\n".join(originals[line].pop(0) if line in sure else line for line in lines)
 
 

@@ -8,7 +8,12 @@ from hookc_runtime.command_patterns import shortfall
 from hookc_runtime.shell.line import Command, Form
 from hookc_runtime.shell.programs import DETACHING
 
-_NOT_A_PLAIN_SUCCESS = ("interrupted", "backgroundTaskId", "returnCodeInterpretation", "timedOutAfterMs")
+_NOT_A_PLAIN_SUCCESS = (
+    "interrupted",
+    "backgroundTaskId",
+    "returnCodeInterpretation",
+    "timedOutAfterMs",
+)
 _LONGEST_CHAIN = 8
 
 

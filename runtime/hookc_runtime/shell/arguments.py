@@ -39,7 +39,9 @@ def row_of(key: str) -> Row:
 
 def table_name(program: str) -> str:
     """python3.12 is looked up as python3."""
-    return "python3" if program[:6] == "python" and regex(r"python3\.\d+$").match(program) else program
+    return (
+        "python3" if program[:6] == "python" and regex(r"python3\.\d+$").match(program) else program
+    )
 
 
 class Arguments:

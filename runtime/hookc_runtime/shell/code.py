@@ -62,7 +62,9 @@ def follow_code(walker: Walker, command: Command, variables: Variables, streams:
             _run_shell_calls(walker, word.text, inner, streams)
             command.code_feeders += word.feeders if word.text[:1] in ("$", "`") else []
     elif "program" in row_of(arguments.key).roles or _starts_a_shell(command):
-        from_input = not rest or rest[0].text in _STANDARD_INPUT or (is_shell and arguments.has("-s"))
+        from_input = (
+            not rest or rest[0].text in _STANDARD_INPUT or (is_shell and arguments.has("-s"))
+        )
         speaks_shell = is_shell or _starts_a_shell(command)
         if is_shell and arguments.has("-n"):
             return

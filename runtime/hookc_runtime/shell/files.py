@@ -64,6 +64,8 @@ def _roles(form: Form, command: Command) -> list[tuple[str, Word]]:
         elif role == "filter" and word.text[:1] != "!":
             name = word.text.replace("**/", "")
             roles.append(("read", Word(name, word.known, name if paths.has_wildcard(name) else "")))
+        elif role == "mount" and word.text[:1] in ("/", "."):
+            roles.append(("look", word.piece(word.text.partition(":")[0])))
         elif role == "upload":
             # kubectl's --from-file takes [key=]path; the others mark a path with @ or <.
             mark = r"(?:[\w.-]+=)?" if form.program in ("kubectl", "oc") else r"[\w.\[\]-]*:?=?[@<]"
@@ -135,5 +137,7 @@ def files_matching(role: str, folder: str, pattern: str) -> list[File]:
     found = []
     for parts in expand_braces([Part("text", pattern)]):
         text = "".join(part.text for part in parts).replace("**/", "")
-        found += files_named(role, Word(text, True, text if paths.has_wildcard(text) else ""), folder)
+        found += files_named(
+            role, Word(text, True, text if paths.has_wildcard(text) else ""), folder
+        )
     return found

@@ -35,7 +35,9 @@ class Find:
             text, negated = texts[at], texts[at - 1] in ("!", "-not")
             if text in _RUNS:
                 start = at = at + 1
-                while at < len(words) and texts[at] != ";" and texts[at - 1 : at + 1] != ["{}", "+"]:
+                while (
+                    at < len(words) and texts[at] != ";" and texts[at - 1 : at + 1] != ["{}", "+"]
+                ):
                     at += 1
                 runs.append(words[start:at])
             elif text in _NAMES:
@@ -62,5 +64,7 @@ class Find:
             for name in names:
                 folder = root.pattern or paths.escape_wildcards(root.text)
                 wild = root.pattern or paths.has_wildcard(name)
-                found.append(Word(f"{root.text}/{name}", root.known, f"{folder}/{name}" if wild else ""))
+                found.append(
+                    Word(f"{root.text}/{name}", root.known, f"{folder}/{name}" if wild else "")
+                )
         return found or self.roots

@@ -82,7 +82,9 @@ class Parser(Lexer):
         return Node("list", found)
 
     def _at_end_of_list(self) -> bool:
-        return self.peek() in ("", ")") or self.peek(2) in (";;", ";&") or self.keyword() in _CLOSERS
+        return (
+            self.peek() in ("", ")") or self.peek(2) in (";;", ";&") or self.keyword() in _CLOSERS
+        )
 
     def _body(self) -> Node:
         found = self.commands()

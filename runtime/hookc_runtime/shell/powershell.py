@@ -25,7 +25,9 @@ def read_powershell(text: str, cwd: str) -> Line:
             continue
         if token[0] not in ";|&\n(){}":
             start, end = start if words else token.start(), token.end()
-            bare = regex(_QUOTED).sub(lambda found: found[1] or found[2] or found[3] or "", token[0])
+            bare = regex(_QUOTED).sub(
+                lambda found: found[1] or found[2] or found[3] or "", token[0]
+            )
             words += [Word(bare, known=bare[:1] != "$")] if bare else []
         elif words:
             forms, opaque = forms_of(words, cwd, [])

@@ -17,6 +17,7 @@ Roles:
     look              a path that is listed or inspected, not opened
     filter            a file-name pattern that picks what a search reads
     upload            a value that names a file to read after @ or <
+    mount             a value that may start with a path to share, before a colon
     text              not a file
     script            a pattern or program: the first operand, unless an option gives it
     scriptfile        a file that holds the script
@@ -33,14 +34,14 @@ _GREP = (
     "script read* -e=script --regexp=script -f=scriptfile --file=scriptfile -m= -A= -B= -C= -d= "
     "-D= --max-count= --context= --after-context= --before-context= --include=filter --exclude= "
     "--exclude-dir= --exclude-from=read --label= --devices= --directories= --binary-files= "
-    "--recursive --dereference-recursive"
+    "--group-separator= --recursive --dereference-recursive"
 )
 _COPY = (
     "-t= --target-directory= -S= --suffix= --recursive --archive --force --no-target-directory "
     "--symbolic"
 )
 _DOCKER_RUN = (
-    "-v= --volume= --mount= -e= --env= --env-file=look -p= --publish= --name= -w= --workdir= -u= "
+    "-v=mount --volume=mount --mount= -e= --env= --env-file=look -p= --publish= --name= -w= --workdir= -u= "
     "--user= --network= --net= --pid= --ipc= --uts= --userns= --cap-add= --device= -l= --label= "
     "--security-opt= --entrypoint= --platform= -m= --memory= --cpus= -h= --hostname= --cidfile=write"
 )
@@ -123,7 +124,8 @@ FILE_PROGRAMS = {
     "paste": "read* -d= --delimiters=",
     "join": "read* -1= -2= -a= -e= -j= -o= -t= -v=",
     "comm": "read*",
-    "fold|fmt|expand|unexpand|pr": "read* -w= -t=",
+    "fold|fmt|pr": "read* -w=",
+    "expand|unexpand": "read* -t=",
     "column": "read* -s= -c= -o= -N=",
     "sort": "read* -o=write --output=write -k= --key= -t= --field-separator= -S= -T=write "
     "--temporary-directory=write --files0-from=read --random-source=read --compress-program=",
@@ -143,7 +145,10 @@ FILE_PROGRAMS = {
     "rg": "script read* -e=script --regexp=script -f=scriptfile --file=scriptfile -g=filter "
     "--glob=filter --iglob=filter -t= --type= -T= --type-not= -m= --max-count= -A= -B= -C= "
     "--context= -r= --replace= -j= -M= -E= -d= --max-depth= --sort= --color= --pre= --type-add= "
-    "--ignore-file=read --hostname-bin=",
+    "--ignore-file=read --hostname-bin= --context-separator= --field-context-separator= --sortr= "
+    "--field-match-separator= --path-separator= --colors= --pre-glob= --type-clear= --engine= "
+    "--after-context= --before-context= --max-columns= --max-filesize= --encoding= --threads= "
+    "--hyperlink-format= --search-zip",
     "ag|ack": "script read* -A= -B= -C= -G= -m= --ignore=",
     "awk|gawk|mawk|nawk": "script read* -F= -v= -f=scriptfile --file=scriptfile -e=script -i=",
     "jq": "script read* -f=scriptfile --from-file=scriptfile --arg== --argjson== --indent= "
@@ -218,8 +223,9 @@ FILE_PROGRAMS = {
     "git add": "look* --force",
     "git rm": "delete* --cached --dry-run --force",
     "git mv": "",
-    "git show|git cat-file|git diff|git blame|git annotate|git hash-object": _GIT_LOG
-    + " --contents=read --ignore-revs-file=read",
+    "git show|git diff": _GIT_LOG,
+    "git blame|git annotate": "-L= -S=read --contents=read --ignore-revs-file=read --output=write",
+    "git cat-file|git hash-object": "--textconv --filters",
     "git log|git shortlog|git whatchanged|git reflog|git rev-list": "look* " + _GIT_LOG,
     "git grep": "script read* -e=script -f=scriptfile -A= -B= -C= -m= -O? --open-files-in-pager? "
     "--no-index --untracked --textconv",

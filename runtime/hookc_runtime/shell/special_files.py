@@ -148,7 +148,9 @@ def _tar(form: Form, arguments: Arguments, roles: Roles) -> Roles:
     roles = [(role, word) for role, word in arguments.roles if role == "read"]
     if arguments.has("-c", "-r", "-u", "--create", "--append", "--update"):
         role = "wipe" if arguments.has("--remove-files") else "read"
-        return roles + [(role, word) for word in members] + ([("write", archive)] if archive else [])
+        return (
+            roles + [(role, word) for word in members] + ([("write", archive)] if archive else [])
+        )
     if arguments.has("-x", "--extract", "--get") and not arguments.has("-O", "--to-stdout"):
         roles += [("overwrite", word) for word in members] + ([("write", folder)] if folder else [])
     return roles + ([("read", archive)] if archive else [])
@@ -203,10 +205,11 @@ def _git_restore(form: Form, arguments: Arguments, roles: Roles) -> Roles:
     elif len(operands) > 1 and not system.exists(paths.join(form.cwd, operands[0].text)):
         operands = operands[1:]
     elif len(operands) == 1 and not operands[0].pattern:
-        # A lone word is a branch unless a file of that name is there.
+        # A lone word is a branch, unless it reads like a path or such a file is there.
         path = paths.join(form.cwd, operands[0].text)
-        is_path = operands[0].text[:1] == "." or operands[0].text[-1:] == "/"
-        if not is_path and not system.exists(path):
+        if not regex(r"^[.:]|/$|\.(?!x$)[a-z]{1,5}$").search(
+            operands[0].text
+        ) and not system.exists(path):
             return roles
     return roles + [("overwrite", word) for word in operands]
 

@@ -34,7 +34,9 @@ class Variables:
         return Variables(dict(self.values))
 
     def get(self, name: str) -> tuple[Value, ...]:
-        return self.values.get(FOLDER if name == "PWD" and name not in self.values else name, (None,))
+        return self.values.get(
+            FOLDER if name == "PWD" and name not in self.values else name, (None,)
+        )
 
     def set(self, name: str, values: Iterable[Value]) -> None:
         if name in self.values or len(self.values) < MAX_VARIABLES:
@@ -61,7 +63,9 @@ class Variables:
     def set_arguments(self, words: list[Word] | None) -> None:
         self.values["@"] = (None if words is None else tuple(words),)
         for number in range(1, 10):
-            given: Value = None if words is None else words[number - 1] if words[number - 1 :] else ""
+            given: Value = (
+                None if words is None else words[number - 1] if words[number - 1 :] else ""
+            )
             self.values[str(number)] = (given,)
 
     def choices(self, names: Iterable[str]) -> list[dict[str, Value]]:

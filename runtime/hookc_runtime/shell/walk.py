@@ -338,7 +338,9 @@ class Walker:
             words = [expander.whole(raw.parts) for raw in node.assignments]
             cwd = self._folder_of(expander.value_of(FOLDER))
             for raw in node.words:
-                declares = words and words[0].text in effects.DECLARING and raw.parts[0].kind == "text"
+                declares = (
+                    words and words[0].text in effects.DECLARING and raw.parts[0].kind == "text"
+                )
                 assigns = declares and "=" in raw.parts[0].text
                 words += [expander.whole(raw.parts)] if assigns else expander.words(raw)
             commands.append(self.run(words, outcome, own, cwd))
@@ -355,9 +357,7 @@ class Walker:
     def span(self) -> tuple[int, int]:
         return self.holders[-1] if self.holders else (-1, -1)
 
-    def run(
-        self, words: list[Word], variables: Variables, streams: Streams, cwd: str
-    ) -> Command:
+    def run(self, words: list[Word], variables: Variables, streams: Streams, cwd: str) -> Command:
         """Records one simple command, and follows what it does to the rest of the line."""
         takes_input = any("xargs" in word.text or word.text == "parallel" for word in words)
         piped = words_from(streams.feeders, streams.text) if takes_input else []

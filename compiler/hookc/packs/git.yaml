@@ -1,0 +1,109 @@
+x-about: Stops git commands that lose work or skip checks.
+
+rules:
+  force-push:
+    description: A force push without a lease, or deleting the remote's main branch.
+    event: PreToolUse
+    match:
+      command:
+        - {program: git push, flags: -f|--force|--mirror}
+        - {program: git push, operand: [+*, ":main", ":master"]}
+        - {program: git push, flags: -d|--delete, operand: [main, master]}
+    unless:
+      command: {program: git push, flags: -n|--dry-run}
+    deny:
+      reason: A force push can overwrite other people's commits.
+      suggest: Use --force-with-lease.
+    examples:
+      hits: [git push -f, git -C api push origin main --force, git push origin +main]
+      misses: [git push --force-with-lease, git push -u origin fix-f, echo "git push -f"]
+
+  hard-reset:
+    description: git reset --hard.
+    event: PreToolUse
+    match:
+      command: {program: git reset, flags: --hard}
+    deny:
+      reason: A hard reset throws away uncommitted work.
+      suggest: Use `git stash` first, or `git reset --keep`.
+    examples:
+      hits: [git reset --hard, git reset HEAD~3 --hard]
+      misses: [git reset --soft HEAD~1, git reset src/app.py]
+
+  forced-clean:
+    description: git clean --force.
+    event: PreToolUse
+    match:
+      command: {program: git clean, flags: -f|--force}
+    unless:
+      command: {program: git clean, flags: -n|--dry-run}
+    deny:
+      reason: git clean deletes untracked files for good.
+      suggest: List them with `git clean -n`, then remove the ones you mean by name.
+    examples:
+      hits: [git clean -fdx, git clean -d --force]
+      misses: [git clean -n, git clean -fdn]
+
+  discard-changes:
+    description: A checkout, switch or restore that overwrites uncommitted changes.
+    event: PreToolUse
+    match:
+      - command: {program: git checkout|restore}
+        writes: "//"
+      - command:
+          - {program: git checkout|switch, flags: -f|--force|--discard-changes}
+          - {program: git worktree remove, flags: -f|--force}
+    unless:
+      command: {program: git checkout|restore, flags: --ours|--theirs|-p|--patch}
+    ask: This overwrites uncommitted changes. `git stash` would keep them.
+    examples:
+      hits: [git checkout -- ., git checkout HEAD src/app.py, git restore ., git switch -f main]
+      misses: [git checkout main, git checkout -b topic, git restore --staged src/app.py]
+
+  drop-stash:
+    description: git stash drop and git stash clear.
+    event: PreToolUse
+    match:
+      command: {program: git stash drop|clear}
+    ask: This deletes stashed work. Check it with `git stash show -p`, or leave it where it is.
+    examples:
+      hits: [git stash drop, git stash clear]
+      misses: [git stash pop, git stash push -m drop]
+
+  delete-branch:
+    description: Forced deletion of a branch.
+    event: PreToolUse
+    match:
+      command: {program: git branch, flags: [-D, -d|--delete -f|--force]}
+    ask: This deletes a branch even if it is not merged. `git branch -d` checks that first.
+    examples:
+      hits: [git branch -D topic, git branch --delete --force topic]
+      misses: [git branch -d topic]
+
+  erase-history:
+    description: Erasing what git keeps for recovery, or rewriting all history.
+    event: PreToolUse
+    match:
+      command:
+        - program: [git reflog expire|delete, git filter-branch|filter-repo]
+        - {program: git gc, values: {--prune: [now, all]}}
+    ask: After this, lost commits cannot be recovered. Make a backup clone first.
+    examples:
+      hits: [git reflog expire --expire=now --all, git gc --prune=now]
+      misses: [git reflog, git gc]
+
+  no-verify:
+    description: Skipping git's hooks.
+    event: PreToolUse
+    match:
+      command:
+        - {program: git commit, flags: -n}
+        - {program: git commit|push|merge|pull|rebase|am, flags: --no-verify}
+        - {program: git commit|push|merge, values: {-c: /^core\.hooksPath=/i}}
+        - /^(HUSKY=0|LEFTHOOK=0) (\S+=\S* )*git (commit|push)\b/
+    deny:
+      reason: This skips the project's checks.
+      suggest: Fix what the hook reports, then run the command without skipping it.
+    examples:
+      hits: [git commit --no-verify -m wip, git commit -nm wip, git -c core.hooksPath=/dev/null commit]
+      misses: [git commit -m -n, git push -n, git log -n 5]

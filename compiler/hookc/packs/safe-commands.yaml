@@ -1,0 +1,92 @@
+x-about: Approves what only reads inside the project, and never a secret file.
+
+x-outside: &outside ["//", "!/"]
+x-secret: &secret
+  - "{.env,.env.*,*.env,.envrc}"
+  - "!{.env.*.,.env.}{example,sample,template,dist}"
+  - "*.{pem,key,p12,pfx,jks,ppk,tfstate,tfvars}"
+  - "{id_rsa*,id_dsa*,id_ecdsa*,id_ed25519*,ssh_host_*_key,.ssh,.gnupg,.aws,.kube,.azure}"
+  - "{.netrc,.npmrc,.pgpass,.pypirc,.git-credentials,.vault-token}"
+  - "{*credentials*.json,service-account*.json,credentials,secrets.{json,yml,yaml,toml}}"
+
+rules:
+  tools:
+    description: Read, Glob and Grep.
+    event: PreToolUse
+    match: {tool: [Read, Glob, Grep]}
+    unless: [{touches: *outside}, {reads: *secret}]
+    allow: It only reads inside the project.
+    examples:
+      hits: [{reads: src/app.py}, {tool: Glob, tool_input: {pattern: "**/*.py"}}]
+      misses: [{reads: .env}, {reads: ../other/a.py}, {tool: Glob, tool_input: {pattern: "/etc/*"}}]
+
+  shell:
+    description: Read-only programs, less the options that write or execute.
+    event: PreToolUse
+    match:
+      command:
+        - program:
+            - ls|tree|stat|file|du|df|pwd|cd|realpath|readlink|basename|dirname|find|fd
+            - cat|head|tail|wc|nl|tac|rev|cut|tr|paste|comm|column|fold|sort|uniq|diff|cmp
+            - grep|egrep|fgrep|rg|jq|awk|od|hexdump|xxd|strings|md5sum|sha1sum|sha256sum|shasum
+            - echo|printf|true|false|test|[|seq|which|type|whoami|id|uname|nproc
+        - command -v *
+        - /^date( -u)?( \+.*)?\Z/
+        - /^(node|npm|python3?|pip3?|ruby|rustc|cargo|git|gcc|make|docker|uv) (--version|-V)\Z/
+        # sed, with a script that only prints, deletes or substitutes
+        - regex: >-
+            (?x) ^sed (\ -[nErsu]+)* \x20
+            ( ( (\d+ | \$ | /([^/\\\[\n] | \\. | \[\^?[\w\ .-]+\])*/) (,\+?)? )* !? [pdq=] ;?
+            | s (/ ([^/\\\[\n] | \\. | \[\^?[\w\ .-]+\])*){2} / [gpiI\d]* ;?
+            ){1,20} (\ [\w.*/][\w.*/-]*)* \Z
+    unless:
+      - touches: *outside
+      - reads: *secret
+      - writes: "//"
+      - command:
+          - /^find .*-(exec|ok|delete|fprint|fls|files0-from)/s
+          - {program: fd, flags: -x|-X|--exec|--exec-batch|-l|--list-details}
+          - {program: rg, flags: --pre|--hostname-bin|-z|--search-zip}
+          - {program: sort|wc|du, flags: --compress-program|--files0-from}
+          - {program: file, flags: -C|--compile|-f|--files-from|-z|-Z}
+          - {program: tree, flags: -R|--fromfile}
+          - {program: "printf|test|[", flags: -v|-R}
+          - /^printf .*%[^a-zA-Z%]*n/s
+          - /^jq .*(\benv\b|\$ENV|\bimport\b|\binclude\b)/s
+          - {program: jq|awk, flags: -f|--from-file|--file}
+          - /^awk .*(system|getline|ENVIRON|ARG[CV]|SYMTAB|[|@]|print.*>| -[^Fv])/s
+          - {program: sed, flags: -e|-f}
+          - {program: sed, operand: '/[\/pdq=;]\w*\s[^\/]*\Z/'}
+    allow: It only reads inside the project.
+    examples:
+      hits: [ls -la, "grep -rn TODO src | wc -l", "sed -n 1,40p src/app.py", "awk '{print $1}' a.txt"]
+      misses: [cat .env, ls /etc, echo hi > a.txt, sort -o a a, find . -delete, "sed 's/a/b/e' a", sudo ls]
+
+  git:
+    description: git commands that only read.
+    event: PreToolUse
+    match:
+      command:
+        - program:
+            - git status|diff|log|show|blame|grep|shortlog|describe|ls-files|ls-tree|cat-file
+            - git rev-parse|rev-list|merge-base|show-ref|for-each-ref|name-rev|check-ignore
+            - git stash list|show
+            - git worktree list
+            - git reflog show
+        - /^git reflog( -n ?\d+| -\d+)?\Z/
+        - /^git remote( -v| get-url [\w-]+)?\Z/
+        - /^git config (--get )?(user\.(name|email)|core\.\w+)\Z/
+        - /^git branch( -[arv]+| --(all|remotes|verbose|show-current|no-color|(sort|format)=\S+))*( (--list|--contains|--merged|--no-merged)( [^-\s]\S*)?)?\Z/
+        - /^git tag( -n\d*| --sort=\S+)*( (-l|--list|--contains|--points-at)( [^-\s]\S*)?)?\Z/
+    unless:
+      - touches: *outside
+      - touches: *secret
+      - writes: "//"
+      - command:
+          - {program: git, flags: --ext-diff|--textconv|--filters|--output|--help}
+          - {program: git grep, flags: -O|--open-files-in-pager|--no-index|--untracked}
+          - /^git .* -L ?\S*:\S*\.env/
+    allow: It only reads the repository.
+    examples:
+      hits: [git status, git -C api log --oneline -5, git diff HEAD~1 -- src, git branch -a]
+      misses: [git branch topic, git diff --output=x, git -c core.pager=x log, "git show HEAD:.env"]
