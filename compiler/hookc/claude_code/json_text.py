@@ -137,7 +137,9 @@ class Document:
 
     def _laid_out(self, data: object, before: str) -> Value:
         comma = ", " if self._indent is None and self._colon == ": " else ","
-        text = json.dumps(data, indent=self._indent, separators=(comma, self._colon), ensure_ascii=False)
+        text = json.dumps(
+            data, indent=self._indent, separators=(comma, self._colon), ensure_ascii=False
+        )
         item = self._read(text.replace("\n", self._newline + before.rpartition("\n")[2]), 0, 0)[0]
         item.blank_before = before
         return item

@@ -34,7 +34,10 @@ class Entry:
 
     @property
     def group(self) -> Json:
-        return {**({} if self.matcher is None else {"matcher": self.matcher}), "hooks": [self.handler]}
+        return {
+            **({} if self.matcher is None else {"matcher": self.matcher}),
+            "hooks": [self.handler],
+        }
 
     @property
     def summary(self) -> str:

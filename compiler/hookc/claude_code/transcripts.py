@@ -83,7 +83,7 @@ class Injection:
 
 
 def hook_activity(transcript: Path) -> Iterator[HookRun | Injection]:
-    for record in records(transcript, b'hook_'):
+    for record in records(transcript, b"hook_"):
         attachment = record.get("attachment")
         if record.get("subtype") == "stop_hook_summary":
             for info in _list(record.get("hookInfos")):
@@ -106,7 +106,9 @@ def _from_attachment(attachment: Json) -> Iterator[HookRun | Injection]:
     command = (blocking if isinstance(blocking, dict) else attachment).get("command")
     # Stop's runs are counted from its summary, which lists the silent ones too.
     if failed or (kind in ("hook_success", "hook_blocking_error") and event != "Stop"):
-        yield HookRun(event, str(command or attachment.get("hookName")), _number(attachment), failed)
+        yield HookRun(
+            event, str(command or attachment.get("hookName")), _number(attachment), failed
+        )
 
 
 def _list(value: object) -> list[Any]:

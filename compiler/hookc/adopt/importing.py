@@ -1,0 +1,141 @@
+"""Turns a scope's existing hooks into native rules."""
+
+import json
+import re
+from pathlib import Path
+
+from attrs import define, field
+
+from hookc.build.compile import stack_of
+from hookc.build.manifest import read_manifests
+from hookc.build.targets import Target
+from hookc.claude_code.events import EVENTS, event_named
+from hookc.claude_code.json_text import parse_json
+from hookc.claude_code.mistakes import Finding, mistakes_in
+from hookc.claude_code.settings import HANDLER_NEEDS, Entry, entries_in
+from hookc.failure import read_text
+from hookc.language.diagnostics import Problems
+from hookc.language.model import Definition, Json
+from hookc.language.rules import read_rule
+from hookc_runtime.redact import redact, redact_all
+
+
+@define
+class Import:
+    """What an import adds to one hooks.yaml, and what the user should know."""
+
+    target: Target
+    existing: dict[str, Definition]
+    rules: Json = field(factory=dict)
+    packs: list[str] = field(factory=list)
+    notes: list[str] = field(factory=list)
+    findings: list[Finding] = field(factory=list)
+    replaces: list[str] = field(factory=list)  # expressions for the entries of tools now replaced
+
+    def add(self, name: str, rule: Json, what: str) -> None:
+        """Under a free name, unless it holds a secret that would be committed."""
+        if self.target.scope != "local" and holds_secret(rule):
+            self.notes.append(
+                f"Not imported: {what} holds what looks like a key or token. It stays where it is. "
+                "Move the secret to an environment variable, and import again."
+            )
+            return
+        free, number = name, 1
+        while free in self.existing or free in self.rules:
+            number += 1
+            free = f"{name}-{number}"
+        self.rules[free] = rule
+
+
+def holds_secret(value: object) -> bool:
+    if isinstance(value, dict):
+        # A header such as "Authorization": "Bearer $TOKEN" only names a variable.
+        named = {k: v for k, v in value.items() if isinstance(v, str) and "$" not in v}
+        secret_header = any(re.search(r"(?i)(secret|token|key)$", key) for key in named)
+        return (
+            secret_header
+            or redact_all(named, []) != named
+            or any(map(holds_secret, value.values()))
+        )
+    if isinstance(value, list):
+        return any(map(holds_secret, value)) or holds_secret(
+            " ".join(v for v in value if isinstance(v, str))
+        )
+    return isinstance(value, str) and redact(value, []) != value
+
+
+def slug(text: str) -> str:
+    return "-".join(
+        re.findall(r"[a-z0-9]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text).lower())[:4]
+    )[:40]
+
+
+def start_import(target: Target, problems: Problems) -> Import:
+    existing = dict(stack_of(target, problems).definitions)
+    if target.scope == "local":  # a name of the project's would change that rule
+        existing = {**stack_of(Target("project", target.root), problems).definitions, **existing}
+    return Import(target, existing)
+
+
+def import_settings(found: Import, project: Path) -> None:
+    target = found.target
+    path = target.root / target.settings
+    shown = target.shown(path)
+    settings = parse_json(read_text(path, shown), shown) if path.exists() else {}
+    found.findings += mistakes_in(settings, shown, project)
+    known = {
+        e for m in read_manifests(target, False)[0] for s in m.settings.values() for e in s.native
+    }
+    for definition in found.existing.values():
+        rule = read_rule(definition, Problems()) if definition.action_name == "native" else None
+        if (
+            rule
+            and rule.action
+            and (target.scope != "local" or definition.origin == target.source.name)
+        ):
+            known |= {
+                Entry(event, rule.action.matcher, rule.action.handler) for event in rule.events
+            }
+    for entry in dict.fromkeys(entries_in(settings)):
+        what = f"the {entry.event} hook `{redact(entry.summary, [])[:60]}` in {shown}"
+        if target.is_named_in(entry.summary):
+            continue
+        if any(re.search(tool, entry.summary) for tool in found.replaces):
+            found.notes.append(f"Now redundant: {what}. Delete it after `hookc apply`.")
+        elif entry not in known and _can_be_kept(entry):
+            matcher = {} if entry.matcher is None else {"matcher": entry.matcher}
+            found.add(
+                _name(entry), {"event": entry.event, "native": {**matcher, **entry.handler}}, what
+            )
+        elif entry not in known:
+            found.notes.append(f"Not imported: {what} is malformed. It stays where it is.")
+
+
+def _can_be_kept(entry: Entry) -> bool:
+    """Whether a native rule gives back exactly this handler."""
+    handler = entry.handler
+    texts = [handler.get(key) for key in ("type", *HANDLER_NEEDS.get(str(handler.get("type")), ()))]
+    return (
+        (entry.event in EVENTS or not event_named(entry.event))
+        and isinstance(entry.matcher, str | None)
+        and all(text and isinstance(text, str) for text in texts)
+        and type(handler.get("timeout", 1)) in (int, float)
+        and not {"matcher", "hooks"} & set(handler)
+        and not re.search(
+            r"\\ud[89a-f]",
+            json.dumps(handler, ensure_ascii=False).encode("utf-8", "backslashreplace").decode(),
+        )
+    )
+
+
+def _name(entry: Entry) -> str:
+    script = re.search(r"([\w-]+)\.(?:sh|py|js|ts|mjs|rb)\b", entry.summary)
+    tool = re.search(
+        r"\b(black|ruff|prettier|eslint|isort|flake8|mypy|pytest|rubocop|rspec|tsc|gofmt|osascript)\b",
+        entry.summary,
+    )
+    is_run = script and re.search(
+        rf"/{re.escape(script[0])}|(sh|python3?|node|run) {re.escape(script[0])}", entry.summary
+    )
+    detail = script[1] if script and is_run else tool[1] if tool else entry.matcher or ""
+    return "-".join(filter(None, (slug(entry.event), slug(detail)))) or "hook"

@@ -1,0 +1,30 @@
+"""A self-contained Claude Code plugin: the same launchers and runtime, and a plugin.json."""
+
+import json
+import re
+
+from hookc.build.apply import write_file
+from hookc.build.compile import Compiled
+from hookc.claude_code.json_text import parse_json
+from hookc.failure import Failure, read_text
+
+MANIFEST = ".claude-plugin/plugin.json"
+
+
+def write_plugin_manifest(compiled: Compiled, name: str | None, version: str | None) -> str:
+    """Keeps what the user has put in an earlier export's plugin.json. Returns the plugin's name."""
+    root = compiled.target.root
+    path = root / MANIFEST
+    earlier = parse_json(read_text(path), str(path)) if path.exists() else {}
+    if not isinstance(earlier, dict):
+        raise Failure(f"{path}: expected a JSON object")
+    about = {
+        "name": "-".join(re.findall(r"[a-z0-9]+", root.name.lower())) or "hooks",
+        "description": "Hooks compiled by hookc",
+        **earlier,
+        **({"name": name} if name else {}),
+        **({"version": version} if version else {}),
+    }
+    if about != earlier:
+        write_file(path, (json.dumps(about, indent=2) + "\n").encode())
+    return str(about["name"])
