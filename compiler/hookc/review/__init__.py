@@ -1,0 +1,1 @@
+"""The plan review server and its page."""
