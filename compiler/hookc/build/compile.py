@@ -55,7 +55,12 @@ def compile_scope(target: Target, problems: Problems, into: Target | None = None
             continue
         rules.append(rule)
         check_rule(rule, problems)
-        if problems.errors == errors and rule.action and rule.events and rule.action_name != "native":
+        if (
+            problems.errors == errors
+            and rule.action
+            and rule.events
+            and rule.action_name != "native"
+        ):
             lowered.append(lowering.rule(rule))
             alone = compiled_rules(output.scope, stack.options, lowered[-1:])
             check_examples(rule, alone, root, problems)
@@ -70,5 +75,7 @@ def rehearsals(scopes: list[Compiled], root: Path) -> list[Rehearsal]:
     found = [Rehearsal(one.lowered, one.target.folder, project) for one in scopes]
     for rehearsal in found:
         rehearsal.others = [other for other in found if other is not rehearsal]
-        rehearsal.replaced = [n for one in scopes for n in one.stack.replaces.get(rehearsal.scope, [])]
+        rehearsal.replaced = [
+            n for one in scopes for n in one.stack.replaces.get(rehearsal.scope, [])
+        ]
     return found

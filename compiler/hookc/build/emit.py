@@ -55,7 +55,10 @@ def pretty(value: Any, depth: int = 0) -> str:
         return flat
     inner = "\n" + "  " * (depth + 1)
     if isinstance(value, dict):
-        items = [f"{json.dumps(key, ensure_ascii=False)}: {pretty(item, depth + 1)}" for key, item in value.items()]
+        items = [
+            f"{json.dumps(key, ensure_ascii=False)}: {pretty(item, depth + 1)}"
+            for key, item in value.items()
+        ]
     else:
         items = [pretty(item, depth + 1) for item in value]
     return flat[0] + inner + f",{inner}".join(items) + inner[:-2] + flat[-1]
@@ -109,7 +112,9 @@ def emit(compiled: Compiled) -> Output:
             entries[settings].append(launchers.entry(*given, folder))
     stack = compiled.stack
     if target.scope == "local":
-        own = {key: value for key, value in lowered["options"].items() if key in stack.given_options}
+        own = {
+            key: value for key, value in lowered["options"].items() if key in stack.given_options
+        }
         changes = {"//": NOTICE, "format": 1, **stack.replaces, "options": own}
         files["changes.json"] = (pretty(changes) + "\n").encode()
     written = {rule.name: _as_written(rule) for rule in compiled.rules}
@@ -128,7 +133,11 @@ def _natives(rules: list[Rule], started_in: str) -> list[Entry]:
             up = way_up(Path(started_in).relative_to(folder).as_posix())
             for key in ("command", "args") if up else ():
                 if key in handler:  # the variable names where the client started
-                    text = re.sub(r"\$CLAUDE_PROJECT_DIR\b|\$\{CLAUDE_PROJECT_DIR\}", rf"\g<0>{up}", json.dumps(handler[key]))
+                    text = re.sub(
+                        r"\$CLAUDE_PROJECT_DIR\b|\$\{CLAUDE_PROJECT_DIR\}",
+                        rf"\g<0>{up}",
+                        json.dumps(handler[key]),
+                    )
                     handler[key] = json.loads(text)
             found += [Entry(event, rule.action.matcher, handler) for event in rule.events]
     return found

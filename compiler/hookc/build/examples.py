@@ -37,8 +37,12 @@ def check_examples(rule: Rule, compiled: Json, root: Path, problems: Problems) -
             if answer.errors and not fired:
                 raise Invalid(node.at, f"{shown} cannot be tried: {answer.errors[0]}", "example")
             if fired != example.must_fire:
-                verdict = "must not fire `%s`, but does" if fired else "must fire `%s`, but does not"
-                raise Invalid(node.at, f"{shown} {verdict % rule.name}{_hint(rule, node, fired)}", "example")
+                verdict = (
+                    "must not fire `%s`, but does" if fired else "must fire `%s`, but does not"
+                )
+                raise Invalid(
+                    node.at, f"{shown} {verdict % rule.name}{_hint(rule, node, fired)}", "example"
+                )
 
 
 def _hint(rule: Rule, node: Node, fired: bool) -> str:
@@ -60,7 +64,9 @@ def _call(rule: Rule, node: Node, project: Project) -> Call:
     for key, item in given.items():
         if key == "changed":
             base = node.at.source.base
-            start = project.folder(base, project.root)[len(project.root) :] if base[:1] != "~" else ""
+            start = (
+                project.folder(base, project.root)[len(project.root) :] if base[:1] != "~" else ""
+            )
             assumed[key] = [f"{start}/{name.text()}".lstrip("/") for name in item.items()]
         elif key == "env":
             assumed[key] = {name: value.text() for name, value in item.mapping().items()}
@@ -70,9 +76,15 @@ def _call(rule: Rule, node: Node, project: Project) -> Call:
             _put(data, key.split("."), item.data(typed=False))
         elif key not in _SHORT or not event.has_tool:
             hint = nearest(key, [*_ASSUMED, *_SHORT * event.has_tool, *event.fields])
-            raise Invalid(node.keys.get(key, node.at), f"{event.name} has no field `{key}`{hint}", "unknown-field")
+            raise Invalid(
+                node.keys.get(key, node.at),
+                f"{event.name} has no field `{key}`{hint}",
+                "unknown-field",
+            )
     if event.has_tool:
-        data.update(_tool_call(rule, {key: given[key].text() for key in _SHORT if key in given}, data))
+        data.update(
+            _tool_call(rule, {key: given[key].text() for key in _SHORT if key in given}, data)
+        )
     return Call(event.name, data, project, assumed=assumed)
 
 
@@ -94,14 +106,24 @@ def _subject_key(rule: Rule, event: Event, node: Node) -> str:
         for key in ("writes", "reads", "touches"):
             if key in keys:
                 first, _, rest = node.text().partition(" ")
-                is_line = rest and (first in (*ROWS, "echo", "printf") or re.search(r" [<>|&-]", " " + rest))
+                is_line = rest and (
+                    first in (*ROWS, "echo", "printf") or re.search(r" [<>|&-]", " " + rest)
+                )
                 return "command" if is_line else "writes" if key == "writes" else "reads"
         if "content" in keys or not fields:
             return "content" if "content" in keys else "tool" if "tool" in keys else "command"
     if "changed" in keys and "prompt" not in fields:
         return "changed"
     if fields or "prompt" in event.fields or "branch" in keys:
-        return "prompt" if "prompt" in fields else fields[0] if fields else "branch" if "branch" in keys else "prompt"
+        return (
+            "prompt"
+            if "prompt" in fields
+            else fields[0]
+            if fields
+            else "branch"
+            if "branch" in keys
+            else "prompt"
+        )
     raise Invalid(node.at, "write this example as a mapping of payload fields", "example")
 
 
@@ -112,11 +134,15 @@ def _tool_call(rule: Rule, short: dict[str, str], data: Json) -> Json:
     keys = [key for condition in rule.match for key in condition.keys]
     if "command" in short or "command" in fields:
         call, fitting = shell_call(short.get("command", "")), list(SHELL_TOOLS)
-    elif "reads" in short or ("reads" in keys and "writes" not in (*keys, *short) and "file_path" in fields):
+    elif "reads" in short or (
+        "reads" in keys and "writes" not in (*keys, *short) and "file_path" in fields
+    ):
         call, fitting = file_call("Read", short.get("reads", "")), ["Read", "Grep", "Glob"]
     elif {"writes", "content"} & set(short) or {"file_path", "content", "new_string"} & set(fields):
         call = file_call("Write", short.get("writes", "example.txt"), short.get("content", ""))
-        fitting = [tool for tool in FILE_TOOLS if "writes" not in short or FILE_TOOLS[tool][1] == "write"]
+        fitting = [
+            tool for tool in FILE_TOOLS if "writes" not in short or FILE_TOOLS[tool][1] == "write"
+        ]
     else:
         call, fitting = {"tool_name": "Bash", "tool_input": {}}, named
     tool = short.get("tool") or data.get("tool_name")

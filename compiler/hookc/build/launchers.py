@@ -28,7 +28,9 @@ _GIT_SECONDS = 120
 def _alternatives(patterns: set[str]) -> str:
     # Spaces inside patterns are hidden from the wrapping.
     text = " | ".join(pattern.replace(" ", "\0") for pattern in sorted(patterns))
-    lines = textwrap.wrap(text.replace(" | ", "\0| "), 90, break_long_words=False, break_on_hyphens=False)
+    lines = textwrap.wrap(
+        text.replace(" | ", "\0| "), 90, break_long_words=False, break_on_hyphens=False
+    )
     return " \\\n      ".join(lines).replace("\0", " ")
 
 

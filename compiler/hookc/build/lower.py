@@ -52,7 +52,9 @@ class Lowering:
             if not action.command:
                 del options["timeout"]
         elif isinstance(action, model.Rewrite):
-            options.update(field=action.field.removeprefix("tool_input."), replace=expression_of(rule))
+            options.update(
+                field=action.field.removeprefix("tool_input."), replace=expression_of(rule)
+            )
         elif isinstance(action, model.Notify):
             options.setdefault("via", ["webhook" if action.url_env else "desktop"])
         elif isinstance(action, model.Judge):
@@ -78,10 +80,16 @@ class Lowering:
                 self.problems.warn(at, f"there is no file `{name}` yet", "missing-file")
             return name
         if self.target.scope == "plugin":
-            inside = found.relative_to(self.root) if found.is_relative_to(self.root) else Path(found.name)
+            inside = (
+                found.relative_to(self.root)
+                if found.is_relative_to(self.root)
+                else Path(found.name)
+            )
             self.bundled[f"files/{inside.as_posix()}"] = found
             return f"hookc:files/{inside.as_posix()}"
-        if os.path.isabs(os.path.expanduser(name)) or (key == "file" and found == candidates[1] and self.target.scope != "user"):
+        if os.path.isabs(os.path.expanduser(name)) or (
+            key == "file" and found == candidates[1] and self.target.scope != "user"
+        ):
             return name
         return "hookc:" + Path(os.path.relpath(found, self.target.folder)).as_posix()
 
@@ -98,7 +106,9 @@ def _match(rule: Rule) -> list[Json]:
     if folder[:1] not in ("", "~") and all(EVENTS[name].loops for name in rule.events):
         # A folder's stop check also holds for an agent that changed its files from outside it.
         bare = [keys for keys in conditions or [{}] if "changed" not in keys]
-        conditions = (conditions or [{}]) + [{**keys, "changed": ["**"], "in": folder} for keys in bare]
+        conditions = (conditions or [{}]) + [
+            {**keys, "changed": ["**"], "in": folder} for keys in bare
+        ]
     return conditions
 
 

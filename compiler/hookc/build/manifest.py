@@ -81,5 +81,7 @@ def read_manifests(target: Target, force: bool) -> tuple[list[Manifest], bool]:
             continue  # as good as missing
     for name in (name for manifest in found for name in (*manifest.files, *manifest.settings)):
         if PurePosixPath(name).is_absolute() or ".." in re.split(r"[/\\]", name) or "\0" in name:
-            raise Failure(f"{target.shown(path)} lists `{name}`, which is not hookc's. Delete the manifest")
+            raise Failure(
+                f"{target.shown(path)} lists `{name}`, which is not hookc's. Delete the manifest"
+            )
     return found, bool(found) and not conflicted

@@ -77,7 +77,9 @@ def text_needles(patterns: list[Json], alphabet: str) -> list[tuple[str, bool]] 
             # These three also match letters outside ASCII when case is ignored.
             texts = _scan(tree, set(alphabet) - set("IKSiks" if folded else ""))[1]
         else:
-            runs = re.findall(f"[{re.escape(alphabet)}]+", pattern.get("glob") or pattern.get("contains", ""))
+            runs = re.findall(
+                f"[{re.escape(alphabet)}]+", pattern.get("glob") or pattern.get("contains", "")
+            )
             texts = {max(runs, key=len)} if runs else None
         if not texts:
             return None

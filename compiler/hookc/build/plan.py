@@ -78,10 +78,14 @@ def _read(path: Path) -> bytes | None:
     return path.read_bytes() if path.exists() else None
 
 
-def make_plan(target: Target, output: Output, force: bool = False, keep_adopted: bool = False) -> Plan:
+def make_plan(
+    target: Target, output: Output, force: bool = False, keep_adopted: bool = False
+) -> Plan:
     earlier, trusted = manifest.read_manifests(target, force)
     old = earlier[0] if earlier else Manifest(__version__, {}, {}, {}, {})
-    names = dict.fromkeys([target.settings, *output.entries, *(n for m in earlier for n in m.settings)])
+    names = dict.fromkeys(
+        [target.settings, *output.entries, *(n for m in earlier for n in m.settings)]
+    )
     settings, entries, settings_files = {}, [], []
     for name in names:
         known = [m.settings[name] for m in earlier if name in m.settings]
@@ -133,7 +137,9 @@ def _plan_settings(
 ) -> tuple[Settings, list[EntryChange], list[FileChange]]:
     path = target.root / name
     if not name.endswith(target.settings):
-        raise Failure(f"the manifest lists `{name}`, which is no settings file. Delete the manifest")
+        raise Failure(
+            f"the manifest lists `{name}`, which is no settings file. Delete the manifest"
+        )
     shown = target.shown(path)
     text = read_text(path, shown) if path.exists() else None
     present = set(entries_in(parse_json(text or "", shown)))
@@ -158,10 +164,16 @@ def _plan_settings(
     changes, leaving = [], list(edit.removed)
     for entry in edit.added:
         ours = target.is_named_in(entry.handler.get("command"))
-        same = [e for e in leaving if e.event == entry.event and target.is_named_in(e.summary) == ours]
-        changes.append(EntryChange(path, leaving.pop(leaving.index(same[0])) if same else None, entry))
+        same = [
+            e for e in leaving if e.event == entry.event and target.is_named_in(e.summary) == ours
+        ]
+        changes.append(
+            EntryChange(path, leaving.pop(leaving.index(same[0])) if same else None, entry)
+        )
     changes += [EntryChange(path, entry, None) for entry in leaving]
-    before, after = (t if t is None else t.encode("utf-8", "backslashreplace") for t in (text, edit.text))
+    before, after = (
+        t if t is None else t.encode("utf-8", "backslashreplace") for t in (text, edit.text)
+    )
     return record, changes, [FileChange(path, before, after)] if before != after else []
 
 

@@ -32,7 +32,9 @@ def rehearse(call: Call, scopes: list[Rehearsal]) -> Answer:
             answer = decide(call, rules, dry=True)
         except (ValueError, TimeoutError) as error:
             answer = Answer()
-            answer.fail("hookc", error, rules.options["on_error"] if rules.guards(call) else "ignore")
+            answer.fail(
+                "hookc", error, rules.options["on_error"] if rules.guards(call) else "ignore"
+            )
         combined.remarks += answer.remarks
         combined.errors += answer.errors
         combined.fired.update(answer.fired)

@@ -73,7 +73,9 @@ def _line(verb: str, name: str, note: str = "") -> None:
 
 def _fields(before: Json | None, after: Json | None) -> None:
     for change in changed_fields(before, after):
-        old, new = (one_line(json.dumps(change[k], ensure_ascii=False), 200) for k in ("before", "after"))
+        old, new = (
+            one_line(json.dumps(change[k], ensure_ascii=False), 200) for k in ("before", "after")
+        )
         verb = verb_for(change["before"], change["after"])
         values = {"add": new, "remove": old, "change": f"{old} -> {new}"}[verb]
         say("      ", _SIGNS[verb], f" {change['field']}: {values}")
@@ -84,7 +86,11 @@ def _rule(change: RuleChange, width: int) -> None:
     events = rule.get("event", "")
     action = next((key for key in rule if key in ACTIONS), "")
     note = f"{action} on {events if isinstance(events, str) else ', '.join(events)}"
-    _line(verb_for(change.before, change.after), change.name.ljust(width), note if action else "switched off")
+    _line(
+        verb_for(change.before, change.after),
+        change.name.ljust(width),
+        note if action else "switched off",
+    )
     _fields(change.before, change.after)
 
 
@@ -107,7 +113,9 @@ def show_plan(plan: Plan, with_diff: bool = False, titled: bool = False) -> None
         for one in (change for change in plan.entries if change.settings == settings):
             entry = _either(one)
             own = "" if plan.target.is_named_in(entry.summary) else one_line(entry.summary, 60)
-            _line(verb_for(one.before, one.after), entry.event, f"{entry.matcher or ''} {own}".strip())
+            _line(
+                verb_for(one.before, one.after), entry.event, f"{entry.matcher or ''} {own}".strip()
+            )
             _fields(_entry_data(one.before), _entry_data(one.after))
         say()
     say(("Files", "bold"))
@@ -127,7 +135,9 @@ def show_plan(plan: Plan, with_diff: bool = False, titled: bool = False) -> None
 
 
 def _diff(file: FileChange, name: str) -> None:
-    before, after = ((data or b"").decode(errors="replace").splitlines() for data in (file.before, file.after))
+    before, after = (
+        (data or b"").decode(errors="replace").splitlines() for data in (file.before, file.after)
+    )
     for line in difflib.unified_diff(before, after, f"a/{name}", f"b/{name}", lineterm=""):
         say((line, {"+": "green", "-": "red", "@": "cyan"}.get(line[:1], "")))
 

@@ -66,7 +66,10 @@ def _add(watch: Watch, keys: Json, tool: str) -> bool:
     if "wipes" in keys:
         watch.words.update(_leaving_the_line())
         return True
-    for patterns in [*([keys["content"]] if "content" in keys else []), *keys.get("fields", {}).values()]:
+    for patterns in [
+        *([keys["content"]] if "content" in keys else []),
+        *keys.get("fields", {}).values(),
+    ]:
         texts = needles.text_needles(patterns, needles.IN_PAYLOAD)
         # Numbers can be spelled in more than one way.
         if texts and all(re.search("[A-DF-Za-df-z]", text) for text, _ in texts):

@@ -103,7 +103,9 @@ def require_project(start: Path) -> Path:
         return found
     place = likely_project(start)
     if place in (Path.home(), config_folder()):
-        raise Failure("this is not a project. For your own rules in every project, add --scope user")
+        raise Failure(
+            "this is not a project. For your own rules in every project, add --scope user"
+        )
     near = [name for name in os.listdir(place) if re.fullmatch(r"(?i)\.?hook[sc]?\.ya?ml", name)]
     hint = f"Rename {near[0]} to hooks.yaml" if near else "Run `hookc init` to write one"
     raise Failure(f"there is no hooks.yaml here or in a folder above. {hint}")

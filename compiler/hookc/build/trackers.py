@@ -16,7 +16,14 @@ def trackers_for(rules: list[Json]) -> list[Json]:
 
 def _tracker(action: str, events: list[str], serves: str = "", **more: object) -> Json:
     """`serves` names the user's rule that it exists for, if it is just one."""
-    return {"name": f"hookc/{action}", "serves": serves, "events": events, "action": action, "options": {}, **more}
+    return {
+        "name": f"hookc/{action}",
+        "serves": serves,
+        "events": events,
+        "action": action,
+        "options": {},
+        **more,
+    }
 
 
 def _uses(rules: list[Json], key: str) -> bool:
@@ -26,10 +33,14 @@ def _uses(rules: list[Json], key: str) -> bool:
 def _trackers(rules: list[Json]) -> Iterator[Json]:
     actions = {rule["action"] for rule in rules}
     holds = any(
-        rule["action"] in _HOLDING and EVENTS[name].loops for rule in rules for name in rule["events"]
+        rule["action"] in _HOLDING and EVENTS[name].loops
+        for rule in rules
+        for name in rule["events"]
     )
     if holds or _uses(rules, "changed"):
-        yield _tracker("track_turn", ["UserPromptSubmit", "Stop"], options={"files": _uses(rules, "changed")})
+        yield _tracker(
+            "track_turn", ["UserPromptSubmit", "Stop"], options={"files": _uses(rules, "changed")}
+        )
     once = [rule for rule in rules if rule["action"] == "context" and not rule["options"]["repeat"]]
     if once:
         source = {"source": [{"glob": "compact"}, {"glob": "clear"}]}
@@ -50,7 +61,9 @@ def _evidence(rule: Json) -> Iterator[Json]:
     bash = {"tool": [{"glob": "Bash"}]}
     if "accept" in options:
         match, own = [{**bash, "command": options["accept"]}], {"accept": options["accept"]}
-        yield _tracker("track_evidence", ["PostToolUse"], rule["name"], match=match, options=own, **kept)
+        yield _tracker(
+            "track_evidence", ["PostToolUse"], rule["name"], match=match, options=own, **kept
+        )
     source = options["command"].get("sh", options["command"]["text"])
     commands = read_line(source, "/", "/", "/").commands
     form = commands[-1].forms[-1] if commands else None

@@ -31,6 +31,11 @@ def command(scope: str | None, force: bool, staged: bool) -> None:
 
         # The client's PATH may lack hookc, as when it is installed in a virtual environment.
         state.save(COMMAND, [sys.executable, "-m", "hookc"])
-    say((render.summary(plans, done=True) if plans else "No changes. The hooks are up to date.", "bold"))
+    say(
+        (
+            render.summary(plans, done=True) if plans else "No changes. The hooks are up to date.",
+            "bold",
+        )
+    )
     if staged:
         require_staged(scopes, every_plan)

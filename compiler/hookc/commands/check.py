@@ -24,7 +24,11 @@ def command(scope: str | None, staged: bool) -> None:
 def _drift(plan: Plan) -> str:
     flag = "" if plan.target.scope == "project" else f" --scope {plan.target.scope}"
     if plan.only_version_differs:
-        fix = "Upgrade hookc" if plan.is_downgrade else f"Run `hookc apply{flag}` to upgrade the output"
+        fix = (
+            "Upgrade hookc"
+            if plan.is_downgrade
+            else f"Run `hookc apply{flag}` to upgrade the output"
+        )
         return (
             f"only the hookc version differs: the output was written by hookc {plan.written_by}, "
             f"and this is hookc {__version__}. {fix}"
@@ -33,7 +37,9 @@ def _drift(plan: Plan) -> str:
     for file in sorted(plan.files, key=lambda file: not file.edited_by_hand):
         state = {"add": "missing", "change": "differs", "remove": "left over"}[file.verb]
         if file.before != file.after:
-            lines.append(f"{'edited by hand' if file.edited_by_hand else state}: {plan.target.shown(file.path)}")
+            lines.append(
+                f"{'edited by hand' if file.edited_by_hand else state}: {plan.target.shown(file.path)}"
+            )
     more = [f"and {len(lines) - 16} more"] if len(lines) > 16 else []
     listed = "".join(f"\n  {line}" for line in lines[:16] + more)
     return f"the generated files are out of date. Run `hookc apply{flag}`:{listed}"

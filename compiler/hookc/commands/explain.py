@@ -52,7 +52,11 @@ def command(
 
 
 def _payload(name: str) -> Json:
-    text = click.get_text_stream("stdin", errors="replace").read() if name == "-" else read_text(Path(name))
+    text = (
+        click.get_text_stream("stdin", errors="replace").read()
+        if name == "-"
+        else read_text(Path(name))
+    )
     data = parse_json(text, name)
     if not isinstance(data, dict):
         raise Failure(f"{name}: a payload is a JSON object")
@@ -64,12 +68,18 @@ def _subject(event: Event, text: str | None, write: str | None, read: str | None
     if path and (not event.has_tool or (write and read)):
         raise Failure("give one of --write and --read, with an event that has a tool call")
     if path:
-        return file_call("Write" if write else "Read", os.path.join(Path.cwd(), os.path.expanduser(path)), text or "")
+        return file_call(
+            "Write" if write else "Read",
+            os.path.join(Path.cwd(), os.path.expanduser(path)),
+            text or "",
+        )
     if text is None:
         return {}
     if event.has_tool:
         return shell_call(text)
-    field = next((f for f in ("prompt", "last_assistant_message", event.matcher) if f in event.fields), "")
+    field = next(
+        (f for f in ("prompt", "last_assistant_message", event.matcher) if f in event.fields), ""
+    )
     if not field:
         raise Failure(f"{event.name} has no text of its own. Use --payload")
     return {field: text}

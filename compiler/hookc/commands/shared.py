@@ -9,7 +9,14 @@ from hookc.build.compile import Compiled, compile_scope
 from hookc.build.emit import NOTHING, emit
 from hookc.build.plan import Plan, make_plan
 from hookc.build.staging import unstaged
-from hookc.build.targets import SCOPES, Target, find_project, likely_project, require_project, user_target
+from hookc.build.targets import (
+    SCOPES,
+    Target,
+    find_project,
+    likely_project,
+    require_project,
+    user_target,
+)
 from hookc.failure import Failure
 from hookc.language.diagnostics import Problems
 from hookc.terminal import count, say
@@ -66,7 +73,9 @@ def report(problems: Problems) -> None:
         for line in problem.excerpt:
             say(line, err=True)
     if problems.errors:
-        raise Failure(f"{count(sum(p.is_error for p in found), 'problem')} to fix. Nothing was changed.")
+        raise Failure(
+            f"{count(sum(p.is_error for p in found), 'problem')} to fix. Nothing was changed."
+        )
 
 
 def compile_all(targets: list[Target]) -> list[Compiled]:

@@ -58,7 +58,9 @@ def layers_of(
                 names = " -> ".join(earlier.shown for earlier in (*chain, used))
                 raise Invalid(node.at, f"`use` goes round in a cycle: {names}", "use-cycle")
             if len(chain) > MAX_USE_DEPTH:
-                raise Invalid(node.at, f"`use` is nested more than {MAX_USE_DEPTH} deep", "too-deep")
+                raise Invalid(
+                    node.at, f"`use` is nested more than {MAX_USE_DEPTH} deep", "too-deep"
+                )
             if place not in seen:
                 seen.add(place)
                 found += layers_of(used, seen, problems, chain)
@@ -70,7 +72,9 @@ def _used(node: Node, user: Source) -> Source:
     if name.lower() in pack_names():
         return pack_source(name.lower())
     if "/" not in name and not name.lower().endswith((".yaml", ".yml")):
-        raise Invalid(node.at, f"unknown pack `{name}`{nearest(name, pack_names())}", "unknown-pack")
+        raise Invalid(
+            node.at, f"unknown pack `{name}`{nearest(name, pack_names())}", "unknown-pack"
+        )
     path = user.path.parent / os.path.expanduser(name)
     if "\0" in name or not os.path.isfile(path):
         raise Invalid(node.at, f"there is no file `{name}`", "missing-file")

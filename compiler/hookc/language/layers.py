@@ -63,7 +63,12 @@ def folders_named(layer: Layer, top: Path, problems: Problems) -> list[str]:
     for node in layer.list_at("folders"):
         with problems.collecting():
             pattern = node.text().removeprefix("~/").removeprefix("./").rstrip("/")
-            if pattern in ("", ".") or pattern[0] == "/" or ".." in pattern.split("/") or "\0" in pattern:
+            if (
+                pattern in ("", ".")
+                or pattern[0] == "/"
+                or ".." in pattern.split("/")
+                or "\0" in pattern
+            ):
                 raise Invalid(node.at, "a folder must lie beneath this one", "bad-pattern")
             try:
                 paths = [path for path in top.glob(pattern.removeprefix("!")) if path.is_dir()]
@@ -72,7 +77,8 @@ def folders_named(layer: Layer, top: Path, problems: Problems) -> list[str]:
             names = {
                 path.relative_to(top).as_posix()
                 for path in paths
-                if _is_package(path, top, pattern) and ("**" not in pattern or (path / "hooks.yaml").is_file())
+                if _is_package(path, top, pattern)
+                and ("**" not in pattern or (path / "hooks.yaml").is_file())
             }
             found = found - names if pattern[0] == "!" else found | names
             if not names and pattern[0] != "!":
@@ -84,7 +90,9 @@ def _is_package(path: Path, top: Path, pattern: str) -> bool:
     parts, named = path.relative_to(top).parts, pattern.split("/")
     hidden = any((part[0] == "." or part in _NO_PACKAGE) and part not in named for part in parts)
     # From behind a link, `..` would not lead back to the root's hooks.
-    return bool(parts) and not hidden and os.path.realpath(path) == str(top.resolve().joinpath(*parts))
+    return (
+        bool(parts) and not hidden and os.path.realpath(path) == str(top.resolve().joinpath(*parts))
+    )
 
 
 def _add_layer(stack: Stack, layer: Layer, folder: str, problems: Problems) -> None:
@@ -101,7 +109,9 @@ def _add_layer(stack: Stack, layer: Layer, folder: str, problems: Problems) -> N
             old = evolve(old, folder=folder, except_in=())
         if old:
             definitions[new.full_name] = changed(old, new)
-        elif stands_alone(new, understood, [] if "event" in new.keys else list(definitions), problems):
+        elif stands_alone(
+            new, understood, [] if "event" in new.keys else list(definitions), problems
+        ):
             definitions[new.full_name] = new
 
 
@@ -118,7 +128,9 @@ def _add_options(stack: Stack, layer: Layer, problems: Problems) -> None:
     with problems.collecting():
         options = read_options(Options, layer.keys["options"], "`options`", problems)
         if options:
-            given = {k: v for k, v in plain_options(options).items() if k in layer.keys["options"].keys}
+            given = {
+                k: v for k, v in plain_options(options).items() if k in layer.keys["options"].keys
+            }
             given["redact"] = [*(stack.options.redact or []), *(options.redact or [])]
             stack.options = evolve(stack.options, **given)
             stack.given_options |= set(layer.keys["options"].keys) & set(given)
@@ -148,7 +160,9 @@ def load_local_stack(source: Source, beneath: dict[str, Stack], problems: Proble
     return stack
 
 
-def _replace(stack: Stack, scope: str, old: Definition, new: Definition, problems: Problems) -> None:
+def _replace(
+    stack: Stack, scope: str, old: Definition, new: Definition, problems: Problems
+) -> None:
     if old.action_name == "native":
         message = f"`{old.name}` is native, and so stands in the {scope}'s settings as written"
         problems.warn(new.at, message + ": it cannot be changed from here", "native-override")

@@ -24,7 +24,9 @@ def definitions_in(layer: Layer, problems: Problems) -> Iterator[tuple[Definitio
     for name, node in entries.items():
         assert rules
         at, errors = rules.keys[name], problems.errors
-        if name.startswith("x-") and "event" not in (node.value if isinstance(node.value, dict) else {}):
+        if name.startswith("x-") and "event" not in (
+            node.value if isinstance(node.value, dict) else {}
+        ):
             continue
         if not name.strip() or not name.isprintable() or len(name) > 200:
             problems.error(at, "a rule's name must be one short line of text", "bad-name")

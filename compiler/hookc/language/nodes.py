@@ -44,7 +44,9 @@ class Node:
             return {}
         if not isinstance(self.value, dict):
             found = "a list" if isinstance(self.value, list) else "text"
-            raise Invalid(self.at, f"expected a mapping (`key: value`), found {found}", "wrong-type")
+            raise Invalid(
+                self.at, f"expected a mapping (`key: value`), found {found}", "wrong-type"
+            )
         return self.value
 
     def known_keys(self, valid: Iterable[str], what: str, problems: Problems) -> "dict[str, Node]":
@@ -140,7 +142,9 @@ class _Builder:
             raise Invalid(at, f"YAML reads `{tag}` as a tag. {_QUOTE_IT}", "bad-yaml")
         if isinstance(event, yaml.AliasEvent):
             if event.anchor not in self.anchors:
-                message = f"no anchor `&{event.anchor}` comes before this. If it is a pattern, quote it"
+                message = (
+                    f"no anchor `&{event.anchor}` comes before this. If it is a pattern, quote it"
+                )
                 raise Invalid(at, message, "bad-yaml")
             return evolve(self.anchors[event.anchor], end=end)
         if isinstance(event, yaml.CollectionStartEvent):

@@ -46,7 +46,9 @@ def _fitting(pattern: str, expected: str) -> Callable[[Node], str]:
 def _choice(node: Node, kind: object) -> str:
     choices = model.CHOICES[kind]
     if node.text().lower() not in choices:
-        raise Invalid(node.at, f"unknown value `{node.text()}`{nearest(node.text(), choices)}", "bad-value")
+        raise Invalid(
+            node.at, f"unknown value `{node.text()}`{nearest(node.text(), choices)}", "bad-value"
+        )
     return node.text().lower()
 
 

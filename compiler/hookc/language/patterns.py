@@ -154,6 +154,8 @@ def _without_braces(text: str, at: Position) -> list[str]:
     from hookc_runtime.shell.syntax import Part
 
     try:
-        return ["".join(part.text for part in parts) for parts in expand_braces([Part("text", text)])]
+        return [
+            "".join(part.text for part in parts) for parts in expand_braces([Part("text", text)])
+        ]
     except TooLarge as error:
         raise Invalid(at, str(error), "too-large") from None

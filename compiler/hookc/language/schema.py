@@ -59,13 +59,20 @@ def _options(kind: type) -> Json:
     for key, field in fields_of(kind).items():
         own = next(iter(get_args(field.type)), field.type)
         default = {} if field.default in (None, attrs.NOTHING) else {"default": field.default}
-        properties[key] = {**_KINDS.get(own, _TEXT), "description": field.metadata["doc"], **default}
+        properties[key] = {
+            **_KINDS.get(own, _TEXT),
+            "description": field.metadata["doc"],
+            **default,
+        }
     return _object(properties)
 
 
 def _action(kind: type) -> Json:
     if kind is model.Native:
-        fields = {**{name: {} for name in HANDLER_FIELDS}, "type": {"examples": list(HANDLER_NEEDS)}}
+        fields = {
+            **{name: {} for name in HANDLER_FIELDS},
+            "type": {"examples": list(HANDLER_NEEDS)},
+        }
         full: Json = {"type": "object", "properties": {"matcher": _TEXT, **fields}}
     else:
         full = _options(kind)

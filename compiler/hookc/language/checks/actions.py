@@ -20,10 +20,14 @@ def check(rule: Rule, problems: Problems) -> None:
         _check_native(rule, problems)
     elif isinstance(action, model.Context):
         if sum(source is not None for source in (action.text, action.file, action.command)) != 1:
-            problems.error(rule.action_at, "`context` takes one of text, file and command", "bad-value")
+            problems.error(
+                rule.action_at, "`context` takes one of text, file and command", "bad-value"
+            )
     elif isinstance(action, model.Judge) and action.provider == "openai" and not action.model:
         problems.error(rule.action_at, "with provider openai, `judge` needs `model`", "missing-key")
-    elif isinstance(action, model.Notify) and "webhook" in (action.via or ()) and not action.url_env:
+    elif (
+        isinstance(action, model.Notify) and "webhook" in (action.via or ()) and not action.url_env
+    ):
         problems.error(rule.action_at, "a webhook needs `url_env`", "missing-key")
     elif isinstance(action, model.Rewrite):
         try:
@@ -57,4 +61,6 @@ def _check_native(rule: Rule, problems: Problems) -> None:
             problems.warn(rule.action_node.keys[key], message, "unknown-handler")
     timeout = handler.get("timeout", 1)
     if isinstance(timeout, bool) or not isinstance(timeout, int | float):
-        problems.error(rule.option_at("timeout"), "a handler's timeout is a number of seconds", "bad-value")
+        problems.error(
+            rule.option_at("timeout"), "a handler's timeout is a number of seconds", "bad-value"
+        )

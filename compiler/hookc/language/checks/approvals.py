@@ -32,7 +32,10 @@ def check_shadowing(rules: list[Rule], problems: Problems) -> None:
 
 def _always_beats(denial: Rule, rule: Rule) -> bool:
     place = (denial.definition.folder, denial.definition.except_in)
-    if not set(rule.events) <= set(denial.events) or place not in (("", ()), (rule.definition.folder, ())):
+    if not set(rule.events) <= set(denial.events) or place not in (
+        ("", ()),
+        (rule.definition.folder, ()),
+    ):
         return False
     wider = [condition.keys for condition in denial.match] or [{}]
     return all(any(_covers(one, condition.keys) for one in wider) for condition in rule.match)
@@ -40,7 +43,12 @@ def _always_beats(denial: Rule, rule: Rule) -> bool:
 
 def _covers(wide: Json, narrow: Json) -> bool:
     for key, value in wide.items():
-        if key == "tool" and key not in narrow and "command" in narrow and {"glob": "Bash"} in value:
+        if (
+            key == "tool"
+            and key not in narrow
+            and "command" in narrow
+            and {"glob": "Bash"} in value
+        ):
             continue
         if key in ("command", "tool") and key in narrow:
             if not all(any(_covers_pattern(w, n) for w in value) for n in narrow[key]):

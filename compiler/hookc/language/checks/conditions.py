@@ -35,7 +35,9 @@ def _check_key(condition: Condition, key: str, event: Event, problems: Problems)
     if key in (*IMPLIED_TOOLS, "tool"):
         if not event.has_tool:
             hint = ". Use `changed` for the files of a turn" if key == "writes" else ""
-            problems.error(at, f"{event.name} has no tool call for `{key}` to test{hint}", "wrong-event")
+            problems.error(
+                at, f"{event.name} has no tool call for `{key}` to test{hint}", "wrong-event"
+            )
     elif key not in CONDITIONS and field not in event.fields and not key.startswith("x-"):
         if any(field in other.fields for other in EVENTS.values()):
             message = f"{event.name} has no field `{field}`. It has: {', '.join(event.own_fields.split())}"
@@ -49,7 +51,9 @@ def _check_key(condition: Condition, key: str, event: Event, problems: Problems)
         for pattern in condition.keys.get("fields", {}).get(key, []):
             value = pattern.get("glob", "*")
             if "*" not in value and value not in event.values.split():
-                message = f"{event.name} has no {key} `{value}`{nearest(value, event.values.split())}"
+                message = (
+                    f"{event.name} has no {key} `{value}`{nearest(value, event.values.split())}"
+                )
                 problems.warn(condition.node.mapping()[key].at, message, "never-matches")
 
 
@@ -57,5 +61,7 @@ def _check_free_text(name: str, node: Node, problems: Problems) -> None:
     for item in node.items():
         text = item.value
         if isinstance(text, str) and text and "*" not in text and not SLASHED.fullmatch(text):
-            message = f'this matches only a {name} that is exactly `{text}`. Did you mean "*{text}*"?'
+            message = (
+                f'this matches only a {name} that is exactly `{text}`. Did you mean "*{text}*"?'
+            )
             problems.warn(item.at, message, "exact-text")

@@ -22,7 +22,9 @@ def check(rule: Rule, problems: Problems) -> None:
     for condition in (*rule.match, *rule.unless):
         keys, node = condition.keys, condition.node
         names = [pattern.get("glob", "*") for pattern in keys.get("tool", [])]
-        unknown = [n for n in names if n not in TOOLS and "*" not in n and not n.startswith("mcp__")]
+        unknown = [
+            n for n in names if n not in TOOLS and "*" not in n and not n.startswith("mcp__")
+        ]
         for name in unknown:
             hint = ". Put the command under `command`" if "(" in name else nearest(name, TOOLS)
             problems.warn(node.mapping()["tool"].at, f"unknown tool `{name}`{hint}", "unknown-tool")

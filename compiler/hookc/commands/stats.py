@@ -1,0 +1,54 @@
+from pathlib import Path
+
+import click
+
+from hookc.build.compile import stack_of
+from hookc.build.targets import Target, likely_project, user_target
+from hookc.claude_code.transcripts import transcripts_of
+from hookc.insight.logs import Filter, moment, read_log
+from hookc.insight.report import show_stats, stats_page
+from hookc.insight.stats import log_stats, transcript_stats
+from hookc.language.diagnostics import Problems
+from hookc.terminal import progress, say, say_json
+from hookc_runtime.log import timestamp
+
+
+@click.command("stats")
+@click.option(
+    "--transcripts", is_flag=True, help="Also cover all hooks, from the client's transcripts."
+)
+@click.option("--since", metavar="TIME", help="From this long ago (10m, 2h, 7d), or this date.")
+@click.option("--all", "everywhere", is_flag=True, help="Every project, not just this one.")
+@click.option(
+    "--html", type=click.Path(dir_okay=False, path_type=Path), help="Write a page with charts."
+)
+@click.option("--json", "as_json", is_flag=True, help="Print the figures as JSON.")
+def command(
+    transcripts: bool, since: str | None, everywhere: bool, html: Path | None, as_json: bool
+) -> None:
+    """Show how often each rule fired, and what it cost."""
+    root = likely_project(Path.cwd())
+    project, start = None if everywhere else root, moment(since)
+    stacks = [
+        stack_of(t, Problems())
+        for t in (user_target(), Target("project", root), Target("local", root))
+    ]
+    rules = {name: rule for stack in stacks for name, rule in stack.definitions.items()}
+    names = [
+        name for name, rule in rules.items() if not rule.disabled and rule.action_name != "native"
+    ]
+    stats = {"format": 1, **log_stats(read_log(Filter(project, since=start)), names)}
+    if transcripts:
+        files = [
+            file for file in transcripts_of(project) if timestamp(file.stat().st_mtime) >= start
+        ]
+        extra = [pattern for stack in stacks for pattern in stack.options.redact or []]
+        stats["transcripts"] = transcript_stats(progress(files, "Reading transcripts"), extra)
+    if html:
+        page = stats_page(stats, "all projects" if everywhere else root.name)
+        html.write_text(page, "utf-8", "backslashreplace")
+        say(f"Wrote {html}.", err=as_json)
+    if as_json:
+        say_json(stats)
+    elif not html:
+        show_stats(stats)

@@ -1,0 +1,74 @@
+"""A transcript as well-formed XML, or as Markdown."""
+
+import json
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from xml.sax.saxutils import escape, quoteattr
+
+from hookc.claude_code.transcripts import blocks_of, records
+from hookc_runtime.transcript import result_text
+
+# XML 1.0 cannot hold most of these even as references, and a terminal would obey the rest.
+_UNWRITABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+
+
+def _plain(value: object) -> str:
+    text = str(value).replace("\r\n", "\n")
+    return _UNWRITABLE.sub(lambda found: found[0].encode("unicode_escape").decode(), text)
+
+
+def _items(transcript: Path) -> Iterator[tuple[str, dict[str, object], str]]:
+    """Each piece of the conversation: its kind, its attributes and its text."""
+    for record in records(transcript, b'"message"'):
+        when = {"time": record["timestamp"]} if "timestamp" in record else {}
+        for block in blocks_of(record):
+            kind = block.get("type")
+            if kind == "text":
+                speaker = "note" if record.get("isMeta") else "prompt"
+                yield (
+                    speaker if record["type"] == "user" else "reply",
+                    when,
+                    str(block.get("text", "")),
+                )
+            elif kind == "thinking" and block.get("thinking"):
+                yield "thinking", when, str(block["thinking"])
+            elif kind == "tool_use":
+                given = json.dumps(block.get("input"), indent=2, ensure_ascii=False)
+                yield "tool_call", {"name": block.get("name"), "id": block.get("id"), **when}, given
+            elif kind == "tool_result":
+                error = {"error": "true"} if block.get("is_error") else {}
+                yield (
+                    "tool_result",
+                    {"id": block.get("tool_use_id"), **error, **when},
+                    result_text(block),
+                )
+
+
+def as_xml(transcript: Path) -> Iterator[str]:
+    yield '<?xml version="1.0" encoding="UTF-8"?>\n'
+    yield f'<transcript format="1" conversation={quoteattr(_plain(transcript.stem))}>\n'
+    for kind, attributes, text in _items(transcript):
+        written = "".join(
+            f" {name}={quoteattr(_plain(value))}" for name, value in attributes.items()
+        )
+        yield f"  <{kind}{written}>{escape(_plain(text))}</{kind}>\n"
+    yield "</transcript>\n"
+
+
+def as_markdown(transcript: Path) -> Iterator[str]:
+    yield f"# Conversation {_plain(transcript.stem)}\n"
+    for kind, attributes, text in _items(transcript):
+        text = _plain(text)
+        if kind.startswith("tool"):
+            title = (
+                f"Tool call: {attributes['name']}"
+                if kind == "tool_call"
+                else "Error"
+                if "error" in attributes
+                else "Result"
+            )
+            fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
+            yield f"\n### {escape(_plain(title))}\n\n{fence}\n{text}\n{fence}\n"
+        else:
+            yield f"\n## {kind.capitalize()}\n\n{text}\n"

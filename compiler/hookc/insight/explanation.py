@@ -1,0 +1,146 @@
+"""Why a call gets its answer: what was found in it, which rules fire, and which nearly do."""
+
+import json
+
+from hookc.build.rehearsal import Rehearsal, rehearse
+from hookc.language.model import Json
+from hookc.terminal import DECISION_COLOURS, one_line, say
+from hookc_runtime import match
+from hookc_runtime.approval import approval
+from hookc_runtime.command_patterns import shortfall
+from hookc_runtime.limit import TimeLimit
+from hookc_runtime.paths import TooLarge
+from hookc_runtime.payload import Call
+from hookc_runtime.placeholders import Values
+from hookc_runtime.shell.line import Command
+
+
+def explanation(call: Call, scopes: list[Rehearsal]) -> Json:
+    answer = rehearse(call, scopes)
+    found: Json = {
+        "format": 1,
+        "event": call.event,
+        "tool": call.tool,
+        "decision": answer.decision or "none",
+        "messages": [{"kind": r.kind, "rule": r.rule, "text": r.text} for r in answer.remarks],
+        "updated_input": answer.updated_input,
+        **{key: [] for key in ("commands", "reads", "writes", "rules", "near_misses")},
+        "opaque": False,
+        "not_approved": None,
+        "errors": answer.errors,
+    }
+    try:
+        with TimeLimit():
+            _add_details(found, call, scopes, set(answer.fired))
+    except (TooLarge, TimeoutError) as error:
+        found["errors"] = answer.errors or [str(error)]
+    return found
+
+
+def _add_details(found: Json, call: Call, scopes: list[Rehearsal], fired: set[str]) -> None:
+    line = call.line
+    commands = line.commands if line else []
+    found["opaque"] = bool(line and line.opaque)
+    found["commands"] = [
+        {"text": c.text, "forms": [f.text for f in c.forms[1:]], "cwd": c.cwd} for c in commands
+    ]
+    files = [file for command in [None, *commands] for file in call.files_of(command)]
+    for use in ("reads", "writes"):
+        paths = dict.fromkeys(file.path for file in files if use in file.uses)
+        found[use] = [call.project.within(path, call.root) or path for path in paths]
+    for scope in scopes:
+        rules = [
+            r for r in scope.of_event(call.event) if "serves" not in r and not scope.is_replaced(r)
+        ]
+        for rule in rules:
+            about = {"name": rule["name"], "action": rule["action"], "scope": scope.scope}
+            if rule["name"] in fired:
+                found["rules"].append({**about, "matched": _matched(rule, call)})
+            elif rule["action"] != "allow" and (why := _near_miss(rule, call)):
+                found["near_misses"].append({**about, "why": why})
+        allowing = [rule for rule in rules if rule["action"] == "allow"]
+        if allowing and found["decision"] == "none":
+            found["not_approved"] = approval(allowing, call)[1] or None
+
+
+def _matched(rule: Json, call: Call) -> list[str]:
+    hit = match.find_hit(rule, call)
+    if hit is None:
+        return []
+    files = [Values(hit, call.root).value("file", file.given) for file in hit.files]
+    return list(dict.fromkeys([command.text for command in hit.commands] + files))
+
+
+def _near_miss(rule: Json, call: Call) -> str:
+    """Why a rule did not fire, if its command or its file did match."""
+    hit = match.find_hit({key: value for key, value in rule.items() if key != "unless"}, call)
+    if hit:
+        return (
+            "`unless` excuses it"
+            if not match.find_hit(rule, call)
+            else "the call is settled before it"
+        )
+    for condition in rule.get("match", []):
+        central = [key for key in ("command", "writes", "reads", "wipes") if key in condition][:1]
+        for key in [key for key in condition if central and key not in (*central, "in")]:
+            rest = {name: value for name, value in condition.items() if name != key}
+            if match.find_hit({**rule, "match": [rest], "unless": []}, call):
+                name = ", ".join(condition[key]) if key == "fields" else key
+                return f"`{central[0]}` holds, but `{name}` does not"
+        for command in call.line.commands if call.line else []:
+            if why := _other_options(condition.get("command", []), command):
+                return why
+    return ""
+
+
+def _other_options(patterns: list[Json], command: Command) -> str:
+    for pattern in patterns:
+        for form in command.forms:
+            key = shortfall(pattern, form, command)
+            if "program" in pattern and key not in ("", "program"):
+                wanted = " or ".join(
+                    " ".join(map("|".join, one)) for one in pattern.get("flags", [])
+                )
+                lacks = f"lacks {wanted}" if key == "flags" else f"does not meet `{key}`"
+                return f"`{one_line(form.text, 60)}` is the program, but {lacks}"
+            start = pattern.get("glob", "").split()[:2]
+            if key == "text" and len(start) == 2 and form.text.split()[:2] == start:
+                return f"`{one_line(form.text, 60)}` does not match `{pattern['glob']}`"
+    return ""
+
+
+def show_explanation(found: Json) -> None:
+    def section(title: str, lines: list[str]) -> None:
+        if lines:
+            say((title, "bold"))
+            for line in lines:
+                say("  " + one_line(line, 200))
+            say()
+
+    commands = [
+        c["text"] + (f"   (also: {c['forms'][-1]})" if c["forms"] else "")
+        for c in found["commands"]
+    ]
+    section("Commands", commands + ["and something that cannot be read ahead"] * found["opaque"])
+    section("Reads", found["reads"])
+    section("Writes", found["writes"])
+    section("Rules that fire", [
+        f"{rule['name']} ({rule['action']})" + (": " + ", ".join(rule["matched"]) if rule["matched"] else "")
+        for rule in found["rules"]
+    ])  # fmt: skip
+    section("Near misses", [f"{rule['name']}: {rule['why']}" for rule in found["near_misses"]])
+    decision = found["decision"]
+    if decision == "none":
+        say(("Answer: ", "bold"), "no decision. The client's own permissions apply.")
+    else:
+        say(("Answer: ", "bold"), (decision, DECISION_COLOURS[decision]))
+    for message in found["messages"]:
+        label = {"context": "to the model: ", "warn": "to the user: ", decision: ""}.get(
+            message["kind"]
+        )
+        if label is not None:
+            say(f"  [{message['rule']}] {label}{message['text']}")
+    if found["updated_input"]:
+        say(f"  rewritten to {json.dumps(found['updated_input'], ensure_ascii=False)}")
+    if found["not_approved"]:
+        say(f"  Not approved: {found['not_approved']}.")

@@ -1,0 +1,112 @@
+"""Reads the decision log."""
+
+import json
+import os
+import time
+from collections.abc import Iterator
+from datetime import datetime
+from pathlib import Path
+
+from attrs import frozen
+
+from hookc.failure import Failure
+from hookc.language.model import Json
+from hookc.language.options import seconds_in
+from hookc_runtime import log, state
+
+_RUN = {
+    "time": str, "project": str, "conversation": str, "event": str, "tool": str, "subject": str,
+    "rules": list, "decision": str, "ms": float | int, "bytes": int, "errors": list,
+}  # fmt: skip
+_SETTLED = {"time": str, "project": str, "conversation": str, "event": str, "count": int}
+
+
+def moment(text: str | None) -> str:
+    """`10m` ago, or a date and time (local, unless it says otherwise), as the log writes it."""
+    if not text:
+        return ""
+    ago = seconds_in(text)
+    try:
+        when = (
+            time.time() - ago
+            if ago
+            else datetime.fromisoformat(text.replace("Z", "+00:00")).timestamp()
+        )
+        return log.timestamp(max(when, 0))
+    except (ValueError, OverflowError):
+        raise Failure(
+            f"`{text}` is neither a duration (10m, 2h, 7d) nor a date (2026-01-31)"
+        ) from None
+
+
+@frozen
+class Filter:
+    project: Path | None = None
+    rule: str | None = None
+    event: str | None = None
+    decision: str | None = None
+    conversation: str | None = None
+    since: str = ""
+    until: str = ""
+
+    def passes(self, record: Json) -> bool:
+        names = [rule["name"] for rule in record.get("rules", [])]
+        return (
+            (not self.rule or any(self.rule in (name, name.partition("/")[0]) for name in names))
+            and (not self.event or self.event.lower() == record["event"].lower())
+            and (not self.decision or self.decision == record.get("decision"))
+            and record["conversation"].startswith(self.conversation or "")
+            and self.since <= record["time"] <= (self.until or "~")
+            and (self.project is None or _is_inside(record["project"], self.project))
+        )
+
+
+_inside: dict[tuple[str, Path], bool] = {}
+
+
+def _is_inside(path: str, project: Path) -> bool:
+    if (path, project) not in _inside:
+        _inside[path, project] = Path(os.path.realpath(path or "/")).is_relative_to(project)
+    return _inside[path, project]
+
+
+def _parsed(line: bytes) -> Json | None:
+    """None for a damaged line, or one in a format that this hookc does not know."""
+    try:
+        record = json.loads(line)
+        kinds = {"run": _RUN, "settled": _SETTLED}[record["kind"]]
+        whole = all(isinstance(record[key], kind) for key, kind in kinds.items())  # type: ignore[arg-type]
+        whole = whole and all(
+            {"name", "ms", "bytes", "blocked"} <= set(r) for r in record.get("rules", [])
+        )
+        return record if whole and record["v"] == log.FORMAT else None
+    except (ValueError, LookupError, TypeError, RecursionError):
+        return None
+
+
+def read_log(wanted: Filter, follow: bool = False) -> Iterator[Json | None]:
+    """Records, the oldest first. When following, None marks each time it has caught up."""
+    folder = Path(state.path_of(log.CURRENT)).parent
+    done: dict[int, int] = {}  # by inode, so that a rotated file is not read twice
+    while True:
+        seen = set()
+        for path in sorted(folder.glob("hookc*.jsonl")):
+            try:
+                with path.open("rb") as file:
+                    inode = os.fstat(file.fileno()).st_ino
+                    seen.add(inode)
+                    file.seek(done.setdefault(inode, 0))
+                    for line in file:
+                        if line.endswith(b"\n"):
+                            done[inode] += len(line)
+                            if (record := _parsed(line)) and wanted.passes(record):
+                                yield record
+            except FileNotFoundError:
+                seen.update(done)  # rotated just now
+        done = {inode: size for inode, size in done.items() if inode in seen}
+        if not follow:
+            break
+        yield None
+        time.sleep(0.2)
+    for path in sorted(Path(state.folder()).glob(log.SETTLED + "*")):
+        yield from filter(wanted.passes, log.settled_records(str(path)))

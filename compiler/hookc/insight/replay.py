@@ -1,0 +1,113 @@
+"""Runs past tool calls through the applied rules and the new ones, and compares."""
+
+from collections import Counter
+from pathlib import Path
+
+from hookc.build.compile import Compiled, rehearsals
+from hookc.build.rehearsal import Rehearsal, rehearse
+from hookc.build.targets import likely_project
+from hookc.claude_code.json_text import parse_json
+from hookc.claude_code.transcripts import tool_calls, transcripts_of
+from hookc.language.model import Json
+from hookc.terminal import DECISION_COLOURS, count, one_line, progress, say
+from hookc_runtime.answer import Answer
+from hookc_runtime.payload import Call
+from hookc_runtime.project import Project
+from hookc_runtime.redact import redact
+from hookc_runtime.system import short_hash
+
+_SAMPLES = 3
+_MAX_REMEMBERED = 50_000
+_Verdict = tuple[str, tuple[str, ...]]  # the outcome, and the rules behind it
+
+
+def _applied(scopes: list[Compiled], project: Project) -> list[Rehearsal]:
+    def read(path: Path) -> Json:
+        return dict(parse_json(path.read_text("utf-8"), str(path))) if path.exists() else {}
+
+    folders = [scope.target.folder for scope in scopes]
+    found = [Rehearsal(rules, f, project) for f in folders if (rules := read(f / "rules.json"))]
+    changes = [read(folder / "changes.json") for folder in folders]
+    for rehearsal in found:
+        rehearsal.replaced = [name for one in changes for name in one.get(rehearsal.scope, [])]
+    return found
+
+
+def _verdict(answer: Answer) -> _Verdict:
+    if answer.decision not in ("deny", "ask") and answer.updated_input is not None:
+        return "rewrite", tuple(
+            n for n, fired in answer.fired.items() if fired["action"] == "rewrite"
+        )
+    return answer.decision or "none", tuple(r.rule for r in answer.of_kind(answer.decision))
+
+
+def replay_calls(scopes: list[Compiled]) -> Json:
+    root = likely_project(Path.cwd())
+    new = rehearsals(scopes, root)
+    project = new[0].project
+    old = _applied(scopes, project)
+    extra = [pattern for scope in scopes for pattern in scope.lowered["options"]["redact"]]
+    seen: set[object] = set()  # a resumed conversation repeats the calls of the one before
+    known: dict[str, tuple[_Verdict, _Verdict]] = {}
+    outcomes: Counter[str] = Counter()
+    by_rule: dict[tuple[str, str, str], Json] = {}
+    total = 0
+    for transcript in progress(transcripts_of(root), "Replaying"):
+        for data in tool_calls(transcript):
+            identity = str(data.pop("tool_use_id") or total)
+            if identity in seen:
+                continue
+            seen.add(identity)
+            total += 1
+            key = short_hash(repr(data))
+            call = Call(
+                "PreToolUse", data, project, assumed={"branch": data.pop("branch"), "changed": []}
+            )
+            verdicts = known.get(key) or (
+                _verdict(rehearse(call, old)),
+                _verdict(rehearse(call, new)),
+            )
+            if len(known) < _MAX_REMEMBERED:
+                known[key] = verdicts
+            (before, old_rules), (after, new_rules) = verdicts
+            if before == after:
+                continue
+            outcomes[after] += 1
+            for name in dict.fromkeys(new_rules or old_rules):
+                row = {"rule": name, "before": before, "after": after, "calls": 0, "samples": []}
+                row = by_rule.setdefault((name, before, after), row)
+                row["calls"] += 1  # type: ignore[operator]
+                _add_sample(row, call, extra)
+    rules = sorted(by_rule.values(), key=lambda row: -row["calls"])
+    return {"calls": total, "changed": outcomes.total(), "now": dict(outcomes), "rules": rules}
+
+
+def _add_sample(row: Json, call: Call, extra: list[str]) -> None:
+    if len(row["samples"]) < _SAMPLES:
+        sample = redact(call.subject()[:5000], extra)[:300] or call.tool
+        row["samples"] += [] if sample in row["samples"] else [sample]
+
+
+def show_replay(replay: Json) -> None:
+    calls = count(replay["calls"], "past call")
+    say(("Replay", "bold"))
+    if not replay["changed"]:
+        say(
+            f"  No difference on {calls}."
+            if replay["calls"]
+            else "  This project has no past tool calls."
+        )
+    for outcome, number in replay["now"].items():
+        verb = {"ask": "ask about", "none": "leave to the client"}.get(outcome, outcome)
+        say(
+            (
+                f"  The rules would now {verb} {number:,} of {calls}",
+                DECISION_COLOURS.get(outcome, ""),
+            )
+        )
+        for row in (row for row in replay["rules"] if row["after"] == outcome):
+            was = "" if row["before"] == "none" else f" (was {row['before']})"
+            say(f"    {row['rule']}: {row['calls']:,}{was}")
+            for sample in row["samples"]:
+                say((f"      {one_line(sample)}", "dim"))
+    say()

@@ -1,0 +1,93 @@
+"""The figures as tables: in the terminal, or as one self-contained page with charts."""
+
+from pathlib import Path
+
+import jinja2
+from attrs import frozen
+
+from hookc.language.model import Json
+from hookc.terminal import count, say, table
+from hookc_runtime.placeholders import printable
+
+_TIMES = {"median_ms": "Median ms", "p95_ms": "95th % ms"}
+
+
+@frozen
+class Section:
+    title: str
+    note: str
+    columns: dict[str, str]  # key -> heading
+    rows: list[Json]
+    bar: str = ""  # the key to chart
+
+    def cells(self, row: Json) -> list[object]:
+        return ["-" if row[key] is None else row[key] for key in self.columns]
+
+
+def sections(stats: Json) -> list[Section]:
+    settled = f"{count(stats['runs'], 'run')}; {stats['settled_by_launcher']:,} settled by the launcher, with no Python."
+    events = {
+        "event": "Event",
+        "runs": "Runs",
+        "settled_by_launcher": "Settled",
+        "errors": "Errors",
+    }
+    rules = {
+        "name": "Rule",
+        "fired": "Fired",
+        "blocked": "Blocked",
+        **_TIMES,
+        "bytes": "Context bytes",
+    }
+    found = [
+        Section("Runs", settled, {**events, **_TIMES}, stats["events"], "runs"),
+        Section(
+            "Rules", "" if stats["rules"] else "None has fired.", rules, stats["rules"], "fired"
+        ),
+    ]
+    if stats["never_fired"]:
+        found.append(Section("Never fired", ", ".join(stats["never_fired"]), {}, []))
+    if seen := stats.get("transcripts"):
+        note = (
+            f"{count(seen['runs'], 'run')} in {count(seen['conversations'], 'conversation')}: "
+            f"{seen['median_runs_per_conversation'] or 0} in the median one, "
+            f"{seen['most_runs_in_a_conversation']:,} at most. Silent runs are missing. {seen['note']}"
+        )
+        hooks = {
+            "event": "Event",
+            "runs": "Runs",
+            "errors": "Errors",
+            **_TIMES,
+            "total_ms": "Total ms",
+            "command": "Hook",
+        }
+        texts = {"times": "Times", "bytes": "Bytes", "percent": "%", "text": "Text"}
+        found += [
+            Section("All hooks, from transcripts", note, hooks, seen["hooks"], "runs"),
+            Section(
+                "Texts injected most",
+                f"{seen['bytes']:,} bytes in all.",
+                texts,
+                seen["texts"],
+                "bytes",
+            ),
+        ]
+    return found
+
+
+def show_stats(stats: Json) -> None:
+    for section in sections(stats):
+        say((section.title, "bold"), f"  {section.note}".rstrip())
+        if section.rows:
+            table(
+                [heading.upper() for heading in section.columns.values()],
+                map(section.cells, section.rows),
+            )
+        say()
+
+
+def stats_page(stats: Json, title: str) -> str:
+    environment = jinja2.Environment(autoescape=True, undefined=jinja2.StrictUndefined)
+    environment.filters["printable"] = printable
+    source = (Path(__file__).parent / "templates/stats.html.j2").read_text("utf-8")
+    return environment.from_string(source).render(title=title, sections=sections(stats))

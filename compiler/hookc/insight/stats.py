@@ -1,0 +1,146 @@
+"""Figures for each rule, from hookc's log, and for each hook, from the client's transcripts."""
+
+import math
+import re
+from array import array
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from attrs import define, field
+
+from hookc.claude_code.transcripts import HookRun, hook_activity
+from hookc.language.model import Json
+from hookc_runtime.redact import redact
+
+SILENT_RUNS = "Apart from Stop's, a hook that prints nothing leaves no record in a transcript."
+_TOP_TEXTS = 10
+_MAX_DISTINCT = 20_000
+
+
+@define
+class _Tally:
+    runs: int = 0
+    bad: int = 0
+    size: int = 0
+    times: "array[float]" = field(factory=lambda: array("f"))
+
+    def timing(self) -> Json:
+        return {"median_ms": percentile(self.times, 50), "p95_ms": percentile(self.times, 95)}
+
+
+def percentile(values: Sequence[float], rank: int) -> float | None:
+    """By nearest rank, so that it is always a value that was seen."""
+    return round(sorted(values)[math.ceil(len(values) * rank / 100) - 1], 2) if values else None
+
+
+def log_stats(records: Iterable[Json | None], rule_names: list[str]) -> Json:
+    rules: dict[str, _Tally] = defaultdict(_Tally)
+    events: dict[str, _Tally] = defaultdict(_Tally)
+    settled: Counter[str] = Counter()
+    for record in filter(None, records):
+        event = events[record["event"]]
+        if record["kind"] == "settled":
+            settled[record["event"]] += record["count"]
+            continue
+        event.runs += 1
+        event.bad += bool(record["errors"])
+        event.size += record["bytes"]
+        event.times.append(record["ms"])
+        for fired in record["rules"]:
+            rule = rules[fired["name"]]
+            rule.runs += 1
+            rule.bad += fired["blocked"]
+            rule.size += fired["bytes"]
+            rule.times.append(fired["ms"])
+    return {
+        "runs": sum(event.runs for event in events.values()) + settled.total(),
+        "settled_by_launcher": settled.total(),
+        "events": [
+            {
+                "event": name,
+                "runs": e.runs + settled[name],
+                "settled_by_launcher": settled[name],
+                "errors": e.bad,
+                **e.timing(),
+                "bytes": e.size,
+            }
+            for name, e in sorted(events.items())
+        ],
+        "rules": [
+            {
+                "name": name,
+                "fired": rule.runs,
+                "blocked": rule.bad,
+                **rule.timing(),
+                "bytes": rule.size,
+            }
+            for name, rule in sorted(rules.items(), key=lambda item: -item[1].runs)
+        ],
+        "never_fired": [name for name in rule_names if name not in rules],
+    }
+
+
+def transcript_stats(transcripts: Iterable[Path], extra: list[str]) -> Json:
+    hooks: dict[tuple[str, str], _Tally] = defaultdict(_Tally)
+    texts: dict[int, list[int]] = {}  # by hash: times and size. Only a sample of each text is kept.
+    samples: dict[int, str] = {}
+    runs: Counter[str] = Counter()
+    injected = 0
+    for transcript in transcripts:
+        is_subagent = transcript.parent.name == "subagents"
+        conversation = transcript.parent.parent.name if is_subagent else transcript.stem
+        runs[conversation] += 0
+        for item in hook_activity(transcript):
+            if isinstance(item, HookRun):
+                hook = hooks[item.event, item.command]
+                hook.runs += 1
+                hook.bad += item.failed
+                hook.times.extend([] if item.milliseconds is None else [item.milliseconds])
+                runs[conversation] += 1
+                continue
+            key = hash(item.text)
+            if key not in texts:
+                texts[key], samples[key] = (
+                    [0, len(item.text.encode(errors="replace"))],
+                    item.text[:400],
+                )
+            texts[key][0] += 1
+            injected += texts[key][1]
+            if len(texts) > _MAX_DISTINCT:
+                for light in sorted(texts, key=lambda k: math.prod(texts[k]))[: _MAX_DISTINCT // 2]:
+                    del texts[light], samples[light]
+    heaviest = sorted(texts, key=lambda key: -math.prod(texts[key]))[:_TOP_TEXTS]
+    return {
+        "note": SILENT_RUNS,
+        "conversations": len(runs),
+        "runs": runs.total(),
+        "median_runs_per_conversation": percentile(list(runs.values()), 50),
+        "most_runs_in_a_conversation": max(runs.values(), default=0),
+        "bytes": injected,
+        "hooks": [
+            {
+                "event": event,
+                "command": _named(command, extra),
+                "runs": h.runs,
+                "errors": h.bad,
+                **h.timing(),
+                "total_ms": round(sum(h.times)),
+            }
+            for (event, command), h in sorted(hooks.items(), key=lambda item: -item[1].runs)
+        ],
+        "texts": [
+            {
+                "text": redact(samples[key], extra)[:200],
+                "times": texts[key][0],
+                "bytes": math.prod(texts[key]),
+                "percent": round(100 * math.prod(texts[key]) / max(injected, 1), 1),
+            }
+            for key in heaviest
+        ],
+    }
+
+
+def _named(command: str, extra: list[str]) -> str:
+    own = re.match(r"hookc_dir=.*?/(hookc(-local)?)['\";]", command)
+    return own[1] if own else redact(command, extra)
