@@ -93,7 +93,7 @@ class Expander:
                 self._add_value(fields, part, output if part.kind == "run" else None, split)
 
     def _tilde(self, field: _Field, text: str, alone: bool) -> str:
-        found = regex(r"([A-Za-z_]\w*=)?~([\w.+-]*)(?=/|$)").match(text)
+        found = regex(r"([A-Za-z_]\w*=)?~([\w.+-]*)(?=[/:]|$)").match(text)
         if not found or (found.end() == len(text) and not alone):
             return text
         name = {"": "HOME", "+": ".", "-": "OLDPWD"}.get(found[2])

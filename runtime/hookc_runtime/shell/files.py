@@ -137,6 +137,7 @@ def files_matching(role: str, folder: str, pattern: str) -> list[File]:
     found = []
     for parts in expand_braces([Part("text", pattern)]):
         text = "".join(part.text for part in parts).replace("**/", "")
+        found += files_at(paths.join(folder, text), "look")
         found += files_named(
             role, Word(text, True, text if paths.has_wildcard(text) else ""), folder
         )

@@ -1,0 +1,48 @@
+import pytest
+from hypothesis import HealthCheck, settings
+
+from support.project import Project
+from support.review import Reviews
+from support.servers import MockServer
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def scratch_home(tmp_path, monkeypatch):
+    """Code that runs inside the test process must not see the real HOME either."""
+    monkeypatch.setenv("HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("HOOKC_STATE_DIR", str(tmp_path / "state"))
+    monkeypatch.delenv("CLAUDE_CONFIG_DIR", raising=False)
+
+
+@pytest.fixture
+def project(tmp_path):
+    return Project(tmp_path)
+
+
+@pytest.fixture
+def mock_server():
+    servers = []
+
+    def start(answer):
+        servers.append(MockServer(answer))
+        return servers[-1]
+
+    yield start
+    for server in servers:
+        server.close()
+
+
+@pytest.fixture
+def reviews(project):
+    started = Reviews(project)
+    yield started
+    started.close()

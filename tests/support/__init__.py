@@ -1,0 +1,40 @@
+"""What tests share: a scratch project, mock servers, the real client."""
+
+import time
+from pathlib import Path
+
+import pytest
+
+REPOSITORY = Path(__file__).resolve().parents[2]
+SHARED = REPOSITORY.parent / "shared"
+CASES = REPOSITORY / "tests/cases"
+# Put together here, so that secret scanners find nothing in the repository.
+TOKEN = "ghp_" + "a1B2c3D4e5" * 4
+
+
+def shared(name):
+    if not (SHARED / name).exists():
+        pytest.skip(f"../shared/{name} is absent")
+    return SHARED / name
+
+
+def shared_settings():
+    files = sorted((SHARED / "data/settings").glob("*.json"))
+    absent = pytest.param(None, marks=pytest.mark.skip(reason="../shared/data/settings is absent"))
+    return [pytest.param(file, id=file.stem) for file in files] or [absent]
+
+
+def eventually(probe, seconds=30):
+    """The probe's first true result."""
+    deadline = time.monotonic() + seconds
+    while not (result := probe()):
+        assert time.monotonic() < deadline, "it did not happen in time"
+        time.sleep(0.05)
+    return result
+
+
+def is_running(pid):
+    try:
+        return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[0] != "Z"
+    except OSError:
+        return False
