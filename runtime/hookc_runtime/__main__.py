@@ -26,7 +26,7 @@ loaded = dict(entries)
 class Loader:
     def find_spec(self, name: str, *_: object) -> object:
         if name.startswith("hookc_runtime"):
-            return type(sys.__spec__)(name, self, is_package=True)  # type: ignore[misc]
+            return type(sys.__spec__)(name, self, is_package=True)  # type: ignore[arg-type]
         return None
 
     def create_module(self, _: object) -> None:

@@ -1,4 +1,4 @@
-"""The user's desktop: notifications, sounds and the browser. Text travels as data, never as code."""
+"""The user's desktop: notifications, sounds and the browser. Text travels only as data."""
 
 from __future__ import annotations
 

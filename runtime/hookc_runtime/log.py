@@ -92,7 +92,7 @@ def append(*records: Json) -> None:
 
 
 def settled_records(path: str) -> list[Json]:
-    """A launcher's tally file as log records. A launcher has no clock: the file's time stands in."""
+    """A tally file as log records. A launcher has no clock, so the file's time stands in."""
     counts: dict[tuple[str, ...], int] = {}
     for line in system.read_text(path).splitlines():
         fields = tuple(line.split("\t", 3))

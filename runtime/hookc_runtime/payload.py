@@ -174,7 +174,7 @@ class Call:
         return checkout.branch() if checkout else ""
 
     def env(self, name: str) -> str | None:
-        return self.assumed["env"].get(name) if "env" in self.assumed else system.getenv(name)  # type: ignore[no-any-return]
+        return self.assumed["env"].get(name) if "env" in self.assumed else system.getenv(name)
 
     def has_plan(self) -> bool:
         if "has_plan" in self.assumed:

@@ -24,7 +24,9 @@ def printable(text: str) -> str:
 class Invocation:
     """One run of a compiled command: `sh -c source sh arguments...` with `variables` set."""
 
-    def __init__(self, source: str, variables: dict[str, str], arguments: list[str], shown: str):
+    def __init__(
+        self, source: str, variables: dict[str, str], arguments: list[str], shown: str
+    ) -> None:
         self.argv = ["sh", "-c", source, "sh", *arguments]
         self.variables = variables
         self.shown = shown  # as a person would type it
@@ -85,7 +87,7 @@ class Values:
             variables = {variable: self.value(name, file) for variable, name in names.items()}
             shown = self._typed(command["text"], file, arguments)
             found.append(
-                Invocation(command.get("sh", command["text"]), variables, arguments, shown)
+                Invocation(command.get("sh") or command["text"], variables, arguments, shown)
             )
         return found
 

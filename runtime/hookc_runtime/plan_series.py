@@ -98,7 +98,7 @@ class Series:
         )
 
     def is_replaced(self, latest: Json) -> bool:
-        """On a PACT server a reviewer's edit is a new version too, and that one replaces nothing."""
+        """On a PACT server a reviewer's edit is a new version too, but it replaces nothing."""
         if latest.get("version_id") == self.posted["version_id"]:
             return False
         last_gate = (state.load(self._name, dict) or {}).get("waiting", {}).get("pid", os.getpid())

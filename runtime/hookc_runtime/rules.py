@@ -131,7 +131,7 @@ def _root(scope: str, folder: str) -> str:
 
 
 def _searchable(call: Call) -> tuple[str | None, str]:
-    """All the call's commands, and all its paths. None if they cannot be had: each rule says why."""
+    """All the call's commands, and all its paths. None if it is unreadable: each rule says why."""
     if not call.texts:
         try:
             commands = call.line.commands if call.line else []

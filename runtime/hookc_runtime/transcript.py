@@ -51,24 +51,21 @@ def _entries(path: str) -> Iterator[tuple[str, str]]:
     for line in lines:
         try:
             record = json.loads(line)
-            label, content = (
-                {"user": "user", "assistant": "agent"}[record["type"]],
-                record["message"]["content"],
-            )
-            for block in (
-                [{"type": "text", "text": content}] if isinstance(content, str) else content
-            ):
-                if block["type"] == "text" and not record.get("isMeta"):
-                    yield label, str(block["text"])
-                elif block["type"] == "tool_use":
-                    yield (
-                        f"call {block['name']}",
-                        "\n".join(f"{k}={v}" for k, v in block["input"].items()),
-                    )
-                elif block["type"] == "tool_result":
-                    yield "error" if block.get("is_error") else "result", result_text(block)
+            speaker = {"user": "user", "assistant": "agent"}[record["type"]]
+            content = record["message"]["content"]
+            for block in [{"type": "text", "text": content}] if type(content) is str else content:
+                yield from _entry(speaker, block, bool(record.get("isMeta")))
         except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
             continue  # another kind of record, or a line cut off
+
+
+def _entry(speaker: str, block: Json, is_meta: bool) -> Iterator[tuple[str, str]]:
+    if block["type"] == "text" and not is_meta:
+        yield speaker, str(block["text"])
+    elif block["type"] == "tool_use":
+        yield f"call {block['name']}", "\n".join(f"{k}={v}" for k, v in block["input"].items())
+    elif block["type"] == "tool_result":
+        yield "error" if block.get("is_error") else "result", result_text(block)
 
 
 def result_text(block: Json) -> str:

@@ -60,7 +60,7 @@ class Conversation:
         self.turns, self.events, self.prompts = [], [], []
         self._steps = list(steps)
         self._model = MockServer(self._answer)
-        env = {key: value for key, value in project.env.items()}
+        env = dict(project.env)
         env.update(
             ANTHROPIC_API_KEY="dummy",
             ANTHROPIC_BASE_URL=self._model.url,

@@ -89,7 +89,8 @@ class Editor:
         self._root = self._parse(text)
         if {name: self.get(name) for name in self._root.mapping()} != {**before, key: expected}:
             raise Failure(
-                f"{self._shown}: `{key}` is laid out in a way that hookc cannot add to. Add by hand:\n{_dump({key: new}, False)}"
+                f"{self._shown}: `{key}` is laid out in a way that hookc cannot add to. "
+                f"Add by hand:\n{_dump({key: new}, False)}"
             )
         self._text = text
 

@@ -10,8 +10,9 @@ from hookc.build.compile import stack_of
 from hookc.build.manifest import read_manifests
 from hookc.build.targets import Target
 from hookc.claude_code.events import EVENTS, event_named
+from hookc.claude_code.findings import Finding
 from hookc.claude_code.json_text import parse_json
-from hookc.claude_code.mistakes import Finding, mistakes_in
+from hookc.claude_code.mistakes import mistakes_in
 from hookc.claude_code.settings import HANDLER_NEEDS, Entry, entries_in
 from hookc.failure import read_text
 from hookc.language.diagnostics import Problems

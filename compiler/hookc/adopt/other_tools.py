@@ -69,7 +69,7 @@ def _forbid(found: Import, pattern: str, about: Json) -> None:
     slashed = re.fullmatch(r"/(.+)/([a-z]*)", pattern, re.DOTALL)
     command: object = {"glob": pattern} if slashed else pattern
     if about.get("type") == "regex" or (slashed and about.get("type") != "glob"):
-        # JavaScript's named groups are spelled differently, and its g, u and y flags mean nothing here.
+        # JavaScript spells named groups differently, and its g, u and y flags mean nothing here.
         source = re.sub(r"\(\?<(?=\w)", "(?P<", slashed[1] if slashed else pattern)
         command = f"/{source}/{re.sub('[^ims]', '', slashed[2]) if slashed else ''}"
         try:
@@ -127,7 +127,8 @@ def import_pact(found: Import) -> None:
     server = str(config.get("server") or "")
     if re.search(r"[@?]", server):
         found.notes.append(
-            "Not imported: PACT's `server` holds credentials. Plans are reviewed locally until you set it."
+            "Not imported: PACT's `server` holds credentials. "
+            "Plans are reviewed locally until you set it."
         )
     elif server:
         options["server"] = server

@@ -26,38 +26,21 @@ def _first(root: Path, by_file: dict[str, str], otherwise: str = "") -> str:
     return next((value for name, value in by_file.items() if any(root.glob(name))), otherwise)
 
 
+def _has(root: Path, *patterns: str) -> bool:
+    return any(any(root.glob(pattern)) for pattern in patterns)
+
+
 def _python(root: Path) -> Ecosystem | None:
-    config = _text(
-        root,
-        "pyproject.toml",
-        "setup.cfg",
-        "tox.ini",
-        "requirements.txt",
-        "requirements-dev.txt",
-        ".pre-commit-config.yaml",
-    )
-    if not _first(
-        root,
-        dict.fromkeys(("pyproject.toml", "setup.py", "requirements*.txt", "pytest.ini"), "yes"),
-    ):
+    if not _has(root, "pyproject.toml", "setup.py", "requirements*.txt", "pytest.ini"):
         return None
+    names = "pyproject.toml setup.cfg tox.ini requirements.txt requirements-dev.txt".split()
+    config = _text(root, *names, ".pre-commit-config.yaml")
     run = _first(root, {"uv.lock": "uv run ", "poetry.lock": "poetry run ", "pdm.lock": "pdm run "})
-    uses_ruff = "ruff" in config or any(root.glob("*ruff.toml"))
-    formatter = (
-        "black -q"
-        if "[tool.black]" in config
-        else "ruff format"
-        if uses_ruff
-        else "black -q"
-        if "black" in config
-        else ""
-    )
-    has_tests = "pytest" in config or _first(
-        root, dict.fromkeys(("pytest.ini", "conftest.py", "tests", "test_*.py"), "yes")
-    )
-    return Ecosystem(
-        "python", ["*.py"], formatter and run + formatter, f"{run}pytest -q" if has_tests else ""
-    )
+    formatter = f"{run}black -q" if "black" in config else ""
+    if "[tool.black]" not in config and ("ruff" in config or _has(root, "*ruff.toml")):
+        formatter = f"{run}ruff format"
+    has_tests = "pytest" in config or _has(root, "pytest.ini", "conftest.py", "tests", "test_*.py")
+    return Ecosystem("python", ["*.py"], formatter, f"{run}pytest -q" if has_tests else "")
 
 
 def _node(root: Path) -> Ecosystem | None:

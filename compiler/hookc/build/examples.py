@@ -114,16 +114,10 @@ def _subject_key(rule: Rule, event: Event, node: Node) -> str:
             return "content" if "content" in keys else "tool" if "tool" in keys else "command"
     if "changed" in keys and "prompt" not in fields:
         return "changed"
-    if fields or "prompt" in event.fields or "branch" in keys:
-        return (
-            "prompt"
-            if "prompt" in fields
-            else fields[0]
-            if fields
-            else "branch"
-            if "branch" in keys
-            else "prompt"
-        )
+    if fields:
+        return "prompt" if "prompt" in fields else str(fields[0])
+    if "branch" in keys or "prompt" in event.fields:
+        return "branch" if "branch" in keys else "prompt"
     raise Invalid(node.at, "write this example as a mapping of payload fields", "example")
 
 

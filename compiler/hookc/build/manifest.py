@@ -61,8 +61,10 @@ def manifest_bytes(manifest: Manifest, earlier: list[Manifest] | None = None) ->
 
 
 def read_manifests(target: Target, force: bool) -> tuple[list[Manifest], bool]:
-    """Every manifest that may describe the folder, the one in force first, and whether the
-    files' digests can be trusted. There are several after a killed apply, or in a merge conflict."""
+    """Every manifest that may describe the folder, and whether their digests can be trusted.
+
+    There are several after a killed apply, or in a merge conflict. The one in force comes first.
+    """
     path = target.folder / NAME
     data = path.read_bytes() if path.is_file() else b""
     text = data.decode(errors="replace")

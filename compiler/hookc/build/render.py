@@ -32,7 +32,7 @@ def changed_fields(before: Json | None, after: Json | None) -> list[Json]:
 
 
 def _entry_data(entry: Entry | None) -> Json | None:
-    return entry and {"matcher": entry.matcher, **entry.handler}
+    return {"matcher": entry.matcher, **entry.handler} if entry else None
 
 
 def as_json(plan: Plan) -> Json:
@@ -145,7 +145,10 @@ def _diff(file: FileChange, name: str) -> None:
 def summary(plans: list[Plan], done: bool = False) -> str:
     verbs = Counter(verb_for(rule.before, rule.after) for plan in plans for rule in plan.rules)
     words = ("added", "changed", "removed") if done else ("to add", "to change", "to remove")
-    rules = f"{count(verbs['add'], 'rule')} {words[0]}, {verbs['change']} {words[1]}, {verbs['remove']} {words[2]}"
+    added, changed, removed = count(verbs["add"], "rule"), verbs["change"], verbs["remove"]
     entries = sum(len(plan.entries) for plan in plans)
     files = sum(file.before != file.after for plan in plans for file in plan.files)
-    return f"{'Applied' if done else 'Plan'}: {rules}; {count(entries, 'settings entry')}, {count(files, 'file')}."
+    return (
+        f"{'Applied' if done else 'Plan'}: {added} {words[0]}, {changed} {words[1]}, "
+        f"{removed} {words[2]}; {count(entries, 'settings entry')}, {count(files, 'file')}."
+    )

@@ -40,6 +40,11 @@ class Target:
             "plugin": "hooks/hooks.json",
         }[self.scope]
 
+    @property
+    def flag(self) -> str:
+        """What a hookc command line needs in order to mean this scope."""
+        return "" if self.scope == "project" else f" --scope {self.scope}"
+
     def shown(self, path: Path) -> str:
         if self.scope != "user" and path.is_relative_to(self.root):
             return path.relative_to(self.root).as_posix()
@@ -70,7 +75,7 @@ def user_target() -> Target:
 
 
 def find_project(start: Path) -> Path | None:
-    """The nearest folder with hookc's files or, if it is one of a monorepo's `folders`, the root."""
+    """The nearest folder with hookc's files, or the monorepo's root that lists it in `folders`."""
     found = None
     for folder in (start, *start.parents):
         if folder in (config_folder(), Path.home()):

@@ -45,6 +45,11 @@ class Entry:
         what = next((handler[k] for k in ("command", "url", "tool", "prompt") if k in handler), "")
         return str(what)
 
+    @property
+    def is_launcher(self) -> bool:
+        """Whether it starts one of hookc's launchers, of any scope."""
+        return self.summary.startswith("hookc_dir=")
+
 
 def entries_in(settings: object) -> Iterator[Entry]:
     """The handlers that stand where the client looks for them."""

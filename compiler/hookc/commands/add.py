@@ -46,7 +46,7 @@ def command(
                 else f"The pack {item} is in use already."
             )
         editor.save()
-    say(f"Next: hookc apply{' --scope user' if target.scope == 'user' else ''}")
+    say(f"Next: hookc apply{target.flag}")
 
 
 def _meant_by(name: str) -> Scaffold | str:

@@ -22,7 +22,7 @@ def command(scope: str | None, staged: bool) -> None:
 
 
 def _drift(plan: Plan) -> str:
-    flag = "" if plan.target.scope == "project" else f" --scope {plan.target.scope}"
+    flag = plan.target.flag
     if plan.only_version_differs:
         fix = (
             "Upgrade hookc"
@@ -36,10 +36,9 @@ def _drift(plan: Plan) -> str:
     lines = [f"rule to {verb_for(rule.before, rule.after)}: {rule.name}" for rule in plan.rules][:8]
     for file in sorted(plan.files, key=lambda file: not file.edited_by_hand):
         state = {"add": "missing", "change": "differs", "remove": "left over"}[file.verb]
+        state = "edited by hand" if file.edited_by_hand else state
         if file.before != file.after:
-            lines.append(
-                f"{'edited by hand' if file.edited_by_hand else state}: {plan.target.shown(file.path)}"
-            )
+            lines.append(f"{state}: {plan.target.shown(file.path)}")
     more = [f"and {len(lines) - 16} more"] if len(lines) > 16 else []
     listed = "".join(f"\n  {line}" for line in lines[:16] + more)
     return f"the generated files are out of date. Run `hookc apply{flag}`:{listed}"

@@ -27,10 +27,6 @@ def command(as_json: bool) -> int:
         table(("SCOPE", "EVENT", "MATCHER", "TYPE", "HANDLER"), rows)
         say()
     show_findings(findings)
-    say(
-        (
-            f"{count(len(hooks), 'hook')}, {count(errors, 'error')}, {count(len(findings) - errors, 'warning')}.",
-            "bold",
-        )
-    )
+    warnings = count(len(findings) - errors, "warning")
+    say((f"{count(len(hooks), 'hook')}, {count(errors, 'error')}, {warnings}.", "bold"))
     return 1 if errors else 0

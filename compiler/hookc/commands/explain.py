@@ -1,4 +1,5 @@
 import os
+import sys
 from pathlib import Path
 
 import click
@@ -52,11 +53,8 @@ def command(
 
 
 def _payload(name: str) -> Json:
-    text = (
-        click.get_text_stream("stdin", errors="replace").read()
-        if name == "-"
-        else read_text(Path(name))
-    )
+    piped = name == "-"
+    text = sys.stdin.buffer.read().decode(errors="replace") if piped else read_text(Path(name))
     data = parse_json(text, name)
     if not isinstance(data, dict):
         raise Failure(f"{name}: a payload is a JSON object")

@@ -1,3 +1,4 @@
+import shlex
 from pathlib import Path
 
 import click
@@ -26,12 +27,8 @@ def command(
     plugin, problems = Target("plugin", Path(folder_name).resolve()), Problems()
     compiled = compile_scope(targets_for(scope or "project")[0], problems, into=plugin)
     for rule in compiled.rules:
-        if (
-            rule.action_name == "native"
-            and rule.action
-            and "CLAUDE_PROJECT_DIR" in str(rule.action.handler)
-        ):
-            message = "the plugin will look for this in each project. A `script` rule takes its file along"
+        if "CLAUDE_PROJECT_DIR" in str(getattr(rule.action, "handler", "")):
+            message = "the plugin will look for this in each project. `script` takes a file along"
             problems.warn(rule.action_at, message, "not-bundled")
     report(problems)
     plan = make_plan(plugin, emit(compiled), force)
@@ -39,6 +36,5 @@ def command(
         refuse_unsafe(plan)
     apply_plan(plan)
     name = write_plugin_manifest(compiled, name, plugin_version)
-    say(
-        f"Wrote the plugin {name}, with {count(len(compiled.rules), 'rule')}. Try it: claude --plugin-dir {folder_name}"
-    )
+    say(f"Wrote the plugin {name}, with {count(len(compiled.rules), 'rule')}.")
+    say(f"Try it: claude --plugin-dir {shlex.quote(folder_name)}")

@@ -20,7 +20,7 @@ def command(scope: str | None) -> None:
     else:
         write_file(target.folder / "schema.json", schema_file())  # so that editors complete at once
     write_file(target.source, starter(target).encode())
-    flag = " --scope user" if target.scope == "user" else ""
+    flag = target.flag
     say(f"Wrote {target.source}. Read it, then run `hookc plan{flag}` and `hookc apply{flag}`.")
     settings = target.root / target.settings
     if settings.is_file() and b'"hooks"' in settings.read_bytes():

@@ -39,7 +39,7 @@ def targets_for(scope: str | None, need_source: bool = True) -> list[Target]:
         # Deleting the local file is the way to drop it. A missing hooks.yaml is more likely a slip.
         dropped = target.scope == "local" and target.folder.exists()
         if need_source and not target.source.exists() and not dropped:
-            flag = "" if target.scope == "project" else f" --scope {target.scope}"
+            flag = target.flag
             raise Failure(
                 f"there is no {target.shown(target.source)}. Run `hookc init{flag}` to write one"
                 + (f", or `hookc remove{flag}` to take the hooks out" if present else "")

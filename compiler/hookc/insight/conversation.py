@@ -61,13 +61,8 @@ def as_markdown(transcript: Path) -> Iterator[str]:
     for kind, attributes, text in _items(transcript):
         text = _plain(text)
         if kind.startswith("tool"):
-            title = (
-                f"Tool call: {attributes['name']}"
-                if kind == "tool_call"
-                else "Error"
-                if "error" in attributes
-                else "Result"
-            )
+            title = "Error" if "error" in attributes else "Result"
+            title = f"Tool call: {attributes['name']}" if kind == "tool_call" else title
             fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
             yield f"\n### {escape(_plain(title))}\n\n{fence}\n{text}\n{fence}\n"
         else:

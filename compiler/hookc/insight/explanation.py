@@ -124,10 +124,11 @@ def show_explanation(found: Json) -> None:
     section("Commands", commands + ["and something that cannot be read ahead"] * found["opaque"])
     section("Reads", found["reads"])
     section("Writes", found["writes"])
-    section("Rules that fire", [
-        f"{rule['name']} ({rule['action']})" + (": " + ", ".join(rule["matched"]) if rule["matched"] else "")
+    fired = [
+        f"{rule['name']} ({rule['action']}): {', '.join(rule['matched'])}".removesuffix(": ")
         for rule in found["rules"]
-    ])  # fmt: skip
+    ]
+    section("Rules that fire", fired)
     section("Near misses", [f"{rule['name']}: {rule['why']}" for rule in found["near_misses"]])
     decision = found["decision"]
     if decision == "none":

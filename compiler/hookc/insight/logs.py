@@ -74,8 +74,8 @@ def _parsed(line: bytes) -> Json | None:
     """None for a damaged line, or one in a format that this hookc does not know."""
     try:
         record = json.loads(line)
-        kinds = {"run": _RUN, "settled": _SETTLED}[record["kind"]]
-        whole = all(isinstance(record[key], kind) for key, kind in kinds.items())  # type: ignore[arg-type]
+        kinds: Json = _RUN if record["kind"] == "run" else _SETTLED
+        whole = all(isinstance(record[key], kind) for key, kind in kinds.items())
         whole = whole and all(
             {"name", "ms", "bytes", "blocked"} <= set(r) for r in record.get("rules", [])
         )

@@ -25,7 +25,10 @@ class Section:
 
 
 def sections(stats: Json) -> list[Section]:
-    settled = f"{count(stats['runs'], 'run')}; {stats['settled_by_launcher']:,} settled by the launcher, with no Python."
+    settled = (
+        f"{count(stats['runs'], 'run')}; {stats['settled_by_launcher']:,} settled by the "
+        "launcher, with no Python."
+    )
     events = {
         "event": "Event",
         "runs": "Runs",
@@ -51,7 +54,8 @@ def sections(stats: Json) -> list[Section]:
         note = (
             f"{count(seen['runs'], 'run')} in {count(seen['conversations'], 'conversation')}: "
             f"{seen['median_runs_per_conversation'] or 0} in the median one, "
-            f"{seen['most_runs_in_a_conversation']:,} at most. Silent runs are missing. {seen['note']}"
+            f"{seen['most_runs_in_a_conversation']:,} at most. Silent runs are missing. "
+            + seen["note"]
         )
         hooks = {
             "event": "Event",

@@ -113,14 +113,15 @@ def read_options(kind: type[T], node: Node, what: str, problems: Problems) -> T 
     for key, field in fields.items():
         if key in given:
             with problems.collecting():
-                values[field.alias] = _converter.structure(given[key], field.type)  # type: ignore[arg-type]
+                values[field.name] = _converter.structure(given[key], field.type)  # type: ignore[arg-type]
         elif field.default is attrs.NOTHING and not misspelt:
             problems.error(node.at, f"{what} needs `{key}`", "missing-key")
     return kind(**values) if problems.errors == errors else None
 
 
 def plain_options(options: object) -> model.Json:
-    values = {key: getattr(options, field.name) for key, field in fields_of(type(options)).items()}
+    kind: type = type(options)
+    values = {key: getattr(options, field.name) for key, field in fields_of(kind).items()}
     return {key: value for key, value in values.items() if value is not None}
 
 

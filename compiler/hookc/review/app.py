@@ -15,7 +15,8 @@ from hookc_runtime.log import timestamp
 MAX_REQUEST = 2 * 2**20
 _HEADERS = {
     "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; "
-    "connect-src 'self'; img-src data:; frame-ancestors 'none'; base-uri 'none'; form-action 'none'",
+    "connect-src 'self'; img-src data:; frame-ancestors 'none'; base-uri 'none'; "
+    "form-action 'none'",
     "Referrer-Policy": "no-referrer",
     "X-Content-Type-Options": "nosniff",
     "Cross-Origin-Resource-Policy": "same-origin",
@@ -112,10 +113,7 @@ def _add_page_routes(app: Flask, store: Store, key: str) -> None:
 
     def require_reviewer() -> None:
         if not is_reviewer():
-            abort(
-                403,
-                "This browser lacks the reviewer's key. Open the address that `hookc serve` prints.",
-            )
+            abort(403, "This browser lacks the reviewer's key. `hookc serve` prints an address.")
 
     @app.get("/")
     @app.get("/viewer/<token>")

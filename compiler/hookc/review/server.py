@@ -50,9 +50,8 @@ def serve(port: int | None, idle: float) -> None:
         for plan in store.all_latest():
             if plan["status"] == WAITING and plan["id"] not in announced:
                 announced.add(plan["id"])
-                say(
-                    f"Waiting: {title_of(plan['content'])}\n  {base}/viewer/{plan['token']}#key={key}"
-                )
+                say(f"Waiting: {title_of(plan['content'])}")
+                say(f"  {base}/viewer/{plan['token']}#key={key}")
         if is_second:
             return
         time.sleep(0.5)

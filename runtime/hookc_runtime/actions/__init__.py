@@ -57,7 +57,7 @@ class Step:
         return self.values.text(template) if "{{" in template else str(template)
 
     def path(self, option: str) -> str:
-        """A file named in the rule. `hookc:` marks one that lies at a fixed place from the rules."""
+        """A file named in the rule. `hookc:` marks one at a fixed place from the rules."""
         path = self.text(option)
         if self.options[option].startswith("hookc:"):
             return paths.absolute(self.rules.folder, path[6:])

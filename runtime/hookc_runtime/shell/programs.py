@@ -41,9 +41,10 @@ _COPY = (
     "--symbolic"
 )
 _DOCKER_RUN = (
-    "-v=mount --volume=mount --mount= -e= --env= --env-file=look -p= --publish= --name= -w= --workdir= -u= "
-    "--user= --network= --net= --pid= --ipc= --uts= --userns= --cap-add= --device= -l= --label= "
-    "--security-opt= --entrypoint= --platform= -m= --memory= --cpus= -h= --hostname= --cidfile=write"
+    "-v=mount --volume=mount --mount= -e= --env= --env-file=look -p= --publish= --name= -w= "
+    "--workdir= -u= --user= --network= --net= --pid= --ipc= --uts= --userns= --cap-add= --device= "
+    "-l= --label= --security-opt= --entrypoint= --platform= -m= --memory= --cpus= -h= --hostname= "
+    "--cidfile=write"
 )
 _COMPOSE = "-f=look --file=look -p= --project-name= --profile= --env-file=look"
 _GIT_LOG = (
@@ -238,8 +239,8 @@ FILE_PROGRAMS = {
 }
 
 OTHERS = {
-    "git": "+own -C=dir -c= --git-dir=look --work-tree=look --namespace= --config-env= --exec-path? "
-    "--no-pager -P -p --paginate --bare --no-optional-locks --literal-pathspecs",
+    "git": "+own -C=dir -c= --git-dir=look --work-tree=look --namespace= --config-env= "
+    "--exec-path? --no-pager -P -p --paginate --bare --no-optional-locks --literal-pathspecs",
     "git push": "-o= --push-option= --repo= --receive-pack= --exec= --force --force-with-lease? "
     "--force-if-includes --delete --mirror --dry-run --no-verify --no-verbose --prune",
     "git reset": "--hard --soft --mixed --merge --keep --help",

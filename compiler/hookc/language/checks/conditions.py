@@ -40,7 +40,8 @@ def _check_key(condition: Condition, key: str, event: Event, problems: Problems)
             )
     elif key not in CONDITIONS and field not in event.fields and not key.startswith("x-"):
         if any(field in other.fields for other in EVENTS.values()):
-            message = f"{event.name} has no field `{field}`. It has: {', '.join(event.own_fields.split())}"
+            own = ", ".join(event.own_fields.split()) or "only the common ones"
+            message = f"{event.name} has no field `{field}`. It has: {own}"
             hint = f". Did you mean `tool_input.{key}`?" if event.has_tool else ""
             problems.error(at, message + hint, "unknown-field")
         else:
