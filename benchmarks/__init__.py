@@ -1,0 +1,1 @@
+"""hookc's speed and memory, as ratios to baselines that are timed in the same run."""

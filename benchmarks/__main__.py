@@ -1,0 +1,36 @@
+"""Prints the table in docs/performance.md: python -m benchmarks [GROUP]..."""
+
+import os
+import platform
+import sys
+import tempfile
+from pathlib import Path
+
+from benchmarks import commands, hooks, sizes
+
+GROUPS = {
+    "calls": hooks.calls,
+    "share": hooks.share,
+    "surroundings": hooks.surroundings,
+    "rules": sizes.rules,
+    "payloads": sizes.payloads,
+    "lines": sizes.lines,
+    "stop": sizes.stop,
+    "check": commands.check,
+    "transcripts": commands.transcripts,
+    "replay": commands.replay,
+}
+
+
+def main(names: list[str]) -> None:
+    if not set(names) <= set(GROUPS):
+        sys.exit(f"The groups are: {', '.join(GROUPS)}")
+    print(f"{os.cpu_count()} cores, {platform.platform()}, Python {platform.python_version()}\n")
+    print("| Case | Compared with | Ratio | Goal | Met | Measured |\n|---|---|---|---|---|---|")
+    for name in names or GROUPS:
+        with tempfile.TemporaryDirectory() as scratch:
+            for row in GROUPS[name](Path(scratch).resolve()):
+                print(row, flush=True)
+
+
+main(sys.argv[1:])
