@@ -83,10 +83,18 @@ def replay(base: Path) -> Iterator[str]:
             if tool != "Bash":
                 given = {"file_path": f"{project.root}/src/{number}.py", "new_string": "x = 1"}
             file.write(_step(project, f"toolu_{number}", tool, given, "ok"))
-    with (project.root / "hooks.yaml").open("a") as file:
-        file.write("  no-curl: {event: PreToolUse, match: {command: curl *}, deny: No.}\n")
     replaying, hook = project.hookc("plan", "--replay", "--json"), project.bash(DENIED)
-    race(3, replaying, *[hook] * 30)
-    found = json.loads(replaying.run())["replay"]
-    assert found["calls"] == 10_000 and found["changed"]
-    yield compared("`plan --replay`, 10,000 calls", replaying, "one hook run", hook, "≤ 200")
+    source = project.root / "hooks.yaml"
+    rules = source.read_text()
+    changes = {
+        "one new rule": rules
+        + "  no-curl: {event: PreToolUse, match: {command: curl *}, deny: No}",
+        "a new approving pack": rules.replace("# - safe-commands", "- safe-commands"),
+    }
+    for change, text in changes.items():
+        source.write_text(text)
+        race(3, replaying, *[hook] * 30)
+        found = json.loads(replaying.run())["replay"]
+        assert found["calls"] == 10_000 and found["changed"]
+        case = f"`plan --replay`, 10,000 calls, {change}"
+        yield compared(case, replaying, "one hook run", hook, "≤ 200")

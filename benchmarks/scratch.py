@@ -18,6 +18,7 @@ class Scratch:
         self.env = {
             "PATH": f"{Path(PYTHON).parent}:{os.environ['PATH']}",
             "HOME": str(base),
+            "LANG": "C.UTF-8",
             "CLAUDE_PROJECT_DIR": str(self.root),
         }
         self.job("git", "init", "-q", "-b", "main").run()

@@ -23,7 +23,7 @@ class Job:
             self.argv, cwd=self.cwd, env=self.env, input=self.stdin, capture_output=True
         )
         self.seconds.append(time.perf_counter() - started)
-        if done.returncode or b"could not run" in done.stdout:
+        if done.returncode or (self.argv[0] == "sh" and b"could not run" in done.stdout):
             raise RuntimeError(f"{self.argv} failed: {done.stdout!r} {done.stderr!r}")
         return done.stdout
 

@@ -1,5 +1,6 @@
 """The `hookc` command. Each verb's module is imported when it is used."""
 
+import gc
 import importlib
 import io
 import sys
@@ -37,6 +38,7 @@ def hookc() -> None:
 
 
 def main() -> None:
+    gc.set_threshold(50_000)  # what the imports and the compiler make mostly lives to the end
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")

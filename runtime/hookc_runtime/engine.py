@@ -100,10 +100,11 @@ class _Run:
     def _hit(self, rule: Json, call: Call) -> Hit | None:
         if self.rules.scope != "user" and self.rules.is_replaced(rule):
             return None
-        found: list[Hit | None] = []
-        self._attempt(rule, lambda: found.append(find_hit(rule, call)))
+        if id(rule) not in call.hits:
+            self._attempt(rule, lambda: call.hits.update({id(rule): find_hit(rule, call)}))
+        hit = call.hits.get(id(rule))
         # For a user's rule the question costs a process, so it waits for a hit.
-        return found[0] if found and found[0] and not self.rules.is_replaced(rule) else None
+        return hit if hit and not self.rules.is_replaced(rule) else None
 
     def _attempt(self, rule: Json, work: Callable[[], None]) -> None:
         """One rule's failure leaves the others to decide."""

@@ -67,7 +67,10 @@ def record_run(
         "bytes": _size(context_of(answer)),
         "errors": [safe(error) for error in answer.errors],
     })  # fmt: skip
-    _fold_settled()
+    if system.size_of(state.path_of(SETTLED)) > MAX_SETTLED:
+        from hookc_runtime.tally import fold
+
+        fold()
 
 
 def _size(text: str) -> int:
@@ -87,43 +90,5 @@ def append(*records: Json) -> None:
             folder = paths.parent(path)
             for name in [n for n in system.names_in(folder) if "-" in n][:-KEPT_FILES]:
                 os.unlink(f"{folder}/{name}")
-    except OSError:
-        return
-
-
-def settled_records(path: str) -> list[Json]:
-    """A tally file as log records. A launcher has no clock, so the file's time stands in."""
-    counts: dict[tuple[str, ...], int] = {}
-    for line in system.read_text(path).splitlines():
-        fields = tuple(line.split("\t", 3))
-        if len(fields) == 4 and fields[0] == str(FORMAT):
-            counts[fields] = counts.get(fields, 0) + 1
-    when = timestamp(os.stat(path).st_mtime) if counts else ""
-    return [
-        {
-            "v": FORMAT,
-            "kind": "settled",
-            "time": when,
-            "project": paths.absolute("/", project),
-            "conversation": conversation,
-            "event": event,
-            "count": count,
-        }
-        for (_, event, conversation, project), count in counts.items()
-    ]
-
-
-def _fold_settled() -> None:
-    """Sets a full tally aside, and logs the one set aside before, which none still writes to."""
-    path = state.path_of(SETTLED)
-    try:
-        if os.stat(path).st_size > MAX_SETTLED:
-            earlier = [n for n in system.names_in(state.folder()) if n.startswith(SETTLED + "-")]
-            os.rename(path, f"{path}-{time.time_ns()}")
-            for name in earlier:
-                taken = state.path_of(f"folding-{os.getpid()}")
-                os.rename(state.path_of(name), taken)
-                append(*settled_records(taken))
-                os.unlink(taken)
     except OSError:
         return

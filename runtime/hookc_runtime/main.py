@@ -2,25 +2,26 @@
 
 from __future__ import annotations
 
-import _imp
-import marshal
 import sys
 import time
 
-from hookc_runtime import cache, jsonio, log, state, system
+from hookc_runtime import jsonio, log, system
 from hookc_runtime.answer import Answer
 from hookc_runtime.engine import decide
 from hookc_runtime.payload import Call
 from hookc_runtime.reply import reply
 from hookc_runtime.rules import RuleSet
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
 MAX_PAYLOAD = 64 * 2**20
-MAX_CACHE = 8 * 2**20
 # The launcher takes any other exit status for a failure, 0 included: an emptied file gives 0.
 ANSWERED = 80
 
 
-def main(arguments: list[str], cache_key: str, cached: dict[str, tuple[object, bytes]]) -> None:
+def main(arguments: list[str], save_cache: Callable[[], None]) -> None:
     started = time.perf_counter() - time.process_time()
     folder, event, on_error = arguments
     answer, call, rules = Answer(), None, None
@@ -42,10 +43,7 @@ def main(arguments: list[str], cache_key: str, cached: dict[str, tuple[object, b
     try:
         if not (call and call.is_probe):
             log.record_run(event, call, rules, answer, time.perf_counter() - started)
-        if cache.entries != cached:
-            data = marshal.dumps(cache.entries)
-            fits = len(data) < MAX_CACHE
-            state.write("code/" + cache_key, _imp.source_hash(0, data) + data if fits else b"", 60)
+        save_cache()
     finally:
         system.os._exit(ANSWERED + status)  # skips the interpreter's slow shutdown
 

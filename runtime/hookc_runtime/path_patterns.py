@@ -68,6 +68,7 @@ def _is_plain_file(file: File) -> bool:
 
 
 _parsed: dict[str, PathPattern] = {}
+_needles: dict[str, str] = {}
 
 
 def parsed(text: str) -> PathPattern:
@@ -76,18 +77,26 @@ def parsed(text: str) -> PathPattern:
     return _parsed[text]
 
 
+def _needle(text: str) -> str:
+    """Text that every matching path holds. Looking for it first spares most of the matching."""
+    if text not in _needles:
+        pieces = text.lstrip("!~").replace("/", "*").split("*")
+        plain = "" if "?" in text or "[" in text or "\\" in text else max(pieces, key=len)
+        _needles[text] = "" if plain == "." else plain.lower()
+    return _needles[text]
+
+
 def path_matches(texts: list[str], file: File, project: Project, base: str, reach: bool) -> bool:
     """The last pattern that matches decides. With `reach`, a tree counts for what is beneath."""
     folders = {"root": "/", "home": project.home, "base": project.folder(base, file.path)}
     starts = {start: project.spellings(folder) for start, folder in folders.items()}
-    patterns = [parsed(text) for text in texts]
-    if _verdict(patterns, file.path, file, starts):
+    if _verdict(texts, file.path, file, starts):
         return True
     if not reach or "tree" not in file.uses:
         return False
     if system.exists(file.path) and not system.is_folder(file.path):
         return False
-    for index, pattern in enumerate(patterns):
+    for index, pattern in enumerate(map(parsed, texts)):
         for start in [] if pattern.negated else starts[pattern.start]:
             names = _names(file.path, start)
             if names is not None:
@@ -98,7 +107,7 @@ def path_matches(texts: list[str], file: File, project: Project, base: str, reac
                 continue
             if rest is not None:
                 sample = paths.normal("/".join([under, *rest]))
-                if _verdict(patterns[index + 1 :], sample, file, starts) is not False:
+                if _verdict(texts[index + 1 :], sample, file, starts) is not False:
                     return True
     return False
 
@@ -108,15 +117,13 @@ def _names(path: str, start: str) -> list[str] | None:
     return None if inside is None else inside.split("/") if inside else []
 
 
-def _verdict(
-    patterns: list[PathPattern], path: str, file: File, starts: dict[str, list[str]]
-) -> bool | None:
-    inside = {
-        start: [names for folder in folders if (names := _names(path, folder)) is not None]
-        for start, folders in starts.items()
-    }
-    for pattern in reversed(patterns):
-        for names in inside[pattern.start]:
-            if pattern.matches(names, file):
-                return not pattern.negated
+def _verdict(texts: list[str], path: str, file: File, starts: dict[str, list[str]]) -> bool | None:
+    folded = path.lower()
+    for text in reversed(texts):
+        if _needle(text) in folded or not folded.isascii():
+            pattern = parsed(text)
+            for folder in starts[pattern.start]:
+                names = _names(path, folder)
+                if names is not None and pattern.matches(names, file):
+                    return not pattern.negated
     return None

@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from typing import Any
 
     from hookc_runtime.jsonio import Json
+    from hookc_runtime.match import Hit
     from hookc_runtime.project import Project
     from hookc_runtime.shell.line import Command
 
@@ -74,6 +75,7 @@ class Call:
         self._files: list[File] | None = None
         self._changed: list[File] | None = None
         self.texts: dict[str, str] = {}  # kept by rules.RuleSet
+        self.hits: dict[int, Hit | None] = {}  # kept by the engine, by the rule's id
 
     def check(self) -> None:
         """Raises if a tool call lacks what guards need."""

@@ -29,6 +29,16 @@ def index_of(compiled: Json) -> Json:
     return {**compiled, "rules": by_event}
 
 
+_parsed: dict[str, Json] = {}
+
+
+def _rule(text: str) -> Json:
+    """Equal rules are one object, so that a call can remember what each made of it."""
+    if text not in _parsed:
+        _parsed[text] = jsonio.loads(text)
+    return _parsed[text]
+
+
 class RuleSet:
     def __init__(self, index: Json, folder: str, project: Project) -> None:
         self.scope: str = index["scope"]
@@ -37,7 +47,6 @@ class RuleSet:
         self.folder, self.project = folder, project
         self.replaced: list[str] = []  # by the personal file
         self._by_event: dict[str, list[Any]] = index["rules"]
-        self._parsed: dict[str, Json] = {}
 
     @classmethod
     def load(cls, folder: str, project: Project | None = None) -> RuleSet:
@@ -81,7 +90,7 @@ class RuleSet:
         return not is_tracked(self.project.root, LOCAL_RULES)
 
     def of_event(self, event: str) -> list[Json]:
-        return [self._rule(text) for _, text in self._by_event.get(event, [])]
+        return [_rule(text) for _, text in self._by_event.get(event, [])]
 
     def candidates(self, call: Call) -> list[Json]:
         """The event's rules for this tool, less those that need a word that the call lacks."""
@@ -96,15 +105,10 @@ class RuleSet:
                 else:
                     if not needs[1] or not any(word in files for word in needs[1]):
                         continue
-            rule = self._rule(text)
+            rule = _rule(text)
             if "tools" not in rule or any_matches(rule["tools"], call.tool):
                 found.append(rule)
         return found
-
-    def _rule(self, text: str) -> Json:
-        if text not in self._parsed:
-            self._parsed[text] = jsonio.loads(text)
-        return self._parsed[text]
 
     def guards(self, call: Call) -> bool:
         return any(

@@ -43,6 +43,13 @@ def _kind(path: str) -> int:
         return 0
 
 
+def size_of(path: str) -> int:
+    try:
+        return os.stat(path).st_size
+    except OSError:
+        return 0
+
+
 def exists(path: str) -> bool:
     return _kind(path) != 0
 

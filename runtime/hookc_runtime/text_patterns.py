@@ -1,4 +1,7 @@
-"""Text patterns, compiled to {"glob": ...}, {"regex": ...} or {"contains": ...}."""
+"""Text patterns, compiled to {"glob": ...}, {"regex": ...} or {"contains": ...}.
+
+A regex may list what it `needs`: texts of which one is in every match, and quicker to look for.
+"""
 
 from __future__ import annotations
 
@@ -19,6 +22,8 @@ def text_matches(pattern: Json, text: str) -> bool:
     if "glob" in pattern:
         return stars_match(pattern["glob"].split("*"), text)
     if "regex" in pattern:
+        if "needs" in pattern and not any(word in text for word in pattern["needs"]):
+            return False
         return regex(pattern["regex"]).search(text) is not None
     return pattern["contains"] in text
 

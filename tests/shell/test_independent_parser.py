@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from hookc_runtime.shell.files import files_of
 from hookc_runtime.shell.parser import parse
 from hookc_runtime.shell.walk import read_line
-from support import shared
+from support import needs, shared
 
 DECLARING = {"export", "local", "declare", "typeset", "readonly", "let"}
 
@@ -65,6 +65,7 @@ def shfmt(line):
 
 
 def test_same_simple_commands_as_shfmt():
+    needs("shfmt")
     lines = shared("data/nl2bash.txt").read_text().splitlines()
     with ThreadPoolExecutor(4) as pool:
         accepted = [

@@ -1,5 +1,7 @@
 """What tests share: a scratch project, mock servers, the real client."""
 
+import os
+import shutil
 import time
 from pathlib import Path
 
@@ -16,6 +18,15 @@ def shared(name):
     if not (SHARED / name).exists():
         pytest.skip(f"../shared/{name} is absent")
     return SHARED / name
+
+
+def missing(what):
+    """Skips the test, but fails it in CI, where everything is installed."""
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{what} is not installed")
+
+
+def needs(program):
+    return shutil.which(program) or missing(program)
 
 
 def shared_settings():

@@ -5,9 +5,7 @@ import os
 import subprocess
 import threading
 
-import pytest
-
-from support import REPOSITORY
+from support import REPOSITORY, missing
 from support.servers import MockServer
 
 
@@ -17,8 +15,7 @@ def client_program():
         (REPOSITORY / "tests/client/node_modules/@anthropic-ai").glob("claude-code-*/claude")
     )
     if not found:
-        missing = "the pinned client is not installed: run `nox -s client`"
-        pytest.fail(missing) if os.environ.get("CI") else pytest.skip(missing)
+        missing("the pinned client (see `nox -s client`)")
     return str(found[0])
 
 

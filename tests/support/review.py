@@ -10,19 +10,13 @@ import urllib.request
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-import pytest
-
-from support import eventually
+from support import eventually, needs
 from support.project import Reply
 
 
 @contextmanager
 def browser_page(**options):
-    program = shutil.which("chromium") or shutil.which("chromium-browser")
-    if not program:
-        pytest.fail("Chromium is not installed") if os.environ.get("CI") else pytest.skip(
-            "Chromium is not installed"
-        )
+    program = shutil.which("chromium-browser") or needs("chromium")
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:

@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from hookc.build.needles import needs_of
+from hookc.build.needles import needs_of, with_text_needs
 from hookc.build.targets import Target
 from hookc.claude_code.events import EVENTS
 from hookc.language import model
@@ -95,7 +95,7 @@ class Lowering:
 
 
 def _match(rule: Rule) -> list[Json]:
-    conditions = [condition.keys for condition in rule.match]
+    conditions = [with_text_needs(condition.keys) for condition in rule.match]
     folder = rule.definition.folder
     if rule.action_name == "review_plan":
         conditions = [{**keys, "tool": [{"glob": "ExitPlanMode"}]} for keys in conditions or [{}]]

@@ -21,6 +21,7 @@ LETTERS = string.ascii_letters + string.digits
 # JSON writes these as they are.
 IN_PAYLOAD = LETTERS + " _-.:=@"
 _MAX_CHOICES = 64
+_MAX_PATH_NEEDLE = 14
 
 # Runs of letters, in this order. A space before or after says that the run begins or ends there.
 Sequence = tuple[str, ...]
@@ -87,6 +88,23 @@ def text_needles(patterns: list[Json], alphabet: str) -> list[tuple[str, bool]] 
     return found
 
 
+def with_text_needs(keys: Json) -> Json:
+    """The condition, with `needs` on the expressions that may have a long text to search."""
+
+    def marked(patterns: list[Json]) -> list[Json]:
+        found = []
+        for pattern in patterns:
+            texts = text_needles([pattern], IN_PAYLOAD) if "regex" in pattern else None
+            useful = texts and all(len(text) > 2 and not folded for text, folded in texts)
+            found.append({**pattern, "needs": [t for t, _ in texts or []]} if useful else pattern)
+        return found
+
+    more: Json = {"content": marked(keys["content"])} if "content" in keys else {}
+    if "fields" in keys:
+        more["fields"] = {name: marked(patterns) for name, patterns in keys["fields"].items()}
+    return {**keys, **more}
+
+
 def _runs(glob: str) -> Sequence:
     return tuple(
         " " * (glob[: run.start()][-1:] != "*") + run[0] + " " * (glob[run.end() :][:1] != "*")
@@ -124,7 +142,8 @@ def path_needles(texts: list[str]) -> list[str] | None:
         runs = re.findall(r"[a-z0-9._-]+", literal)
         if not runs:
             return None
-        found.append(max(reversed(runs), key=len))
+        # The last name tells most: many paths lead through .config, and few end in gcloud.
+        found.append(max(reversed(runs), key=lambda run: min(len(run), 5))[:_MAX_PATH_NEEDLE])
     return found
 
 

@@ -25,6 +25,12 @@ _REARRANGING = [(" xargs ",), (" parallel ",), (" PIPE ", " pwd "), (" PIPE ", "
 _FAR_REACHING = ("copy", "remove", "permissions", "tar", "find", "download", "git_restore")
 
 
+# Projects lie in ~/dev, but not in /dev. So these are looked for only at the start of a path.
+_SYSTEM_FOLDERS = ("boot", "dev", "etc", "proc", "sys")
+# Text that stands before what is being written, in the payload.
+_BEFORE_CONTENT = ('"content"', '"new_s')
+
+
 @define
 class Watch:
     """`case` patterns, for the line's words, the paths and the whole payload."""
@@ -32,6 +38,11 @@ class Watch:
     words: set[str] = field(factory=set)
     paths: set[str] = field(factory=set)
     payload: set[str] = field(factory=set)
+    tops: set[str] = field(factory=set)  # for the start of a path
+
+    @property
+    def has_paths(self) -> bool:
+        return bool(self.paths or self.tops)
 
 
 def shortcut_for(event: Event, rules: list[Json]) -> dict[str, Watch]:
@@ -47,11 +58,20 @@ def _watch(tool: str, rules: list[Json]) -> Watch | None:
         applies = not tool or tools is None or any(stars_match(t.split("*"), tool) for t in tools)
         if applies and not _add(watch, keys, tool):
             return None
-    if tool == "Bash" and (watch.words or watch.paths):
+    if tool == "Bash" and (watch.words or watch.has_paths):
         watch.words.update(map(_in_order, _REARRANGING))
-    if tool == "Bash" and watch.paths:
+    if tool == "Bash" and watch.has_paths:
         watch.words.update(_leaving_the_line())
-    return watch
+    return Watch(*map(_fewest, (watch.words, watch.paths, watch.payload, watch.tops)))
+
+
+def _fewest(patterns: set[str]) -> set[str]:
+    """Each ends in *, so one that starts with another adds nothing."""
+    kept: list[str] = []
+    for pattern in sorted(pattern[:-1] for pattern in patterns):
+        if not kept or not pattern.startswith(kept[-1]):
+            kept.append(pattern)
+    return {pattern + "*" for pattern in kept}
 
 
 def _add(watch: Watch, keys: Json, tool: str) -> bool:
@@ -66,18 +86,26 @@ def _add(watch: Watch, keys: Json, tool: str) -> bool:
     if "wipes" in keys:
         watch.words.update(_leaving_the_line())
         return True
-    for patterns in [
-        *([keys["content"]] if "content" in keys else []),
-        *keys.get("fields", {}).values(),
-    ]:
+    searched: list[tuple[tuple[str, ...], list[Json]]] = []
+    if "content" in keys:
+        searched.append((_BEFORE_CONTENT, keys["content"]))
+    for name, patterns in keys.get("fields", {}).items():
+        last = name.rpartition(".")[2]
+        searched.append(((f'"{last}"' if re.fullmatch(r"\w+", last, re.ASCII) else "",), patterns))
+    for starts, patterns in searched:
         texts = needles.text_needles(patterns, needles.IN_PAYLOAD)
         # Numbers can be spelled in more than one way.
         if texts and all(re.search("[A-DF-Za-df-z]", text) for text, _ in texts):
-            watch.payload.update(_anywhere(text, folded) for text, folded in texts)
+            watch.payload.update(f"*'{at}'{_anywhere(*text)}" for at in starts for text in texts)
             return True
     for key in ("writes", "reads"):
-        if key in keys and tool and (names := needles.path_needles(keys[key])):
-            watch.paths.update(_anywhere(name, True) for name in names)
+        if key in keys and tool and needles.path_needles(keys[key]):
+            for text in (text for text in keys[key] if text[0] != "!"):
+                if text[:2] == "//" and (top := text.split("/")[2]) in _SYSTEM_FOLDERS:
+                    watch.tops.add("/" + _anywhere(top, True)[1:])
+                else:
+                    names = needles.path_needles([text]) or []
+                    watch.paths.update(_anywhere(name, True) for name in names)
             return True
     return False
 

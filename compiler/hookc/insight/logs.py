@@ -13,6 +13,7 @@ from hookc.failure import Failure
 from hookc.language.model import Json
 from hookc.language.options import seconds_in
 from hookc_runtime import log, state
+from hookc_runtime.tally import settled_records
 
 _RUN = {
     "time": str, "project": str, "conversation": str, "event": str, "tool": str, "subject": str,
@@ -109,4 +110,4 @@ def read_log(wanted: Filter, follow: bool = False) -> Iterator[Json | None]:
         yield None
         time.sleep(0.2)
     for path in sorted(Path(state.folder()).glob(log.SETTLED + "*")):
-        yield from filter(wanted.passes, log.settled_records(str(path)))
+        yield from filter(wanted.passes, settled_records(str(path)))

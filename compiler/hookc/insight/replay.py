@@ -1,6 +1,8 @@
 """Runs past tool calls through the applied rules and the new ones, and compares."""
 
+import json
 from collections import Counter
+from collections.abc import Iterator
 from pathlib import Path
 
 from hookc.build.compile import Compiled, rehearsals
@@ -14,10 +16,8 @@ from hookc_runtime.answer import Answer
 from hookc_runtime.payload import Call
 from hookc_runtime.project import Project
 from hookc_runtime.redact import redact
-from hookc_runtime.system import short_hash
 
 _SAMPLES = 3
-_MAX_REMEMBERED = 50_000
 _Verdict = tuple[str, tuple[str, ...]]  # the outcome, and the rules behind it
 
 
@@ -33,6 +33,24 @@ def _applied(scopes: list[Compiled], project: Project) -> list[Rehearsal]:
     return found
 
 
+def _differing(old: list[Rehearsal], new: list[Rehearsal]) -> Rehearsal:
+    """The rules that can make the two sides differ. A rewrite can bring any rule into play."""
+    sides = [
+        {
+            json.dumps([rule, scope.options["on_error"]])
+            for scope in side
+            for rule in scope.of_event("PreToolUse")
+            if not scope.is_replaced(rule)
+        }
+        for side in (old, new)
+    ]
+    both = sides[0] & sides[1]
+    rules = {text: json.loads(text)[0] for text in sides[0] | sides[1]}
+    kept = [r for text, r in rules.items() if text not in both or r["action"] == "rewrite"]
+    compiled = {"scope": "", "options": {}, "events": {}, "rules": kept}
+    return Rehearsal(compiled, Path(), new[0].project)
+
+
 def _verdict(answer: Answer) -> _Verdict:
     if answer.decision not in ("deny", "ask") and answer.updated_input is not None:
         return "rewrite", tuple(
@@ -41,43 +59,40 @@ def _verdict(answer: Answer) -> _Verdict:
     return answer.decision or "none", tuple(r.rule for r in answer.of_kind(answer.decision))
 
 
+def _past_calls(root: Path, project: Project) -> Iterator[Call]:
+    seen: set[str] = set()  # a resumed conversation repeats the calls of the one before
+    for transcript in progress(transcripts_of(root), "Replaying"):
+        for data in tool_calls(transcript):
+            identity = str(data.pop("tool_use_id") or len(seen))
+            if identity not in seen:
+                seen.add(identity)
+                assumed = {"branch": data.pop("branch"), "changed": []}
+                yield Call("PreToolUse", data, project, assumed=assumed)
+
+
 def replay_calls(scopes: list[Compiled]) -> Json:
     root = likely_project(Path.cwd())
     new = rehearsals(scopes, root)
-    project = new[0].project
-    old = _applied(scopes, project)
+    old = _applied(scopes, new[0].project)
+    differing = _differing(old, new)
     extra = [pattern for scope in scopes for pattern in scope.lowered["options"]["redact"]]
-    seen: set[object] = set()  # a resumed conversation repeats the calls of the one before
-    known: dict[str, tuple[_Verdict, _Verdict]] = {}
     outcomes: Counter[str] = Counter()
     by_rule: dict[tuple[str, str, str], Json] = {}
     total = 0
-    for transcript in progress(transcripts_of(root), "Replaying"):
-        for data in tool_calls(transcript):
-            identity = str(data.pop("tool_use_id") or total)
-            if identity in seen:
-                continue
-            seen.add(identity)
-            total += 1
-            key = short_hash(repr(data))
-            call = Call(
-                "PreToolUse", data, project, assumed={"branch": data.pop("branch"), "changed": []}
-            )
-            verdicts = known.get(key) or (
-                _verdict(rehearse(call, old)),
-                _verdict(rehearse(call, new)),
-            )
-            if len(known) < _MAX_REMEMBERED:
-                known[key] = verdicts
-            (before, old_rules), (after, new_rules) = verdicts
-            if before == after:
-                continue
-            outcomes[after] += 1
-            for name in dict.fromkeys(new_rules or old_rules):
-                row = {"rule": name, "before": before, "after": after, "calls": 0, "samples": []}
-                row = by_rule.setdefault((name, before, after), row)
-                row["calls"] += 1  # type: ignore[operator]
-                _add_sample(row, call, extra)
+    for call in _past_calls(root, new[0].project):
+        total += 1
+        if not differing.candidates(call):
+            continue
+        before, old_rules = _verdict(rehearse(call, old))
+        after, new_rules = _verdict(rehearse(call, new))
+        if before == after:
+            continue
+        outcomes[after] += 1
+        for name in dict.fromkeys(new_rules or old_rules):
+            row: Json = {"rule": name, "before": before, "after": after, "calls": 0, "samples": []}
+            row = by_rule.setdefault((name, before, after), row)
+            row["calls"] += 1
+            _add_sample(row, call, extra)
     rules = sorted(by_rule.values(), key=lambda row: -row["calls"])
     return {"calls": total, "changed": outcomes.total(), "now": dict(outcomes), "rules": rules}
 

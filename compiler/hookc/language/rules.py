@@ -42,7 +42,8 @@ def _events(definition: Definition, problems: Problems) -> list[str]:
     found = []
     for node in some(definition.keys["event"]) if "event" in definition.keys else []:
         text = node.text()
-        event, hint = event_named(text), nearest(text, EVENTS)
+        event = event_named(text)
+        hint = "" if event else nearest(text, EVENTS)
         if event:
             found.append(event.name)
         elif definition.action_name == "native":

@@ -21,9 +21,11 @@ x-secret-files: &secret-files
 x-key-shapes: &key-shapes
   - /-----BEGIN [A-Z ]{0,30}PRIVATE KEY[A-Z ]{0,10}-----(\s|\\n)+[A-Za-z0-9+\/]{4}/
   - /\b(AKIA|ASIA)[0-9A-Z]{16}\b/
-  - /\bgh[pousr]_[A-Za-z0-9]{30}|\bgithub_pat_\w{40}|\bglpat-[\w-]{20}/
-  - /\bsk-(ant|proj|svcacct)-[\w-]{20}|\bsk-[A-Za-z0-9]{40}|\b[sr]k_live_[A-Za-z0-9]{16}/
-  - /\bxox[abprs]-[0-9]{6}[\w-]{10}|\bAIza[\w-]{35}|\bnpm_[A-Za-z0-9]{36}|\bpypi-AgE[\w-]{40}|\bhf_[A-Za-z0-9]{34}/
+  - /\bgh[pousr]_[A-Za-z0-9]{30}|\b[sr]k_live_[A-Za-z0-9]{16}/
+  - /\bgithub_pat_\w{40}|\bAIza[\w-]{35}|\bpypi-AgE[\w-]{40}/
+  - /\bglpat-[\w-]{20}|\bxox[abprs]-[0-9]{6}[\w-]{10}/
+  - /\bsk-((ant|proj|svcacct)-[\w-]{20}|[A-Za-z0-9]{40})/
+  - /\bnpm_[A-Za-z0-9]{36}|\bhf_[A-Za-z0-9]{34}/
 
 rules:
   read:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import os
 import re
 import time
@@ -67,6 +68,7 @@ def _client_has_gone(parent: int) -> bool:
 
 def _wait(step: Step, server: PlanServer, series: Series) -> Json:
     """The plan as the server has it in the end. Its status is `replaced` or `timeout` at worst."""
+    gc.enable()  # the loader turned it off for runs that are short
     parent, heard = os.getppid(), time.time()
     deadline = heard + step.options["timeout"]
     while time.time() < deadline:

@@ -6,7 +6,6 @@ from hookc_runtime import paths
 from hookc_runtime.regex import regex
 from hookc_runtime.shell.arguments import arguments_of, row_of
 from hookc_runtime.shell.line import Command, Word
-from hookc_runtime.shell.output import words_from
 from hookc_runtime.shell.variables import FOLDER, Variables
 from hookc_runtime.shell.wrappers import is_assignment
 
@@ -57,7 +56,9 @@ def follow(walker: Walker, command: Command, variables: Variables, streams: Stre
             if earlier.program in walker.calling:
                 command.forks_itself = streams.forked
             else:
-                walker.call(earlier.program, earlier.words[1:], variables, streams)
+                from hookc_runtime.shell.control import call
+
+                call(walker, earlier.program, earlier.words[1:], variables, streams)
             break
     if any(earlier.program in _ENDING for earlier in command.forms):
         walker.may_end_early |= not (program == "set" and "n" not in form.text.partition("o")[0])
@@ -70,6 +71,8 @@ def follow(walker: Walker, command: Command, variables: Variables, streams: Stre
         if any(regex(r"-.*[nilucaA]").match(word.text) or "=(" in word.text for word in words):
             variables.doubt()
     elif program in _SETTING or (program == "printf" and form.text[:9] == "printf -v"):
+        from hookc_runtime.shell.output import words_from
+
         found = words_from(streams.feeders, None) if program == "read" else []
         for word in words[1:]:
             name = regex(r"(?:-v)?(\w*)").match(word.text)[1]  # type: ignore[index]

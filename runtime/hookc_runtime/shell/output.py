@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from hookc_runtime.regex import regex
-from hookc_runtime.shell.lexer import unescape
+from hookc_runtime.shell.dollars import unescape
 from hookc_runtime.shell.line import Command, Word
 
 

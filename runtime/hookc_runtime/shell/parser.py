@@ -21,26 +21,10 @@ def parse(source: str, depth: int = 0, in_place: bool = False) -> tuple[Node, st
     try:
         return parser.whole(), ""
     except BadSyntax as error:
+        from hookc_runtime.shell.compound import salvage
+
         sound = parser.top_level
-        return Node("list", [*sound, *_salvage(source[parser.sound_to :])]), str(error)
-
-
-def _salvage(text: str) -> list[Node]:
-    """Splits on separators and blanks, ignoring quotes: more may be found than would run."""
-    found = []
-    for piece in regex(r"[;&|\n()`]").split(regex(r"\\\n|['\"\\]").sub("", text)):
-        try:
-            parser = Parser(piece.replace("<<", " ").rstrip("$<> "))
-            parser.skip_blanks()
-            while parser.keyword():
-                parser.accept(parser.keyword())
-                parser.skip_blanks()
-            if parser.peek():
-                found.append(parser.simple())
-        except BadSyntax:
-            found.append(Node("simple"))
-            found[-1].words = [RawWord([Part("text", word)]) for word in piece.split()]
-    return found
+        return Node("list", [*sound, *salvage(source[parser.sound_to :])]), str(error)
 
 
 class Parser(Lexer):
@@ -86,12 +70,6 @@ class Parser(Lexer):
             self.peek() in ("", ")") or self.peek(2) in (";;", ";&") or self.keyword() in _CLOSERS
         )
 
-    def _body(self) -> Node:
-        found = self.commands()
-        if not found.children:
-            raise self.unexpected()
-        return found
-
     def _chain(self) -> Node:
         chain = Node("chain", [self._pipeline()])
         while self.peek(2) in ("&&", "||"):
@@ -109,10 +87,10 @@ class Parser(Lexer):
             elif not self._take_time():
                 break
             self.skip_blanks()
-        stages = [self._command()]
+        stages = [self.command()]
         while self.peek(2) != "||" and (self.take("|&") or self.take("|")):
             self.skip_lines()
-            stages.append(self._command())
+            stages.append(self.command())
         node = Node("pipe", stages) if len(stages) > 1 else stages[0]
         return Node("not", [node]) if negated else node
 
@@ -126,17 +104,12 @@ class Parser(Lexer):
             self.at = end
         return self.at == end
 
-    def _command(self) -> Node:
-        keyword = self.keyword()
-        if self.peek() == "(":
-            node = self._parenthesised()
-        elif keyword in ("", "time"):
+    def command(self) -> Node:
+        if self.peek() != "(" and self.keyword() in ("", "time"):
             return self.simple()
-        elif keyword in _COMPOUND:
-            self.at += len(keyword)
-            node = _COMPOUND[keyword](self)
-        else:
-            raise self.unexpected()
+        from hookc_runtime.shell.compound import compound
+
+        node = compound(self)
         self.skip_blanks()
         while self._redirect(node):
             self.skip_blanks()
@@ -157,7 +130,9 @@ class Parser(Lexer):
         if end == start:
             raise self.unexpected()
         if self.peek() == "(" and len(node.words) == 1 and not node.assignments:
-            return self._function_body(self.source[start:end])
+            from hookc_runtime.shell.compound import function_body
+
+            return function_body(self, self.source[start:end])
         if self.in_place:
             node.start, node.end = start, end
         return node
@@ -179,142 +154,3 @@ class Parser(Lexer):
             redirect.target = RawWord([Part("text", "", True)])
         node.redirects.append(redirect)
         return True
-
-    def _parenthesised(self) -> Node:
-        if self.arithmetic_at(self.at):
-            node = Node("test")
-            node.words.append(RawWord([self.arithmetic()]))
-            return node
-        self.at += 1
-        node = Node("subshell", [self._body()])
-        if not self.take(")"):
-            raise self.unexpected()
-        return node
-
-    def _group(self) -> Node:
-        node = Node("group", [self._body()])
-        self.expect("}")
-        return node
-
-    def _if(self) -> Node:
-        node = Node("if")
-        while not node.children or self.accept("elif"):
-            node.children.append(self._body())
-            self.expect("then")
-            node.children.append(self._body())
-        if self.accept("else"):
-            node.children.append(self._body())
-        self.expect("fi")
-        return node
-
-    def _do(self) -> Node:
-        if self.accept("{"):
-            return self._group()
-        self.expect("do")
-        body = self._body()
-        self.expect("done")
-        return body
-
-    def _while(self) -> Node:
-        return Node("while", [self._body(), self._do()])
-
-    def _required_word(self) -> RawWord:
-        self.skip_blanks()
-        word = self.word()
-        if word is None:
-            raise self.unexpected()
-        self.skip_blanks()
-        return word
-
-    def _for(self) -> Node:
-        node = Node("for")
-        self.skip_blanks()
-        if self.arithmetic_at(self.at):
-            node.words.append(RawWord([self.arithmetic()]))
-        else:
-            node.name = self._required_word().parts[0].text
-            self.skip_lines()
-            if self.accept("in"):
-                self.skip_blanks()
-                while self.peek() not in (";", "\n"):
-                    node.words.append(self._required_word())
-            else:
-                node.words.append(RawWord([Part("var", "@", True)]))
-        self.skip_blanks()
-        self.take(";")
-        self.skip_lines()
-        node.children.append(self._do())
-        return node
-
-    def _case(self) -> Node:
-        node = Node("case")
-        node.words.append(self._required_word())
-        self.skip_lines()
-        self.expect("in")
-        self.skip_lines()
-        while not self.accept("esac"):
-            self.take("(")
-            node.words.append(self._required_word())
-            while self.take("|"):
-                node.words.append(self._required_word())
-            if not self.take(")"):
-                raise self.unexpected()
-            node.children.append(self.commands())
-            if not (self.take(";;&") or self.take(";;") or self.take(";&")):
-                self.expect("esac")
-                break
-            self.skip_lines()
-        return node
-
-    def _test(self) -> Node:
-        node = Node("test")
-        self.skip_lines()
-        while not self.accept("]]"):
-            word = self.word()
-            if word is not None:
-                node.words.append(word)
-            elif self.peek() in ("", ";"):
-                raise self.unexpected()
-            else:
-                self.at += 1  # an operator: ( ) < > & |
-            self.skip_lines()
-        return node
-
-    def _function(self) -> Node:
-        return self._function_body(self._required_word().parts[0].text)
-
-    def _function_body(self, name: str) -> Node:
-        brackets = regex(r"\([ \t]*\)").match(self.source, self.at)
-        self.at = brackets.end() if brackets else self.at
-        self.skip_lines()
-        if self.keyword() not in _COMPOUND and not (brackets and self.peek() == "("):
-            raise self.unexpected()
-        node = Node("function", [self._nested_command()])
-        node.name = name
-        return node
-
-    def _coprocess(self) -> Node:
-        self.skip_blanks()
-        name = regex(r"\w+[ \t]+(?=[{(])").match(self.source, self.at)
-        self.at = name.end() if name else self.at
-        return Node("background", [self._nested_command()])
-
-    def _nested_command(self) -> Node:
-        self.descend()
-        node = self._command()
-        self.depth -= 1
-        return node
-
-
-_COMPOUND = {
-    "{": Parser._group,
-    "if": Parser._if,
-    "while": Parser._while,
-    "until": Parser._while,
-    "for": Parser._for,
-    "select": Parser._for,
-    "case": Parser._case,
-    "[[": Parser._test,
-    "function": Parser._function,
-    "coproc": Parser._coprocess,
-}

@@ -295,6 +295,9 @@ HARMLESS_OWN_OPTIONS = "-C --no-pager -P --no-optional-locks -q --quiet --silent
 # The exit status of these does not tell whether the command that they ran succeeded.
 DETACHING = "xargs parallel setsid fd fdfind"
 
+# What these print can sometimes be told from the line. See shell.output.
+TELLING = ("tee", "cat", "echo", "printf", "pwd", "git", "which", "command")
+
 ROWS = {
     key: row
     for table in (WRAPPERS, INTERPRETERS, FILE_PROGRAMS, OTHERS)

@@ -7,8 +7,8 @@ from hookc_runtime.regex import regex
 from hookc_runtime.shell import effects
 from hookc_runtime.shell.expansion import Expander
 from hookc_runtime.shell.line import Command, Form, Line, Word
-from hookc_runtime.shell.output import printed_by, words_from
 from hookc_runtime.shell.parser import parse
+from hookc_runtime.shell.programs import TELLING
 from hookc_runtime.shell.syntax import MAX_DEPTH, Node, Part, RawWord
 from hookc_runtime.shell.variables import FOLDER, Variables
 from hookc_runtime.shell.wrappers import forms_of
@@ -103,33 +103,25 @@ class Walker:
         if self.depth > MAX_DEPTH:
             raise paths.TooLarge(f"the line is nested more than {MAX_DEPTH} deep")
         if node.redirects:
-            expanders = self._expanders([r.target for r in node.redirects], variables, streams)
+            expanders = self.expanders([r.target for r in node.redirects], variables, streams)
             streams = self._redirected(node, expanders, streams)
         if node.kind not in ("list", "chain", "pipe", "group", "subshell"):
             self.goes_on_after_failure = True
-        deciding = _VISITS[node.kind](self, node, variables, streams)
+        if node.kind in _VISITS:
+            deciding = _VISITS[node.kind](self, node, variables, streams)
+        else:
+            from hookc_runtime.shell.control import VISITS
+
+            deciding = VISITS[node.kind](self, node, variables, streams)
         self.depth -= nests
         return deciding
 
-    def _list(self, node: Node, variables: Variables, streams: Streams) -> list[Command]:
+    def sequence(self, node: Node, variables: Variables, streams: Streams) -> list[Command]:
         deciding: list[Command] = []
         self.goes_on_after_failure |= len(node.children) > 1
         for child in node.children:
             deciding = self.visit(child, variables, streams)
         return deciding
-
-    def _subshell(self, node: Node, variables: Variables, streams: Streams) -> list[Command]:
-        return self._list(node, variables.copy(), streams)
-
-    def _not(self, node: Node, variables: Variables, streams: Streams) -> list[Command]:
-        self._list(node, variables, streams)
-        return []
-
-    def _background(self, node: Node, variables: Variables, streams: Streams) -> list[Command]:
-        streams = streams.fed(streams.feeders, streams.text)
-        streams.forked = True
-        self._list(node, variables.copy(), streams)
-        return []
 
     def _chain(self, node: Node, variables: Variables, streams: Streams) -> list[Command]:
         before = variables.copy()
@@ -170,71 +162,11 @@ class Walker:
             return None
         if any(role == "write" for role, _ in deciding[0].redirects):
             return None
+        if deciding[0].forms[-1].program not in TELLING:
+            return None
+        from hookc_runtime.shell.output import printed_by
+
         return printed_by(deciding[0], self.project)
-
-    def _if(self, node: Node, variables: Variables, streams: Streams) -> list[Command]:
-        outcomes = []
-        for index, child in enumerate(node.children):
-            is_test = index % 2 == 0 and index + 1 < len(node.children)
-            outcomes.append(variables if is_test else variables.copy())
-            self.visit(child, outcomes[-1], streams)
-        for outcome in outcomes:
-            variables.merge(outcome)
-        return []
-
-    def _case(self, node: Node, variables: Variables, streams: Streams) -> list[Command]:
-        self._words(node, variables, streams)
-        for child in node.children:
-            branch = variables.copy()
-            self.visit(child, branch, streams)
-            variables.merge(branch)
-        return []
-
-    def _loop(self, node: Node, variables: Variables, streams: Streams) -> list[Command]:
-        items: list[Value] = [*self._words(node, variables, streams)]
-        if node.name.upper() == node.name != "":
-            self.line.doubt = f"its loop sets {node.name}"  # it may be PATH, or the like
-        for again in (True, True, False):
-            inside = variables.copy()
-            if node.name:
-                inside.set(node.name, items or [None])
-            for child in node.children:
-                self.visit(child, inside, streams)
-                if child is not node.children[-1]:
-                    variables.merge(inside)
-            gained = [name for name in variables.merge(inside) if name != node.name]
-            if not gained or not again:
-                break
-            variables.doubt(gained)
-        return []
-
-    def _test(self, node: Node, variables: Variables, streams: Streams) -> list[Command]:
-        self._words(node, variables, streams)
-        self.line.doubt = "it has a [[ ]] or (( )) test"
-        if streams.redirects:
-            self.run([], variables, streams, self.folder(variables))
-        return []
-
-    def _function(self, node: Node, variables: Variables, streams: Streams) -> list[Command]:
-        self.line.doubt = "it defines a function"
-        self.may_end_early = True  # it may stand in for the command that seems to run
-        self.functions[node.name] = node.children[0]
-        self.call(node.name, None, variables.copy(), Streams())
-        return []
-
-    def call(
-        self, name: str, words: list[Word] | None, variables: Variables, streams: Streams
-    ) -> None:
-        inside = variables.copy()
-        inside.set_arguments(words)
-        streams = streams.fed(streams.feeders, streams.text)
-        streams.forked = False
-        self.calling.append(name)
-        self.visit(self.functions[name], inside, streams)
-        self.calling.pop()
-        for number in "@123456789":
-            inside.values[number] = variables.get(number)
-        variables.merge(inside)
 
     def folder(self, variables: Variables) -> str:
         return self._folder_of(variables.get(FOLDER)[-1])
@@ -242,15 +174,7 @@ class Walker:
     def _folder_of(self, value: Value) -> str:
         return value if isinstance(value, str) else self.project + "/$PWD"
 
-    def _words(self, node: Node, variables: Variables, streams: Streams) -> list[Word]:
-        expanders = self._expanders(node.words, variables, streams)
-        words = [word for one in expanders for raw in node.words for word in one.words(raw)]
-        self.spend(sum(len(word.text) + 1 for word in words))
-        if not all(word.known for word in words):
-            self.line.doubt = "a word in it is not known ahead"
-        return words
-
-    def _expanders(
+    def expanders(
         self, words: list[RawWord], variables: Variables, streams: Streams
     ) -> list[Expander]:
         """Walks the substitutions in the words. One expander for each choice of values."""
@@ -330,7 +254,7 @@ class Walker:
         span = (node.start, node.end) if node.start >= 0 else self.span()
         self.holders.append(span)
         raws = [*node.assignments, *node.words, *[r.target for r in node.redirects]]
-        expanders = self._expanders(raws, variables, streams)
+        expanders = self.expanders(raws, variables, streams)
         outcomes, commands = [], []
         for expander in expanders:
             outcome = variables.copy() if len(expanders) > 1 else variables
@@ -359,8 +283,11 @@ class Walker:
 
     def run(self, words: list[Word], variables: Variables, streams: Streams, cwd: str) -> Command:
         """Records one simple command, and follows what it does to the rest of the line."""
-        takes_input = any("xargs" in word.text or word.text == "parallel" for word in words)
-        piped = words_from(streams.feeders, streams.text) if takes_input else []
+        piped = []
+        if any("xargs" in word.text or word.text == "parallel" for word in words):
+            from hookc_runtime.shell.output import words_from
+
+            piped = words_from(streams.feeders, streams.text)
         forms, opaque = forms_of(words, cwd, piped)
         self.spend(sum(len(form.text) for form in forms))
         command = Command(forms)
@@ -395,18 +322,4 @@ def _anchored(word: Word, cwd: str) -> Word:
     return Word(paths.join(cwd, word.text), word.known, pattern)
 
 
-_VISITS = {
-    "list": Walker._list,
-    "group": Walker._list,
-    "subshell": Walker._subshell,
-    "not": Walker._not,
-    "background": Walker._background,
-    "chain": Walker._chain,
-    "pipe": Walker._pipe,
-    "if": Walker._if,
-    "case": Walker._case,
-    "for": Walker._loop,
-    "while": Walker._loop,
-    "test": Walker._test,
-    "function": Walker._function,
-}
+_VISITS = {"list": Walker.sequence, "chain": Walker._chain, "pipe": Walker._pipe}
