@@ -16,4 +16,4 @@ except Exception:
     file = open(__file__[:-11] + "loader.py", "rb", 0)  # noqa: SIM115
     loader, index = file.read(), {}
 exec(loader)
-Loader(__file__, name, file, index).start()  # type: ignore[name-defined]  # noqa: F821
+Loader(__file__, name, file, index).start(loader)  # type: ignore[name-defined]  # noqa: F821

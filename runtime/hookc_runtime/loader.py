@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from types import ModuleType
     from typing import Any, BinaryIO
 
+LAST_LINE = "# End of the generated file."
 MAX_CACHE = 8 * 2**20
 _PACKAGES = ("hookc_runtime", "hookc_runtime.shell", "hookc_runtime.actions")
 _LAZY_ANNOTATIONS = 1 << 24  # what `from __future__ import annotations` does, with no import
@@ -24,9 +25,16 @@ _stat = __import__("nt" if sys.platform == "win32" else "posix").stat
 _usual_import = builtins.__import__
 
 
-def _compiled(path: str) -> "Any":
+def _source(path: str) -> bytes:
     with open(path, "rb") as file:
-        source = file.read().replace(b"from __future__ import annotations", b"")
+        source = file.read()
+    if LAST_LINE.encode() not in source[-80:]:  # half a module may compile, and decide wrongly
+        raise ImportError(f"{path} is missing or damaged. Run `hookc apply --force`")
+    return source
+
+
+def _compiled(source: bytes, path: str) -> "Any":
+    source = source.replace(b"from __future__ import annotations", b"")
     code = compile(source, path, "exec", _LAZY_ANNOTATIONS, True, 2)
     return _without_positions(code) if sys.version_info >= (3, 11) else code
 
@@ -44,11 +52,11 @@ class Loader:
         self.index = index  # key -> stamp, offset, size, checksum
         self.added: dict[str, tuple[object, bytes]] = {}
 
-    def start(self) -> None:
+    def start(self, own_code: "Any") -> None:
         gc.disable()  # a run is too short to gain from collecting
         builtins.__import__ = self.own_import
         vars(self.module("hookc_runtime.cache"))["remember"] = self.remember
-        self.module("hookc_runtime.main").main(sys.argv[1:4], self.save)
+        self.module("hookc_runtime.main").main(sys.argv[1:4], lambda: self.save(own_code))
 
     def stored(self, key: str) -> bytes:
         _, offset, size, checksum = self.index[key]
@@ -70,7 +78,9 @@ class Loader:
             stamp = (about.st_size, about.st_mtime_ns, about.st_ctime_ns)
             module = sys.modules[name] = type(sys)(name)
             try:
-                exec(self.remember(name, stamp, lambda: _compiled(path)), vars(module))
+                exec(
+                    self.remember(name, stamp, lambda: _compiled(_source(path), path)), vars(module)
+                )
             except BaseException:
                 del sys.modules[name]
                 raise
@@ -86,7 +96,8 @@ class Loader:
                 setattr(module, inner, self.module(f"{name}.{inner}"))
         return module
 
-    def save(self) -> None:
+    def save(self, own_code: "Any") -> None:
+        """`own_code` is this module as it was started, from the cache or from its source."""
         if not self.added:
             return
         kept = {key: (entry[0], self.stored(key)) for key, entry in self.index.items()}
@@ -94,7 +105,8 @@ class Loader:
         for key, (stamp, data) in {**kept, **self.added}.items():
             index[key] = (stamp, len(values), len(data), source_hash(0, data))
             values += data
-        head = marshal.dumps((_compiled(self.root + "hookc_runtime/loader.py"), index))
+        own_code = _compiled(own_code, "loader.py") if type(own_code) is bytes else own_code
+        head = marshal.dumps((own_code, index))
         whole = source_hash(0, head) + b"%7d" % len(head) + head + values
         self.file.close()
         write = self.module("hookc_runtime.state").write

@@ -67,3 +67,12 @@ def anthropic_reply(text):
 
 def verdict(word, reason="because"):
     return json.dumps({"verdict": word, "reason": reason})
+
+
+def openai_reply(text):
+    choice = {
+        "index": 0,
+        "message": {"role": "assistant", "content": text},
+        "finish_reason": "stop",
+    }
+    return {"id": "chatcmpl-1", "object": "chat.completion", "choices": [choice]}

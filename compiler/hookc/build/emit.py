@@ -18,6 +18,7 @@ from hookc.claude_code.events import EVENTS
 from hookc.claude_code.settings import Entry
 from hookc.language.model import Json, Rule
 from hookc.language.options import as_mapping
+from hookc_runtime.loader import LAST_LINE
 
 # Keeps the project's formatters, linters and type checkers off the copies.
 _PYTHON_HEADER = f"""\
@@ -69,7 +70,9 @@ def _runtime() -> tuple[str, dict[str, bytes]]:
     """Its folder is named for its content, so an upgrade switches over in one step."""
     package = Path(hookc_runtime.__file__).parent
     sources = {
-        path.relative_to(package.parent).as_posix(): _PYTHON_HEADER + path.read_text("utf-8")
+        path.relative_to(package.parent).as_posix(): (
+            f"{_PYTHON_HEADER}{path.read_text('utf-8')}{LAST_LINE}\n"
+        )
         for path in package.rglob("*.py")
     }
     sources = dict(sorted(sources.items()))

@@ -75,13 +75,11 @@ def _near_miss(rule: Json, call: Call) -> str:
     """Why a rule did not fire, if its command or its file did match."""
     hit = match.find_hit({key: value for key, value in rule.items() if key != "unless"}, call)
     if hit:
-        return (
-            "`unless` excuses it"
-            if not match.find_hit(rule, call)
-            else "the call is settled before it"
-        )
+        excused = not match.find_hit(rule, call)
+        return "`unless` excuses it" if excused else "it is skipped, since another rule decides"
     for condition in rule.get("match", []):
-        central = [key for key in ("command", "writes", "reads", "wipes") if key in condition][:1]
+        keys = ("command", "writes", "reads", "wipes")
+        central = [key for key in keys if condition.get(key, ["//"]) != ["//"]][:1]
         for key in [key for key in condition if central and key not in (*central, "in")]:
             rest = {name: value for name, value in condition.items() if name != key}
             if match.find_hit({**rule, "match": [rest], "unless": []}, call):

@@ -107,7 +107,7 @@ def _syntax_error(error: yaml.MarkedYAMLError, source: Source) -> Invalid:
     elif "\xa0" in line:
         hint = "The line holds a no-break space: use a plain one"
     elif "alias" in words:
-        hint = f"A pattern that starts with * needs quotes. {_QUOTE_IT}"
+        hint = "A pattern that starts with * needs quotes"
     elif "escape" in words:
         hint = "Backslashes are simplest inside single quotes"
     elif "mapping values" in words or ("flow" in words and "{{" in line):

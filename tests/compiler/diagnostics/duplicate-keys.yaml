@@ -1,0 +1,3 @@
+rules:
+  a: {event: Stop, warn: One.}
+  a: {event: Stop, warn: Two., warn: Three.}

@@ -1,0 +1,3 @@
+use: [secret, ./gone.yaml, hooks.yaml, git]
+rules:
+  git/force-puhs: {disabled: true}

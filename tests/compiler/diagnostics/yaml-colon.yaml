@@ -1,0 +1,3 @@
+rules:
+  a:
+    deny: Stop: not here

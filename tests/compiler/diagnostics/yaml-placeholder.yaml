@@ -1,0 +1,3 @@
+rules:
+  a:
+    warn: {{ file }}

@@ -1,0 +1,4 @@
+rules:
+  a:
+    match:
+      writes: *.py

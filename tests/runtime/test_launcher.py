@@ -1,0 +1,174 @@
+"""The launcher's shortcut may only say that no rule can match."""
+
+import json
+import subprocess
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from support import TOKEN, needs
+from support.judging import Judge, furnish
+from support.project import Project
+
+SHELLS = {"dash": ("dash",), "bash": ("bash",), "busybox": ("busybox", "sh")}
+PACKS = "use: [destructive, git, secrets, self-protect]"
+OWN = """
+    rules:
+      a: {event: PreToolUse, match: {command: [touch marker, "* --ver", {contains: g-u}]}, deny: No.}
+      b: {event: PreToolUse, match: {command: {program: npm publish|login}}, deny: No.}
+      c: {event: PreToolUse, match: {writes: [src/app.py, "*.lock", //etc/motd]}, deny: No.}
+      d: {event: PreToolUse, match: {reads: [docs/**, ~/x]}, deny: No.}
+      e: {event: PreToolUse, match: {content: /TODO|fixme now/i}, deny: No.}
+      f: {event: PreToolUse, match: {tool_input.description: "*urgent*"}, deny: No.}
+"""
+PATHS = [
+    ".env", "notes", "src", "src/app.py", "app.py", "./src/./app.py", "src/../.env", "a.lock", "docs",
+    "docs/a.md", "a.md", "outside/x", "outside", "README.md", "hooks.yaml", ".claude/settings.json",
+    "/dev/sda", "//dev//sda", "/./etc/motd", "/etc/passwd", "etc/motd", "/", ".", "..", "~", "x",
+]  # fmt: skip
+STARTS = [
+    "ls", "cat", "touch", "tee", "rm", "rm -rf", "mv", "cp", "sed -i d", "git push", "git -C src reset",
+    "git", "npm", "npm publish", "sudo touch", "/bin/touch", "env A=1 cat", "cd", "find", "dd", "make -C",
+    "sort -o", "curl -T", "echo", "eval", "sh -c", "xargs touch", "uv run", "t'o'uch", "\\cat", "to\\uch",
+    "grep -r", "node", "x=cat; $x", "echo touch marker | sh", "pwd | xargs rm -r", "tar cf",
+]  # fmt: skip
+WORDS = [
+    *PATHS,
+    "marker",
+    "-f",
+    "--hard",
+    "--ver",
+    "login",
+    "-g-u",
+    "2>&1",
+    ">",
+    "<",
+    "-delete",
+    ".en*",
+    TOKEN,
+]
+WORDS += [
+    start + path
+    for start in ("-o", "of=", "--file=", "-d@", ">")
+    for path in PATHS[:6] + PATHS[16:18]
+]
+
+simple = st.builds(
+    lambda start, words: " ".join([start, *words]),
+    st.sampled_from(STARTS),
+    st.lists(st.sampled_from(WORDS), max_size=2),
+)
+joined = st.builds(
+    "{}{}{}".format, simple, st.sampled_from([" && ", ";", " | ", "|", "&", "\n"]), simple
+)
+texts = st.sampled_from(
+    ["", "x = 1", "ToDo", 'a"\\', "FIXME now", "é", TOKEN, "very urgent", '"command":"ls"']
+)
+calls = st.one_of(
+    st.tuples(st.just("Bash"), st.fixed_dictionaries({"command": simple})),
+    st.tuples(st.just("Bash"), st.fixed_dictionaries({"command": joined})),
+    st.tuples(st.just("Bash"), st.fixed_dictionaries({"description": texts, "command": simple})),
+    st.tuples(
+        st.sampled_from(["Read", "Write", "Edit"]),
+        st.fixed_dictionaries(
+            {"file_path": st.sampled_from(PATHS)},
+            optional={"content": texts, "new_string": texts, "description": texts},
+        ),
+    ),
+)
+# How the payload is spelled: as the client does, with spaces, or with JSON escapes for letters.
+layouts = st.sampled_from([
+    *[lambda data: json.dumps(data, separators=(",", ":"), ensure_ascii=False)] * 4,
+    json.dumps,
+    lambda data: json.dumps(data, indent=1),
+    lambda data: json.dumps(data).replace("m", "\\u006d").replace("v", "\\u0076"),
+    lambda data: json.dumps(data).replace("/", "\\/"),
+])  # fmt: skip
+
+
+@pytest.mark.parametrize("rules", [PACKS, OWN], ids=["packs", "own"])
+@pytest.mark.parametrize("shell", SHELLS)
+def test_whatever_the_launcher_settles_the_runtime_would_have_passed(project, shell, rules):
+    needs(shell)
+    judge = Judge(furnish(project), rules)
+    project.hookc("apply")
+    (command,) = project.commands("PreToolUse")
+    # A stand-in for Python, remembered as if it had been found, shows each handing over.
+    stand_in = project.tool("stand-in", "echo handed over; exit 80")
+    project.write(project.state / "python", f"python .\n{stand_in}\n")
+    env, outcomes = project.hook_env({"HOOKC_PYTHON": ""}), []
+
+    @settings(max_examples=1000)
+    @given(calls, st.sampled_from([".", ".", "src", "docs", "outside", "/"]), layouts)
+    def check(call, folder, layout):
+        tool, fields = call
+        if "file_path" in fields:
+            fields = {**fields, "file_path": str(project.root) + "/" + fields["file_path"]}
+        data = {"cwd": str(project / folder), "tool_name": tool, "tool_input": fields, "id": "1"}
+        payload = layout(data).encode() + b"\n"
+        done = subprocess.run(
+            [*SHELLS[shell], "-c", command], input=payload, env=env, capture_output=True
+        )
+        assert (done.returncode, done.stderr) == (0, b"")
+        answer = judge.answer(**data)
+        outcomes.append((not done.stdout, bool(answer.fired or answer.errors)))
+        assert outcomes[-1] != (True, True)
+
+    check()
+    assert outcomes.count((True, False)) > 50 and outcomes.count((False, True)) > 100
+
+
+@pytest.mark.parametrize("shell", SHELLS)
+def test_everyday_calls_start_no_python(tmp_path, shell):
+    needs(shell)
+    project = Project(tmp_path, "dev/flask-app")
+    project.apply(PACKS)
+    options = {
+        "shell": SHELLS[shell],
+        "env": {"HOOKC_PYTHON": str(project.tool("spy", "touch ~/spied"))},
+    }
+    for line in (
+        "ls -la",
+        "git status",
+        "npm run build",
+        "cargo test 2>&1 | tail -5",
+        "cat src/a.py",
+    ):
+        assert project.bash(line, **options).silent
+    assert project.file_tool("Write", "src/a.py", content='print("paths_a")\n', **options).silent
+    assert project.settled() == 6 and not (project.home / "spied").exists()
+    assert project.bash("git push -f", **options).decision == "deny"
+
+
+@pytest.mark.parametrize("size", [7_000, 31_000, 33_000, 300_000])
+def test_the_end_of_a_long_payload_is_seen(project, size):
+    project.apply(PACKS)
+    assert (
+        project.file_tool("Write", "a", content="é" * (size // 2) + " " + TOKEN).decision == "deny"
+    )
+
+
+def test_a_payload_that_arrives_in_pieces_is_read_whole(project):
+    project.apply(PACKS)
+    start = '{"tool_name":"Bash","tool_input":{"command":"ls"},"a":{"b":1}'
+    rest = ',"tool_input":{"command":"git push -f"}}'
+    feeder = ("sh", "-c", f"(printf '%s' '{start}'; sleep 0.3; echo '{rest}') | sh \"$@\"", "sh")
+    assert project.fire("PreToolUse", shell=feeder).decision == "deny"
+
+
+def test_the_project_and_python_variables_cannot_get_in(project):
+    project.apply(PACKS)
+    for name in ("json", "re", "os", "sitecustomize", "hookc_runtime"):
+        project.write(f"{name}.py", "open('got-in', 'w')")
+    env = {"PYTHONPATH": str(project.root), "PYTHONHOME": "/nowhere"}
+    before = project.files()
+    assert project.bash("git push -f", env=env).decision == "deny"
+    assert project.files() == before
+
+
+def test_a_shim_is_paid_for_once(project):
+    project.apply(PACKS)
+    project.tool("python3", f'echo >> ~/shim; exec "{project.env.pop("HOOKC_PYTHON")}" "$@"')
+    assert [project.bash("git push -f").decision for _ in range(3)] == ["deny"] * 3
+    assert (project.home / "shim").read_text() == "\n"
