@@ -24,7 +24,7 @@ class Scaffold:
 
     @property
     def matcher(self) -> str:
-        tools = self.match.get("tool", "Bash" if "command" in self.match else "*")
+        tools = "Bash" if "command" in self.match else next(iter(self.match.values()), "*")
         return "|".join(tools) if isinstance(tools, list) else str(tools)
 
     def rule(self, path: str) -> Json:
@@ -73,7 +73,8 @@ def scaffold_named(name: str) -> Scaffold | None:
     if name in SCAFFOLDS or event is None:
         return SCAFFOLDS.get(name)
     own = re.sub(r"(?<!^)(?=[A-Z])", "_", event.name).lower()
-    return Scaffold(own, event, event.summary, event.matcher or event.fields[0])
+    match = {"file_path": ".envrc"} if event.name == "FileChanged" else {}  # it must name a file
+    return Scaffold(own, event, event.summary, event.matcher or event.fields[0], match)
 
 
 def _answers(event: Event) -> list[tuple[str, str]]:
