@@ -4,9 +4,11 @@ import json
 
 import pytest
 
+from support import REPOSITORY, blocks_in
 from support.client import bash, call, client_program, converse
 
 pytestmark = pytest.mark.client
+QUIET = {"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1"}
 
 
 def denying(*names):
@@ -53,12 +55,28 @@ def test_an_exported_plugin_validates_and_blocks(project, tmp_path):
     plugin = tmp_path / "team rules"
     project.hookc("export", "--plugin", str(plugin))
     (project / "hooks.yaml").unlink()
-    quiet = {"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1"}
     assert (
         "passed"
-        in project.run(client_program(), "plugin", "validate", str(plugin), env=quiet).output
+        in project.run(client_program(), "plugin", "validate", str(plugin), env=QUIET).output
     )
     assert made(project, "marker", "other", flags=("--plugin-dir", str(plugin))) == ["other"]
+
+
+def test_a_plugin_installs_from_the_marketplace_that_the_docs_show(project):
+    project.write("hooks.yaml", denying("marker"))
+    project.hookc("export", "--plugin", "../marketplace/guards")
+    (project / "hooks.yaml").unlink()
+    listing = next(
+        text for kind, text in blocks_in(REPOSITORY / "docs/sharing.md") if kind == "json"
+    )
+    project.write("../marketplace/.claude-plugin/marketplace.json", listing)
+    for words in (
+        ["marketplace", "add", str(project.home / "marketplace")],
+        ["install", "guards@acme"],
+    ):
+        project.run(client_program(), "plugin", *words, env=QUIET)
+    assert made(project, "marker", "other") == ["other"]
+    assert [hook["scope"] for hook in project.json("doctor")["hooks"]] == ["plugin"]
 
 
 def test_a_monorepo(project):

@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from support import REPOSITORY
+from support import REPOSITORY, blocks_in
 from support.project import Project
 
 pytestmark = pytest.mark.install
@@ -54,6 +54,12 @@ def test_an_installed_copy_does_the_main_job(source, project, tmp_path, way):
     assert project.bash("git push -f").decision == "deny"
     assert list(tmp_path.glob("venv/lib/*/site-packages/hookc/review/static/page.js"))
     project.hookc("check")  # the same bytes as from the sources
+
+
+def test_the_readmes_command_installs_and_runs_it(source, tmp_path):
+    command = next(text for kind, text in blocks_in(source / "README.md") if kind == "sh")
+    outside("sh", "-c", command, cwd=source.root, env={"TMPDIR": str(tmp_path)})
+    assert len(list(tmp_path.glob("*/.claude/settings.json"))) == 1
 
 
 def test_the_real_pre_commit(source, project, tmp_path):

@@ -1,6 +1,7 @@
 """run.py shell|loader CORPUS_FOLDER SECONDS. Put each find in test_finds.py."""
 
 import os
+import random
 import sys
 from pathlib import Path
 
@@ -16,11 +17,21 @@ with atheris.instrument_imports(include=["hookc", "hookc_runtime"]):
         (corpus / f"seed-{number}").write_bytes(seed)
         getattr(targets, target)(seed)  # so that what is imported late is instrumented too
 
+import mutations
+
+
+def mutate(data, size, seed):
+    chance = random.Random(seed)
+    if chance.random() < 0.2:
+        return atheris.Mutate(data, size)
+    return getattr(mutations, target)(data, chance)[:size]
+
+
 limits = [
     f"-max_total_time={seconds}",
-    "-max_len=600",
+    "-max_len=800",
     "-timeout=20",
     f"-artifact_prefix={corpus}-",
 ]
-atheris.Setup([sys.argv[0], str(corpus), *limits], getattr(targets, target))
+atheris.Setup([sys.argv[0], str(corpus), *limits], getattr(targets, target), custom_mutator=mutate)
 atheris.Fuzz()

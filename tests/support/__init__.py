@@ -1,6 +1,7 @@
 """What tests share: a scratch project, mock servers, the real client."""
 
 import os
+import re
 import shutil
 import time
 from pathlib import Path
@@ -33,6 +34,11 @@ def shared_settings():
     files = sorted((SHARED / "data/settings").glob("*.json"))
     absent = pytest.param(None, marks=pytest.mark.skip(reason="../shared/data/settings is absent"))
     return [pytest.param(file, id=file.stem) for file in files] or [absent]
+
+
+def blocks_in(page):
+    """A Markdown page's fenced blocks: their language and their text."""
+    return re.findall(r"(?ms)^```(\w+)\n(.*?)^```$", page.read_text())
 
 
 def eventually(probe, seconds=30):

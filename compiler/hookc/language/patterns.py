@@ -141,6 +141,8 @@ def path_patterns(node: Node) -> list[str]:
             message = "path patterns follow gitignore: use / between folders, and no regex"
             raise Invalid(item.at, message, "bad-pattern")
         found += [text] if "{" not in text else _without_braces(text, item.at)
+        if "" in found or "!" in found:
+            raise Invalid(item.at, f"one of the choices in `{text}` is empty", "bad-pattern")
     if all(text[0] == "!" for text in found):
         message = 'exceptions alone match nothing. Put a pattern, such as "**", before them'
         raise Invalid(node.at, message, "bad-pattern")

@@ -1,0 +1,76 @@
+"""The docs pages that are made from the code. Run it, or `nox -s docs`, to write them."""
+
+from pathlib import Path
+
+import yaml
+
+from hookc.claude_code.events import COMMON_FIELDS, EVENTS
+from hookc.language.files import PACKS, pack_names
+from hookc.language.model import ACTIONS
+
+DOCS = Path(__file__).resolve().parents[2] / "docs"
+NOTE = "<!-- Written by `nox -s docs`. -->"
+EVERYWHERE = ("run", "script", "notify", "snapshot", "native")
+
+
+def table(*rows):
+    lines = ["| " + " | ".join(cell.replace("|", "\\|") for cell in row) + " |" for row in rows]
+    return "\n".join([lines[0], "|---" * len(rows[0]) + "|", *lines[1:]])
+
+
+def code(names):
+    return ", ".join(f"`{name}`" for name in names)
+
+
+def packs():
+    parts = [
+        f"# Packs\n\n{NOTE}",
+        "Name a pack under `use`. Its rules are called `pack/rule`, and a [later layer](sharing.md#layers)\n"
+        "can change or disable each. `hookc init` switches on `destructive`, `git`, `secrets` and\n"
+        "`self-protect`. Packs are [plain hooks.yaml files](../compiler/hookc/packs).",
+    ]
+    for name in pack_names():
+        pack = yaml.safe_load((PACKS / f"{name}.yaml").read_text())
+        rows = [("Rule", "Action", "Covers", "For example")]
+        for key, rule in pack["rules"].items():
+            short = [
+                hit for hit in rule["examples"]["hits"] if isinstance(hit, str) and len(hit) < 50
+            ]
+            sample = [hit for hit in short if "AKIA" not in hit][:1]
+            rows.append(
+                (
+                    f"`{key}`",
+                    code(a for a in ACTIONS if a in rule),
+                    rule["description"],
+                    code(sample),
+                )
+            )
+        parts += [f"## {name}", pack["x-about"], table(*rows)]
+    return "\n\n".join(parts) + "\n"
+
+
+def events():
+    rows = [
+        (
+            e.name,
+            e.summary,
+            code(a for a in e.actions if a not in EVERYWHERE),
+            code(e.own_fields.split()),
+        )
+        for e in EVENTS.values()
+    ]
+    return (
+        f"# Events\n\n{NOTE}\n\nEvery event takes {code(EVERYWHERE)}. The exception is WorktreeCreate, "
+        "whose hook replaces git's own behaviour, and which takes only `native`. So does an event newer "
+        "than this hookc. A FileChanged rule must name its files in `file_path`.\n\n"
+        f"Any payload may have {code(COMMON_FIELDS)}.\n\n"
+        + table(("Event", "Fires", "Further actions", "Its own fields"), *rows)
+        + "\n"
+    )
+
+
+PAGES = {"packs.md": packs, "events.md": events}
+
+if __name__ == "__main__":
+    for name, page in PAGES.items():
+        (DOCS / name).write_text(page())

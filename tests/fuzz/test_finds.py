@@ -1,0 +1,27 @@
+"""Inputs that `nox -s fuzz` once broke hookc with, and a short seeded run of its mutations."""
+
+import random
+
+import pytest
+
+from fuzz import mutations, targets
+
+FINDS = {
+    "rules: {a: {event: PreToolUse, match: {writes: '{a,}'}, deny: No.}}": "bad-pattern",
+}
+
+
+@pytest.mark.parametrize("text", FINDS)
+def test_a_find_is_now_refused_by_name(text):
+    assert [problem.code for problem in targets.compiled(text.encode())[1].sorted()] == [
+        FINDS[text]
+    ]
+
+
+@pytest.mark.parametrize("target", ["shell", "loader"])
+def test_mutated_inputs_raise_nothing(target):
+    chance, seeds = random.Random(0), targets.seeds(target)
+    inputs = {getattr(mutations, target)(chance.choice(seeds), chance) for _ in range(500)}
+    for data in sorted(inputs):
+        getattr(targets, target)(data)
+    assert len(inputs - set(seeds)) > 300
