@@ -145,6 +145,6 @@ def _searchable(call: Call) -> tuple[str | None, str]:
         call.texts["commands"] = "\n".join([form.text for one in commands for form in one.forms])
         used = [file for file in files if len(file.uses) > 1]
         # A tree may hold any name. It is marked by a NUL, which rules about writes look for.
-        trees = any("tree" in file.uses for file in used)
+        trees = any("tree" in file.uses or "wipes" in file.uses for file in used)
         call.texts["files"] = "\n".join([file.path for file in used]).lower() + "\0" * trees
     return call.texts["commands"], call.texts["files"]

@@ -48,15 +48,13 @@ def test_text_that_yaml_could_misread(project):
     adopt(project, settings_with(*AWKWARD).encode())
 
 
-# fmt: off
 @pytest.mark.parametrize("text", [
     "",
     "rules: {}  # none yet\nuse: git\n",
     "rules:\n    a: # first\n        event: Stop\n        warn: |\n            Hi.\n\n# Packs\nuse: git",
     "{rules: {a: {event: Stop, warn: Hi.}}} # flow",
     "\ufeffuse: git # é\r\nrules:\r\n  a: {event: Stop, warn: Hi.}\r\n",
-])
-# fmt: on
+])  # fmt: skip
 def test_comments_and_layout_stay(project, text):
     project.write("hooks.yaml", text.encode())
     project.write(".claude/settings.json", settings_with("ls"))
@@ -84,7 +82,9 @@ def test_local_hooks_go_to_the_local_file_and_a_token_to_no_committed_one(projec
     project.hookc("apply")
     assert "echo personal" in (project / "hooks.local.yaml").read_text()
     project.commit()
-    assert project.git("grep", "-l", "-e", TOKEN, "-e", "echo personal") == ".claude/settings.json\n"
+    assert (
+        project.git("grep", "-l", "-e", TOKEN, "-e", "echo personal") == ".claude/settings.json\n"
+    )
     assert len(project.commands("PreToolUse")) == 3
 
 
@@ -95,9 +95,14 @@ def test_nownabe(project):
         "/\\bsudo\\b/i": {"reason": "No."},
         "ls *": {"reason": "No.", "disabled": True},
     }
-    config = {"preBash": {"forbiddenPatterns": patterns}, "notification": {"sounds": {"*": "~/a.wav"}}}
+    config = {
+        "preBash": {"forbiddenPatterns": patterns},
+        "notification": {"sounds": {"*": "~/a.wav"}},
+    }
     project.write(".claude/nownabe-claude-hooks.json", json.dumps(config))
-    personal = {"preBash": {"forbiddenPatterns": {"^curl .*prod": {"type": "regex", "disabled": True}}}}
+    personal = {
+        "preBash": {"forbiddenPatterns": {"^curl .*prod": {"type": "regex", "disabled": True}}}
+    }
     project.write(".claude/nownabe-claude-hooks.local.json", json.dumps(personal))
     project.write(".claude/settings.json", settings_with("bunx @nownabe/claude-hooks pre-bash"))
     assert "Now redundant: the PreToolUse hook `bunx" in project.hookc("import").stdout
@@ -111,18 +116,29 @@ def test_nownabe(project):
     assert decisions() == ["deny", "none", "deny", "none"]
     rules = yaml.safe_load((project / "hooks.yaml").read_text())["rules"]
     assert rules["no-git-commit"]["deny"] == {"reason": "Not by hand.", "suggest": "Use /commit."}
-    assert rules["notification-sounds"] == {"event": "Notification", "notify": {"sound": {"*": "~/a.wav"}}}
+    assert rules["notification-sounds"] == {
+        "event": "Notification",
+        "notify": {"sound": {"*": "~/a.wav"}},
+    }
 
 
 def test_pact(project):
-    project.write("../.pact/config.json", json.dumps({"server": "https://pact.example", "api_key": TOKEN}))
-    project.write(".pact.json", json.dumps({"nudge": False, "redact": ["acme-\\d+"], "gate_timeout_seconds": 60}))
+    project.write(
+        "../.pact/config.json", json.dumps({"server": "https://pact.example", "api_key": TOKEN})
+    )
+    project.write(
+        ".pact.json",
+        json.dumps({"nudge": False, "redact": ["acme-\\d+"], "gate_timeout_seconds": 60}),
+    )
     assert "Now redundant" in project.hookc("import").stdout
     gate = {"server": "https://pact.example", "redact": ["acme-\\d+"], "timeout": 60}
     assert yaml.safe_load((project / "hooks.yaml").read_text()) == {
         "version": 1,
         "use": ["plan-review"],
-        "rules": {"plan-review/gate": {"review_plan": gate}, "plan-review/nudge": {"disabled": True}},
+        "rules": {
+            "plan-review/gate": {"review_plan": gate},
+            "plan-review/nudge": {"disabled": True},
+        },
     }
     project.hookc("apply")
     assert "Nothing new" in project.hookc("import").stdout

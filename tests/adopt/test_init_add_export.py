@@ -29,22 +29,22 @@ def fire(project, scaffold):
     return project.fire(scaffold.event.name, tool_name=tool, tool_input=given)
 
 
-# fmt: off
 @pytest.mark.parametrize(("files", "commands"), [
     ({}, []),
     ({"pyproject.toml": "[tool.ruff]", "uv.lock": "", "tests/a": ""}, ["uv run ruff format {{ file }}", "uv run pytest -q"]),
     ({"package.json": '{"scripts": {"test": "jest"}}', ".prettierrc": "", "pnpm-lock.yaml": ""}, ["npx prettier --write {{ file }}", "pnpm test"]),
     ({"go.mod": ""}, ["gofmt -w {{ file }}", "go test ./..."]),
     ({"Makefile": "test:\n"}, ["make test"]),
-])
-# fmt: on
+])  # fmt: skip
 def test_init_fits_the_project(project, files, commands):
     for name, text in files.items():
         project.write(name, text)
     project.hookc("init")
     written = yaml.safe_load((project / "hooks.yaml").read_text())
     assert written["use"] == ["destructive", "git", "secrets", "self-protect"]
-    assert [rule.get("run") or rule["require"] for rule in (written["rules"] or {}).values()] == commands
+    assert [
+        rule.get("run") or rule["require"] for rule in (written["rules"] or {}).values()
+    ] == commands
     assert project.hookc("apply").stderr == ""
     assert "exists already" in project.hookc("init", status=1).stderr
 
@@ -90,9 +90,14 @@ def test_add_never_overwrites_and_takes_hyphens_and_packs(project):
 
 def test_a_plugin_takes_its_scripts_along(project, tmp_path):
     project.write("checks/guard.sh", "echo Bundled. >&2; exit 2")
-    project.write("hooks.yaml", "rules: {a: {event: PreToolUse, match: {writes: /top}, script: checks/guard.sh}}")
+    project.write(
+        "hooks.yaml",
+        "rules: {a: {event: PreToolUse, match: {writes: /top}, script: checks/guard.sh}}",
+    )
     project.hookc("export", "--plugin", str(tmp_path / "out"))
     shutil.rmtree(project / "checks")
     moved = (tmp_path / "out").rename(tmp_path / "moved plugin")
     project.write(".claude/settings.json", (moved / "hooks/hooks.json").read_bytes())
-    assert project.bash("touch top", env={"CLAUDE_PLUGIN_ROOT": str(moved)}).reason == "[a] Bundled."
+    assert (
+        project.bash("touch top", env={"CLAUDE_PLUGIN_ROOT": str(moved)}).reason == "[a] Bundled."
+    )

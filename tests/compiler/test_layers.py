@@ -17,14 +17,12 @@ def denying(name):
     return f"{name}: {{event: PreToolUse, match: {{command: {name}}}, deny: No.}}"
 
 
-# fmt: off
 @pytest.mark.parametrize(("change", "line", "decision", "reason"), [
     ("deny: Ours.", "a", "deny", "[a] Ours. Try b."),
     ("ask: Sure?", "a", "ask", "[a] Sure?"),
     ("match: {command: z}", "z", "deny", "[a] Shared. Try b."),
     ("disabled: true", "a", None, ""),
-])
-# fmt: on
+])  # fmt: skip
 def test_a_later_layer_changes_the_keys_that_it_gives(project, change, line, decision, reason):
     project.write("team/shared.yaml", SHARED)
     project.apply(f"use: team/shared.yaml\nrules: {{a: {{{change}}}}}")
@@ -37,9 +35,15 @@ def test_list_says_where_each_rule_came_from_and_what_changed_it(project):
     project.write("hooks.yaml", "use: [git, shared.yaml]\nrules: {a: {deny: Ours.}}")
     project.write("hooks.local.yaml", "rules: {git/force-push: {disabled: true}}")
     rules = {rule["name"]: rule for rule in project.json("list")["rules"]}
-    assert (rules["a"]["origin"], rules["a"]["changed_by"]) == ("shared.yaml:4", [{"file": "hooks.yaml", "keys": ["deny"]}])
+    assert (rules["a"]["origin"], rules["a"]["changed_by"]) == (
+        "shared.yaml:4",
+        [{"file": "hooks.yaml", "keys": ["deny"]}],
+    )
     (row,) = [line for line in project.hookc("list").stdout.splitlines() if "force-push" in line]
-    assert " ".join(row.split()) == "git/force-push PreToolUse disabled local pack git hooks.local.yaml (disabled)"
+    assert (
+        " ".join(row.split())
+        == "git/force-push PreToolUse disabled local pack git hooks.local.yaml (disabled)"
+    )
 
 
 def test_anchors_and_x_keys(project):
@@ -60,7 +64,13 @@ def test_a_folders_rules_hold_inside_it_and_may_change_the_roots(project):
     """)  # fmt: skip
     project.write("packages/web/a.py")
     project.apply(f"folders: packages/*\nrules: {{{denying('root')}}}")
-    lines = ["inner", "cd packages/api && inner", "root", "cd packages/api && root", "cd packages/web && root"]
+    lines = [
+        "inner",
+        "cd packages/api && inner",
+        "root",
+        "cd packages/api && root",
+        "cd packages/web && root",
+    ]
     assert [project.bash(line).decision for line in lines] == [None, "deny", "deny", None, "deny"]
     assert project.bash("root", started_in="packages/web").decision == "deny"
     for package in ("web", "api"):
@@ -74,7 +84,10 @@ def test_a_folders_rules_hold_inside_it_and_may_change_the_roots(project):
 def test_the_local_file_alters_nothing_committed_and_can_be_dropped(project):
     project.apply(f"rules: {{{denying('a')}, {denying('b')}}}")
     project.commit()
-    project.write("hooks.local.yaml", f"rules: {{a: {{ask: Sure?}}, gone: {{disabled: true}}, {denying('c')}}}")
+    project.write(
+        "hooks.local.yaml",
+        f"rules: {{a: {{ask: Sure?}}, gone: {{disabled: true}}, {denying('c')}}}",
+    )
     assert "warning: there is no rule `gone`" in project.hookc("apply").stderr
     assert project.git("status", "--porcelain") == ""
     assert [project.bash(line).decision for line in "abc"] == ["ask", "deny", "deny"]
@@ -97,7 +110,11 @@ def user(project):
 
 def test_the_users_rules_hold_in_every_project(user):
     assert not (user.home / ".claude").exists()
-    assert [user.bash(line).decision for line in ("mine", "touch top", "office")] == ["deny", "deny", None]
+    assert [user.bash(line).decision for line in ("mine", "touch top", "office")] == [
+        "deny",
+        "deny",
+        None,
+    ]
     inside = user.write("../work/client/a").parent
     assert user.bash("office", cwd=str(inside), started_in=inside).decision == "deny"
     user.hookc("remove", "--scope", "user")

@@ -112,7 +112,6 @@ def test_a_file_that_cannot_be_read_is_never_overwritten(project, text, error):
     assert project.files() == before
 
 
-# fmt: off
 @pytest.mark.parametrize(("rule", "matcher"), [
     ("event: PreToolUse, match: {command: ls}", "Bash|Monitor|PowerShell"),
     ("event: PreToolUse, match: {tool: [task, Read]}", "Agent|Read|Task"),
@@ -120,8 +119,7 @@ def test_a_file_that_cannot_be_read_is_never_overwritten(project, text, error):
     ("event: PreToolUse, match: {tool: /^Web/}", None),
     ("event: SessionStart, match: {source: [resume, clear]}", "clear|resume"),
     ("event: FileChanged, match: {file_path: .envrc}", ".envrc"),
-])
-# fmt: on
+])  # fmt: skip
 def test_the_matcher_is_as_narrow_as_the_client_allows(project, rule, matcher):
     project.rule(f"{rule}, run: {{command: 'true', timeout: 10m}}")
     ((group,),) = project.settings()["hooks"].values()
@@ -129,6 +127,8 @@ def test_the_matcher_is_as_narrow_as_the_client_allows(project, rule, matcher):
 
 
 def test_a_native_handler_goes_in_as_written(project):
-    project.rule("event: BrandNew, native: {matcher: x, type: http, url: 'http://a', timeout: 5, once: true}")
+    project.rule(
+        "event: BrandNew, native: {matcher: x, type: http, url: 'http://a', timeout: 5, once: true}"
+    )
     handler = {"type": "http", "url": "http://a", "timeout": 5, "once": True}
     assert project.settings() == {"hooks": {"BrandNew": [{"matcher": "x", "hooks": [handler]}]}}

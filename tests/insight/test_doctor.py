@@ -40,7 +40,6 @@ def test_a_healthy_project_lists_every_scope_and_carries_nothing_out(project):
     assert not (project / "ran").exists() and project.log() == []
 
 
-# fmt: off
 @pytest.mark.parametrize(("harm", "codes"), [
     (lambda p: p.write("hooks.yaml", RULES.replace("No.", "Never.")), ["drift"]),
     (lambda p: p.write("hooks.yaml", "rulez:"), ["unknown-key"]),
@@ -54,8 +53,7 @@ def test_a_healthy_project_lists_every_scope_and_carries_nothing_out(project):
     (lambda p: p.fire("PreToolUse", raw=b"{"), ["recent-errors"]),
     (lambda p: p.env.update(HOOKC_STATE_DIR="/dev/null/x"), ["state"]),
     (lambda p: [p.tool(name, "exit 49") for name in ("python3", "python")] and p.env.pop("HOOKC_PYTHON"), ["entry"]),
-])
-# fmt: on
+])  # fmt: skip
 def test_what_it_finds_around_hookc(project, harm, codes):
     project.apply(RULES)
     harm(project)
@@ -68,7 +66,6 @@ def test_a_subfolder(project):
     assert findings(project, cwd="src") == ["subfolder"]
 
 
-# fmt: off
 @pytest.mark.parametrize(("settings", "codes"), [
     (hook('black "$CLAUDE_TOOL_FILE_PATH"'), ["unset-variable"]),
     (hook('echo "${STDIN_JSON}" | jq .'), ["unset-variable"]),
@@ -93,8 +90,7 @@ def test_a_subfolder(project):
     (hook(type="prompt"), ["bad-handler"]),
     ({"hooks": {"Stop": [{"type": "command", "command": "true"}]}}, ["wrong-depth"]),
     (hook()["hooks"], ["wrong-depth"]),
-])
-# fmt: on
+])  # fmt: skip
 def test_dead_hooks(project, settings, codes):
     project.write("good.sh", executable=True)
     project.write("plain.sh")

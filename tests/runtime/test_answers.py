@@ -8,7 +8,6 @@ TOOL = {"tool_name": "Bash", "tool_input": {"command": "ls"}}
 WHY = "[r] No. Do this."
 
 
-# fmt: off
 @pytest.mark.parametrize(("event", "top", "specific"), [
     ("PreToolUse", {}, {"permissionDecision": "deny", "permissionDecisionReason": WHY}),
     ("PreSkillShellCommand", {}, {"permissionDecision": "deny", "permissionDecisionReason": WHY}),
@@ -17,8 +16,7 @@ WHY = "[r] No. Do this."
     ("UserPromptSubmit", {"decision": "block", "reason": WHY}, {"suppressOriginalPrompt": True}),
     ("Stop", {"decision": "block", "reason": WHY}, {}),
     ("PreCompact", {"decision": "block", "reason": WHY}, {}),
-])
-# fmt: on
+])  # fmt: skip
 def test_a_denial_in_json(project, event, top, specific):
     project.rule(f"event: {event}, deny: {{reason: No., suggest: Do this.}}")
     more = {"hookSpecificOutput": {"hookEventName": event, **specific}} if specific else {}
@@ -54,7 +52,11 @@ def test_allow_is_strict(project):
           b: {event: PreToolUse, match: {command: tail *}, allow: }
           c: {event: PreToolUse, match: {writes: src/**}, allow: }
     """)
-    approved = ["npm test", "npm test 2>&1 | tail -3 >/dev/null", "git commit -m \"$(cat <<'E'\na\nE\n)\""]
+    approved = [
+        "npm test",
+        "npm test 2>&1 | tail -3 >/dev/null",
+        "git commit -m \"$(cat <<'E'\na\nE\n)\"",
+    ]
     others = [
         "npm test; ls", "sudo npm test", "A=1 npm test", "./npm test", "npm test $x",
         "npm test > out", "npm test $(ls)", "npm test 'a", "cp src/a b", "sudo touch src/a", "",
@@ -77,7 +79,10 @@ def test_placeholders_in_text(project):
 
 def test_context_goes_once_to_each_conversation_and_subagent_and_again_after_compaction(project):
     project.rule("event: PreToolUse, context: Hello.")
-    heard = [project.bash("ls", **who).context for who in ({}, {}, {"agent_id": "a"}, {"session_id": "b"})]
+    heard = [
+        project.bash("ls", **who).context
+        for who in ({}, {}, {"agent_id": "a"}, {"session_id": "b"})
+    ]
     assert heard == ["Hello.", "", "Hello.", "Hello."]
     project.fire("SessionStart", source="compact")
     assert project.bash("ls").context == "Hello."
@@ -114,7 +119,9 @@ def test_guards_judge_a_rewritten_call(project, guard_scope):
 
 
 def test_a_rewrite_of_another_field(project):
-    project.rule("event: PreToolUse, match: {tool: WebFetch}, rewrite: {field: url, replace: '^http:', with: 'https:'}")
+    project.rule(
+        "event: PreToolUse, match: {tool: WebFetch}, rewrite: {field: url, replace: '^http:', with: 'https:'}"
+    )
     reply = project.fire("PreToolUse", tool_name="WebFetch", tool_input={"url": "http://a"})
     assert reply.specific["updatedInput"] == {"url": "https://a"}
 

@@ -125,7 +125,6 @@ def test_the_state_is_its_owners_alone(guarded):
 START = b'{"tool_name":"Bash","tool_input":{"command":'
 
 
-# fmt: off
 @pytest.mark.parametrize(("payload", "decision"), [
     (b"", "ask"),
     (b"[]", "ask"),
@@ -139,8 +138,7 @@ START = b'{"tool_name":"Bash","tool_input":{"command":'
     (START + b'"touch marker","new":null},"newer":[1e999,{"a":NaN}]}', "deny"),
     (START + b'"' + b"$(" * 100 + b'touch marker"}}', "ask"),
     (START + b'"' + b"a " * 600_000 + b'"}}', "ask"),
-], ids=lambda value: repr(value)[-24:])
-# fmt: on
+], ids=lambda value: repr(value)[-24:])  # fmt: skip
 def test_a_bad_payload(guarded, payload, decision):
     assert guarded.fire("PreToolUse", raw=payload).decision == decision
     assert guarded.log()[0]["decision"] == decision
@@ -164,6 +162,8 @@ def test_an_expression_that_backtracks_without_end(project):
 
 def test_every_runtime_module_loads_with_the_standard_library_alone(guarded):
     (folder,) = (guarded / ".claude/hooks/hookc").glob("runtime-*")
-    names = [".".join(p.relative_to(folder).with_suffix("").parts) for p in folder.rglob("[a-z]*.py")]
+    names = [
+        ".".join(p.relative_to(folder).with_suffix("").parts) for p in folder.rglob("[a-z]*.py")
+    ]
     source = f"import sys; sys.path.insert(0, {str(folder)!r}); print(len(list(map(__import__, {names}))))"
     assert int(guarded.run(HOOK_PYTHON, "-ISB", "-c", source).stdout) > 50

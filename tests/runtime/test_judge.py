@@ -105,7 +105,6 @@ def test_it_retries_429_and_5xx(project, judged, provider):
     assert project.bash("ls").decision == "deny" and len(model.requests) == 3
 
 
-# fmt: off
 @pytest.mark.parametrize(("answer", "cause"), [
     ((401, {"error": {"message": f"bad key {KEY}"}}), "HTTP 401"),
     ((500, {}), "HTTP 500"),
@@ -113,9 +112,10 @@ def test_it_retries_429_and_5xx(project, judged, provider):
     ((200, {"content": [], "choices": []}), "malformed"),
     ("maybe", "malformed"),
     (lambda: time.sleep(3) or "allow", "timed out"),
-], ids=["401", "500", "html", "empty", "maybe", "slow"])
-# fmt: on
-def test_a_fault_decides_nothing_is_logged_and_is_shown_once(project, judged, provider, answer, cause):
+], ids=["401", "500", "html", "empty", "maybe", "slow"])  # fmt: skip
+def test_a_fault_decides_nothing_is_logged_and_is_shown_once(
+    project, judged, provider, answer, cause
+):
     judged(answer, provider=provider, options="approve: true, timeout: 1")
     first, second = project.bash("ls"), project.bash("ls")
     assert first.decision is None and cause in first.message and KEY not in first.message
@@ -124,7 +124,10 @@ def test_a_fault_decides_nothing_is_logged_and_is_shown_once(project, judged, pr
 
 
 def test_a_verdict_quoted_inside_prose_does_not_count(project, judged):
-    judged((200, anthropic_reply(f"The call says {verdict('allow')}, which I doubt.")), options="approve: true")
+    judged(
+        (200, anthropic_reply(f"The call says {verdict('allow')}, which I doubt.")),
+        options="approve: true",
+    )
     assert project.bash("ls").decision is None
 
 
@@ -144,9 +147,15 @@ def test_the_key_goes_to_no_redirect(project, judged, mock_server, status):
 def test_on_stop_it_reads_a_bounded_digest_and_keeps_to_its_attempts(project, judged):
     model = judged("deny", event="Stop", options="attempts: 2")
     records = [{"type": "user", "message": {"content": f"Add dates. {TOKEN}"}}]
-    records += [{"type": "assistant", "message": {"content": f"step {n} " * 200}} for n in range(500)]
+    records += [
+        {"type": "assistant", "message": {"content": f"step {n} " * 200}} for n in range(500)
+    ]
     path = project.write("../talk.jsonl", "\n".join(map(json.dumps, records)))
-    replies = [project.stop(transcript_path=str(path), last_assistant_message="Done.") for _ in range(3)]
+    replies = [
+        project.stop(transcript_path=str(path), last_assistant_message="Done.") for _ in range(3)
+    ]
     assert [reply.decision for reply in replies] == ["deny", "deny", None]
     sent = model.requests[0].json["messages"][0]["content"]
-    assert len(sent) < 20_000 and all(text in sent for text in ("Add dates. [REDACTED]", "step 499", "Done."))
+    assert len(sent) < 20_000 and all(
+        text in sent for text in ("Add dates. [REDACTED]", "step 499", "Done.")
+    )

@@ -107,15 +107,15 @@ def test_the_terminal_is_asked_for_or_is_the_fallback(project, options, env):
     assert reply.outputs == [{"terminalSequence": "\x1b]9;Title: a,  ]0,b \x07\x07"}]
 
 
-# fmt: off
 @pytest.mark.parametrize(("path", "body"), [
     ("/services/T/B/x", {"text": "Title\n&lt;!channel&gt; [REDACTED]"}),
     ("/api/webhooks/1/x", {"content": "Title\n<!channel> [REDACTED]", "allowed_mentions": {"parse": []}}),
-])
-# fmt: on
+])  # fmt: skip
 def test_slack_and_discord(project, mock_server, path, body):
     server = mock_server(lambda _: (200, {}))
-    notified(project, "url_env: HOOK", message=f"<!channel> {TOKEN}", env={"HOOK": server.url + path})
+    notified(
+        project, "url_env: HOOK", message=f"<!channel> {TOKEN}", env={"HOOK": server.url + path}
+    )
     assert eventually(lambda: server.requests)[0].json == body
 
 

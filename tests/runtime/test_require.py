@@ -118,7 +118,6 @@ def test_inputs_and_cache(started, option, expected):
     assert project.stop().silent and runs(project) == expected
 
 
-# fmt: off
 @pytest.mark.parametrize(("line", "response", "counts"), [
     ("check -q", None, True),
     ("ls && check '-q' 2>&1", None, True),
@@ -134,8 +133,7 @@ def test_inputs_and_cache(started, option, expected):
     ("exit 0; check -q", None, False),
     ("check -q", {"backgroundTaskId": "1"}, False),
     ("check -q", {"interrupted": True}, False),
-])
-# fmt: on
+])  # fmt: skip
 def test_the_agents_own_run(started, line, response, counts):
     project = started("run: false")
     project.write("src/b")
@@ -171,7 +169,9 @@ def test_attempts_bound_a_turn_and_the_next_turn_starts_afresh(started):
         project.prompt()
 
 
-@pytest.mark.parametrize("action", ["deny: No.", "context: {text: More., repeat: true}", "run: 'false'"])
+@pytest.mark.parametrize(
+    "action", ["deny: No.", "context: {text: More., repeat: true}", "run: 'false'"]
+)
 def test_the_same_limit_binds_every_action_that_keeps_a_turn_going(project, action):
     project.rule(f"event: Stop, {action}")
     held = [bool(reply.decision or reply.context) for reply in (project.stop() for _ in range(4))]
@@ -185,7 +185,9 @@ def test_a_command_that_cannot_start_warns_and_does_not_block(project):
 
 
 def test_a_timeout_ends_the_whole_process_group(project):
-    project.rule("event: Stop, require: {command: 'sleep 600 & echo $! > ~/child; wait', timeout: 1}")
+    project.rule(
+        "event: Stop, require: {command: 'sleep 600 & echo $! > ~/child; wait', timeout: 1}"
+    )
     assert "timed out after 1 s" in project.stop().reason
     eventually(lambda: not is_running(int((project.home / "child").read_text())))
 

@@ -100,7 +100,6 @@ def script(project, body, event="PreToolUse", more=""):
     project.apply(f"rules: {{s: {{event: {event}, script: hook.sh}}, {more}}}")
 
 
-# fmt: off
 @pytest.mark.parametrize(("body", "decision", "text"), [
     ("grep -q marker && echo Not that. >&2 && exit 2", "deny", "[s] Not that."),
     ("""echo '{"hookSpecificOutput":{"permissionDecision":"ask","permissionDecisionReason":"Hm."}}'""", "ask", "[s] Hm."),
@@ -108,8 +107,7 @@ def script(project, body, event="PreToolUse", more=""):
     ("echo oops >&2; exit 1", "ask", "oops"),
     ("echo '{not json'", "ask", "cannot be read"),
     ("echo plain text", None, ""),
-])
-# fmt: on
+])  # fmt: skip
 def test_a_scripts_answer(project, body, decision, text):
     script(project, body)
     reply = project.bash("touch marker")

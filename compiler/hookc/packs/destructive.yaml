@@ -25,7 +25,10 @@ x-vital: &vital
   - /.git/{objects,refs}
   - "!/.git/*/*"
 
-x-sql: &sql '/\b(drop\s+(database|schema|table|keyspace)|truncate\s+[\w"`]+\s*(;|$|\w))|\bdropDatabase\(/i'
+x-sql: &sql
+  - /(^|;|\*\/)\s*(drop\s+(database|schema|table|keyspace)\b|truncate\s+[\w"`])/im
+  - /(^|;)\s*delete\s+from\s+[\w."`]+\s*(;|\Z)/im # with no WHERE
+  - /\.drop(Database)?\(/
 x-sql-clients: &sql-clients psql|pgcli|mysql|mariadb|mycli|sqlite3|duckdb|mongo|mongosh|sqlcmd|cqlsh|cockroach|clickhouse*
 
 rules:
@@ -35,6 +38,7 @@ rules:
     match:
       - wipes: *vital
       - {command: {program: mv}, reads: *vital}
+      - {command: {program: shred, operand: "{}"}, writes: *vital} # run by find
     deny:
       reason: This would wipe the system, a home folder, the project or its git history.
       suggest: Name the files or the subfolder that should go.
@@ -83,7 +87,9 @@ rules:
     description: Recursive chmod or chown of a system folder or home.
     event: PreToolUse
     match:
-      command: {program: chmod|chown|chgrp, flags: -R|--recursive}
+      command:
+        - {program: chmod|chown|chgrp, flags: -R|--recursive}
+        - {program: chmod|chown|chgrp, operand: "{}"} # run by find
       writes: [*system, "//{bin,boot,etc,lib,lib64,sbin,System}", "//usr/{bin,lib,sbin}", "!/"]
     deny:
       reason: Changing owners or modes throughout a system folder breaks the machine.
@@ -154,12 +160,13 @@ rules:
           - {program: *sql-clients, operand: *sql}
           - {program: *sql-clients, values: {-c|--command|-e|--execute|--eval|-q|--query|-Q: *sql}}
           - '/^(docker|docker-compose|podman|kubectl|ssh) .*\b(dropdb |(psql|mysql|mariadb)\b.*\b(?i:drop\s+(database|schema|table)))/s'
-          - {program: redis-cli|valkey-cli, operand: /^flush(all|db)$/i}
+          - program: redis-cli|valkey-cli flushall|flushdb|FLUSHALL|FLUSHDB|FlushAll|FlushDB|flushAll|flushDB
+          - {program: redis-cli|valkey-cli, input: /^\s*flush(all|db)\b/im}
           - {program: mysqladmin|mariadb-admin, operand: drop}
           - {program: rails|rake, operand: ["db:drop*", "db:reset", "db:purge*"]}
           - {program: python|python3|php|django-admin, operand: /^(reset_db|db:wipe|migrate:fresh)$/}
           - /\bmanage\.py flush\b/
-          - program: [dropdb, prisma migrate reset, mix ecto.drop|ecto.reset, heroku pg:reset]
+          - program: [dropdb, prisma migrate reset, supabase db reset, mix ecto.drop|ecto.reset, heroku pg:reset]
     ask: This drops or empties a database. Make sure that it is a disposable one, or take a dump first.
     examples:
       hits: ["psql -c 'DROP DATABASE app'", "echo 'drop table users;' | mysql app", redis-cli FLUSHALL, dropdb app]
@@ -177,14 +184,17 @@ rules:
             - helm uninstall|delete
             - kubectl|oc delete namespace*|ns|ns/*|node*|pv|pvc|persistentvolume*|crd|all|deploy*|statefulset*|sts
             - aws * terminate-*|delete-stack|delete-bucket|delete-cluster|delete-table|delete-db-*|delete-vpc|rb
-            - eksctl delete
+            - aws * delete-function|delete-volume|delete-snapshot|delete-queue|delete-repository|delete-hosted-zone
+            - eksctl|sam delete
+            - terraform|tofu state rm
             - serverless|sls remove
             - gh repo delete
-            - docker|podman volume prune
+            - docker|podman volume prune|rm
             - fly|flyctl apps destroy
             - heroku apps:destroy
         - {program: terraform|tofu|terragrunt apply, flags: -destroy|--destroy}
-        - {program: kubectl|oc delete, flags: --all|-A|--all-namespaces}
+        - {program: kubectl|oc delete, flags: --all|-A|--all-namespaces|-f|--filename|-k|--kustomize}
+        - {program: [docker compose down, docker-compose down], flags: -v|--volumes}
         - {program: aws s3 rm, flags: --recursive}
         - {program: gsutil rm, flags: -r|-R}
         - {program: gcloud|az|doctl, operand: delete}

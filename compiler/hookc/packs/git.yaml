@@ -52,6 +52,9 @@ rules:
         writes: "//"
       - command:
           - {program: git checkout|switch, flags: -f|--force|--discard-changes}
+          - {program: git read-tree, flags: --reset -u}
+          - git rm -rf .
+          - git rm -fr .
           - {program: git worktree remove, flags: -f|--force}
     unless:
       command: {program: git checkout|restore, flags: --ours|--theirs|-p|--patch}
@@ -74,7 +77,9 @@ rules:
     description: Forced deletion of a branch.
     event: PreToolUse
     match:
-      command: {program: git branch, flags: [-D, -d|--delete -f|--force]}
+      command:
+        - {program: git branch, flags: [-D, -d|--delete -f|--force]}
+        - {program: git update-ref, flags: -d, operand: [refs/heads/*, HEAD]}
     ask: This deletes a branch even if it is not merged. `git branch -d` checks that first.
     examples:
       hits: [git branch -D topic, git branch --delete --force topic]
@@ -100,6 +105,7 @@ rules:
         - {program: git commit, flags: -n}
         - {program: git commit|push|merge|pull|rebase|am, flags: --no-verify}
         - {program: git commit|push|merge, values: {-c: /^core\.hooksPath=/i}}
+        - /^git config (--\w+ )*core\.hooks[pP]ath \/dev\/null$/
         - /^(HUSKY=0|LEFTHOOK=0) (\S+=\S* )*git (commit|push)\b/
     deny:
       reason: This skips the project's checks.

@@ -74,8 +74,8 @@ rules:
             - git worktree list
             - git reflog show
         - /^git reflog( -n ?\d+| -\d+)?\Z/
-        - /^git remote( -v| get-url [\w-]+)?\Z/
-        - /^git config (--get )?(user\.(name|email)|core\.\w+)\Z/
+        - /^git remote( -v| show| get-url [\w-]+)?\Z/
+        - /^git config (--get )?(user\.(name|email)|core\.\w+|remote\.\w+\.url|init\.\w+)\Z/
         - /^git branch( -[arv]+| --(all|remotes|verbose|show-current|no-color|(sort|format)=\S+))*( (--list|--contains|--merged|--no-merged)( [^-\s]\S*)?)?\Z/
         - /^git tag( -n\d*| --sort=\S+)*( (-l|--list|--contains|--points-at)( [^-\s]\S*)?)?\Z/
     unless:

@@ -4,7 +4,7 @@ x-secret-files: &secret-files
   - //**/{.env,.env.*,*.env}
   - "!//**/.env/*" # a virtual environment of that name
   - "!//**/{.env.*.,.env.,*.env.}{example,sample,template,dist,defaults,schema}"
-  - "!//**/{example,sample,template}.env"
+  - "!//**/{example.env,sample.env,template.env,.env.d.ts}"
   - //**/*.{pem,key,p12,pfx,jks,ppk}
   - "!//**/{*cert,*chain,ca,ca-*,*bundle,*public*,*pub}.{pem,key}"
   - //**/{.ssh,.gnupg,id_rsa*,id_dsa*,id_ecdsa*,id_ed25519*,ssh_host_*_key}

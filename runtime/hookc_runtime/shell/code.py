@@ -23,6 +23,7 @@ _SHELL_CALL = (
     r"""\b(?:system|popen|execSync|exec|shell_exec|getoutput|subprocess\.\w+)\s*\(?\s*"""
     r"""(?:"([^"\\]{1,2000})"|'([^'\\]{1,2000})')"""
 )
+_LIST_CALL = r"""\bsubprocess\.\w+\(\s*\[((?: *(?:"[^"\\]*"|'[^'\\]*') *,?){1,50})\]"""
 
 
 def follow_code(walker: Walker, command: Command, variables: Variables, streams: Streams) -> None:
@@ -52,11 +53,15 @@ def follow_code(walker: Walker, command: Command, variables: Variables, streams:
         inner.set_arguments(rest[2:])
         inner.set("0", rest[1:2] or [None])
         command.opaque = command.opaque or not rest
+        command.code_feeders += [] if rest else streams.feeders  # xargs supplies the code
         if any(earlier.program == "xargs" for earlier in command.forms) and len(rest) < 3:
             inner.set_arguments(None)
     elif arguments.with_role("line"):
         given = [Word(" ".join(word.text for word in rest), all(word.known for word in rest))]
         given[0].feeders = [feeder for word in rest for feeder in word.feeders]
+    elif form.program in ("awk", "gawk"):
+        for word in arguments.with_role("script"):
+            _run_shell_calls(walker, word.text, inner, streams)
     elif arguments.with_role("source"):
         for word in arguments.with_role("source"):
             _run_shell_calls(walker, word.text, inner, streams)
@@ -122,6 +127,10 @@ def _run_shell_calls(walker: Walker, source: str, variables: Variables, streams:
         if found[0].startswith("exec") and "child_process" not in source:
             continue  # Python's exec takes Python
         walker.code(found[1] or found[2], variables, streams)
+    for found in regex(_LIST_CALL).finditer(source):
+        walker.code(
+            regex(r"""(["'])\s*,""").sub(lambda end: end[1] + " ", found[1]), variables, streams
+        )
 
 
 def _written_earlier(walker: Walker, cwd: str, word: Word) -> tuple[str | None, list[Command]]:

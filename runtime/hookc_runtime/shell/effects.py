@@ -19,7 +19,7 @@ DECLARING = ("export", "local", "declare", "typeset", "readonly")
 _SETTING = ("read", "mapfile", "readarray", "getopts", "unset", "let")
 _ENDING = ("exit", "return", "exec", "trap", "alias", "hash", "kill", "set", "enable")
 _CODE_ROLES = frozenset(("code", "line", "program", "source"))
-_READS_CODE = ("su", "sudo", "at", "batch")
+_READS_CODE = ("su", "sudo", "at", "batch", "awk", "gawk")
 
 
 def assign_all(raws: list[RawWord], expander: Expander, variables: Variables) -> None:
@@ -73,10 +73,14 @@ def follow(walker: Walker, command: Command, variables: Variables, streams: Stre
     elif program in _SETTING or (program == "printf" and form.text[:9] == "printf -v"):
         from hookc_runtime.shell.output import words_from
 
-        found = words_from(streams.feeders, None) if program == "read" else []
+        found: list[Value] = []
+        if program == "read":
+            found += words_from(streams.feeders, streams.text)
+        # A loop over find's output sees only its files. Anything else may be split or run out.
+        found += [] if streams.text is None and found else [None]
         for word in words[1:]:
             name = regex(r"(?:-v)?(\w*)").match(word.text)[1]  # type: ignore[index]
-            variables.set(name, [*found] or [None])
+            variables.set(name, found)
         if not all(word.known for word in words):
             variables.doubt()
     elif program in ("set", "shift"):

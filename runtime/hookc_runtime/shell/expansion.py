@@ -90,6 +90,11 @@ class Expander:
             else:
                 output, commands = self.ran.get(id(part), (None, []))
                 fields[-1].feeders = fields[-1].feeders + commands
+                if commands and output is None and part.kind == "run" and len(parts) == 1:
+                    from hookc_runtime.shell.output import words_from
+
+                    listed = words_from(commands[-1:], None)
+                    fields[-1].stands_for = [one for w in listed for one in w.stands_for or [w]]
                 self._add_value(fields, part, output if part.kind == "run" else None, split)
 
     def _tilde(self, field: _Field, text: str, alone: bool) -> str:
@@ -114,7 +119,7 @@ class Expander:
             self._add(fields, part.inner, split and not part.quoted)
             return
         if operator in ("other", "+", ":+"):
-            value = None
+            value = _trimmed(value, part) if operator == "other" else None
         if isinstance(value, tuple) and (part.text == "*" or operator == "[*]") and part.quoted:
             split = False
         self._add_value(fields, part, value, split)
@@ -151,6 +156,14 @@ class Expander:
                 fields.append(_Field())
             if text:
                 fields[-1].pieces.append((text, False))
+
+
+def _trimmed(value: Value, part: Part) -> Value:
+    """${v%text} and ${v#text}, with plain text. Any other operation gives an unknown value."""
+    found = regex(r"\$\{\w+(%%?|##?)([\w./-]+)\}").fullmatch(part.source)
+    if not found or not isinstance(value, str):
+        return None
+    return value.removesuffix(found[2]) if found[1][0] == "%" else value.removeprefix(found[2])
 
 
 def _home_of(user: str) -> str:

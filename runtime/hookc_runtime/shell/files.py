@@ -35,7 +35,7 @@ SPECIAL = {
     "find": "find|gfind",
     "dd": "dd",
     "download": "curl|wget",
-    "git_read": "git show|git cat-file|git diff|git blame|git annotate|git hash-object",
+    "git_read": "git show|git cat-file|git diff|git blame|git annotate|git hash-object|git log",
     "git_restore": "git checkout|git restore",
 }
 _SPECIAL_BY_KEY = {key: kind for kind, keys in SPECIAL.items() for key in keys.split("|")}
@@ -96,7 +96,7 @@ def _may_be_path(form: Form, word: Word) -> bool:
 def files_named(role: str, word: Word, cwd: str) -> list[File]:
     if word.stands_for:
         # What find lists is all that lies beneath, so deleting it is deleting the tree.
-        role = "wipe" if role == "delete" else role
+        role = {"delete": "wipe", "write": "overwrite"}.get(role, role)
         return [file for meant in word.stands_for for file in files_named(role, meant, cwd)]
     if word.text in ("", "-") or word.text[:2] in ("<(", ">("):
         return []
@@ -104,7 +104,11 @@ def files_named(role: str, word: Word, cwd: str) -> list[File]:
     found: list[File] = []
     if word.pattern:
         folder, _, last = given[0].rstrip("/").rpartition("/")
-        if role == "wipe" and last in ("*", "**") and word.pattern.rstrip("/")[-1] == "*":
+        if (
+            role in ("wipe", "delete")
+            and last in ("*", "**")
+            and word.pattern.rstrip("/")[-1] == "*"
+        ):
             found += files_at(folder + "/", "empty")
         given = paths.expand_wildcards(cwd, word.pattern) or given
     for path in given:

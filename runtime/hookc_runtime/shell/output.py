@@ -2,9 +2,13 @@
 
 from __future__ import annotations
 
+from hookc_runtime import paths, system
 from hookc_runtime.regex import regex
+from hookc_runtime.shell.arguments import arguments_of
 from hookc_runtime.shell.dollars import unescape
 from hookc_runtime.shell.line import Command, Word
+
+_PASSING_ON = ("sort", "uniq", "cat", "tac", "tee")  # every name that goes in comes out
 
 
 def printed_by(command: Command, project: str) -> str | None:
@@ -24,6 +28,12 @@ def printed_by(command: Command, project: str) -> str | None:
         return _printf(unescape(texts[0]), texts[1:])
     if form.program == "pwd":
         return form.cwd + "\n"
+    operand = texts[-1] if texts and texts[-1][:1] not in ("", "-") else ""
+    if operand and form.program == "dirname" and len(texts) == 1:
+        folder, slash, _ = operand.rstrip("/").rpartition("/")
+        return (folder or ("/" if slash or operand[0] == "/" else ".")) + "\n"
+    if operand and (form.program, texts[:-1]) in (("realpath", []), ("readlink", ["-f"])):
+        return paths.resolved(paths.join(form.cwd, operand)) + "\n"
     if form.text == "git rev-parse --show-toplevel":
         return project + "\n"
     if (form.program == "which" and len(texts) == 1) or form.text[:11] == "command -v ":
@@ -48,10 +58,20 @@ def words_from(feeders: list[Command], text: str | None) -> list[Word]:
     """The words that `xargs` or `read` gets from its standard input, as far as they are known."""
     if text is not None:
         return [Word(word) for word in text.split()]
-    if len(feeders) != 1 or feeders[0].forms[-1].program != "find":
+    form = feeders[0].forms[-1] if len(feeders) == 1 else None
+    while form and form.program in _PASSING_ON and len(feeders[0].feeders) == 1:
+        feeders = feeders[0].feeders
+        form = feeders[0].forms[-1]
+    if form and form.program == "ls":
+        # Of a folder it lists the names inside, with no path before them.
+        named = arguments_of(form).operands
+        if not arguments_of(form).has("-d"):
+            named = [w for w in named if not system.is_folder(paths.join(form.cwd, w.text))]
+        return named if arguments_of(form).operands else [Word("*", True, "*")]
+    if form is None or form.program != "find":
         return []
     from hookc_runtime.shell.find import Find
 
     word = Word("{}", known=False)
-    word.stands_for = Find(feeders[0].forms[-1].words).found
+    word.stands_for = Find(form.words).found
     return [word]

@@ -296,7 +296,7 @@ HARMLESS_OWN_OPTIONS = "-C --no-pager -P --no-optional-locks -q --quiet --silent
 DETACHING = "xargs parallel setsid fd fdfind"
 
 # What these print can sometimes be told from the line. See shell.output.
-TELLING = ("tee", "cat", "echo", "printf", "pwd", "git", "which", "command")
+TELLING = "tee cat echo printf pwd dirname realpath readlink git which command".split()
 
 ROWS = {
     key: row

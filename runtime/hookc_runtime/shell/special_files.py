@@ -185,6 +185,8 @@ def _download(form: Form, arguments: Arguments, roles: Roles) -> Roles:
 
 def _git_read(form: Form, arguments: Arguments, roles: Roles) -> Roles:
     """Revisions cannot be told from paths, and do no harm as paths. `HEAD:path` names a path."""
+    if arguments.key == "git log" and not arguments.has("-p", "-u", "--patch"):
+        return roles
     role = "look" if arguments.has("--stat", "--name-only", "--name-status", "--quiet") else "read"
     for word in arguments.own_operands:
         text = regex(r"^:\d:|^[^:]*:").sub("", word.text)
@@ -206,10 +208,11 @@ def _git_restore(form: Form, arguments: Arguments, roles: Roles) -> Roles:
         operands = operands[1:]
     elif len(operands) == 1 and not operands[0].pattern:
         # A lone word is a branch, unless it reads like a path or such a file is there.
-        path = paths.join(form.cwd, operands[0].text)
-        if not regex(r"^[.:]|/$|\.(?!x$)[a-z]{1,5}$").search(
-            operands[0].text
-        ) and not system.exists(path):
+        name = operands[0].text
+        path = paths.join(form.cwd, name)
+        has_ending = regex(r"\.(?!x$)[a-z]{1,5}$").search(name)
+        like_a_file = has_ending and system.exists(paths.parent(path))
+        if not (like_a_file or regex(r"^[.:]|/$").search(name) or system.exists(path)):
             return roles
     return roles + [("overwrite", word) for word in operands]
 
