@@ -13,6 +13,7 @@ MAX_DEPTH = 40
 MAX_VALUES = 500_000  # with every alias written out
 MAX_CHARACTERS = 16 * 2**20
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+_NO_BREAK = re.compile(r"(^ *|[:-])\xa0")  # where YAML needs a space
 _QUOTE_IT = "Put the text in quotes"
 
 
@@ -104,8 +105,10 @@ def _syntax_error(error: yaml.MarkedYAMLError, source: Source) -> Invalid:
         hint = "Resolve the merge conflict first"
     elif "\t" in line[: at.column]:
         hint = "Indent with spaces, not tabs"
-    elif "\xa0" in line:
-        hint = "The line holds a no-break space: use a plain one"
+    elif line.startswith("```"):
+        hint = "Take out the Markdown fences"
+    elif odd := [n for n, text in enumerate(source.lines[: at.line], 1) if _NO_BREAK.search(text)]:
+        hint = f"Line {odd[-1]} holds a no-break space: use a plain one"
     elif "alias" in words:
         hint = "A pattern that starts with * needs quotes"
     elif "escape" in words:
