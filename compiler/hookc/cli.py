@@ -24,7 +24,9 @@ class _Verbs(click.Group):
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in VERBS:
-            return None
+            from hookc.language.diagnostics import nearest
+
+            ctx.fail(f"there is no verb `{cmd_name}`{nearest(cmd_name, VERBS)}")
         module = cmd_name + "_" if cmd_name in ("import", "list") else cmd_name
         command: click.Command = importlib.import_module(f"hookc.commands.{module}").command
         return folder_option(command)

@@ -75,6 +75,7 @@ def test_verbs_work_from_a_subfolder_and_with_c(applied):
     assert "OK" in applied.hookc("-C", str(applied.root), "check", cwd="/").stdout
     assert "OK" in applied.hookc("check", "-C", str(applied.root), cwd="/").stdout
     applied.hookc("plan", "--no-such-flag", status=1)
+    assert "Did you mean `apply`?" in applied.hookc("aply", status=1).stderr
 
 
 def test_the_example_gives_the_same_bytes_everywhere(tmp_path):

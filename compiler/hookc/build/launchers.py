@@ -9,6 +9,7 @@ from pathlib import Path
 
 import jinja2
 
+from hookc.build.needles import LETTERS
 from hookc.build.shortcut import Watch, shortcut_for
 from hookc.build.targets import Target
 from hookc.claude_code.events import Event
@@ -80,6 +81,7 @@ def launcher(event: Event, rules: list[Json], options: Json, target: Target, run
     in_project = target.scope in ("project", "local")
     return _template().render(
         notice=NOTICE,
+        letters=LETTERS,
         event=event.name,
         has_tool=event.has_tool,
         watches=watches,
