@@ -58,4 +58,5 @@ def main() -> None:
         where = f"{error.filename}: " if error.filename else ""
         say(("error: ", "red"), f"{where}{error.strerror or error}", err=True)
         status = 1
+    gc.freeze()  # spares the collections that Python makes as it ends
     sys.exit(status or 0)

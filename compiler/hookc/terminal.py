@@ -49,7 +49,9 @@ def table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     from rich.text import Text
 
     listed = list(rows)
-    grid = Table(box=None, pad_edge=False, header_style="" if os.environ.get("NO_COLOR") else "bold")
+    grid = Table(
+        box=None, pad_edge=False, header_style="" if os.environ.get("NO_COLOR") else "bold"
+    )
     for index, heading in enumerate(headings):
         numeric = any(isinstance(row[index], int | float) for row in listed)
         grid.add_column(heading, justify="right" if numeric else "left", overflow="fold")

@@ -36,12 +36,12 @@ def _engine_arguments(source: str) -> tuple[Any, ...]:
         seen.append((pattern, int(flags), [int(word) for word in code], *rest))
         return real(pattern, flags, code, *rest)
 
-    re.purge()
+    compiler: Any = vars(re).get("_compiler") or vars(re)["sre_compile"]  # past re's own cache
     _engine.compile = record
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
-            re.compile(source)
+            compiler.compile(source)
     finally:
         _engine.compile = real
     return seen[-1]

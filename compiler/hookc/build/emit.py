@@ -47,19 +47,17 @@ class Output:
 
 
 NOTHING = Output({}, {}, {}, {}, {})
+_flat = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
 
 
 def pretty(value: Any, depth: int = 0) -> str:
     """JSON in which what fits on a line stays on one."""
-    flat = json.dumps(value, ensure_ascii=False)
+    flat = _flat(value)
     if len(flat) + 2 * depth <= 88 or not isinstance(value, dict | list):
         return flat
     inner = "\n" + "  " * (depth + 1)
     if isinstance(value, dict):
-        items = [
-            f"{json.dumps(key, ensure_ascii=False)}: {pretty(item, depth + 1)}"
-            for key, item in value.items()
-        ]
+        items = [f"{_flat(key)}: {pretty(item, depth + 1)}" for key, item in value.items()]
     else:
         items = [pretty(item, depth + 1) for item in value]
     return flat[0] + inner + f",{inner}".join(items) + inner[:-2] + flat[-1]

@@ -3,7 +3,6 @@
 The launcher and the runtime use them to skip rules, so each must be necessary, never a guess.
 """
 
-import itertools
 import re
 import string
 import sys
@@ -21,6 +20,7 @@ LETTERS = string.ascii_letters + string.digits
 # JSON writes these as they are.
 IN_PAYLOAD = LETTERS + " _-.:=@"
 _MAX_CHOICES = 64
+_MAX_SPELLINGS = 16
 _MAX_PATH_NEEDLE = 14
 
 # Runs of letters, in this order. A space before or after says that the run begins or ends there.
@@ -112,6 +112,17 @@ def _runs(glob: str) -> Sequence:
     )
 
 
+def _program_needles(steps: list[list[str]], operands: list[Json]) -> list[Sequence]:
+    """The program, then as many of its subcommands and its operand as keep the list short."""
+    parts = [[_runs(word) for word in step] for step in steps]
+    after = command_needles(operands) if operands else None
+    found: list[Sequence] = [()]
+    for part in [*parts, *([after] if after else [])]:
+        if found == [()] or len(found) * len(part) <= _MAX_SPELLINGS:
+            found = [(*start, *end)[:3] for start in found for end in part]
+    return found
+
+
 def command_needles(patterns: list[Json]) -> list[Sequence] | None:
     """Sequences of which one must be in the line."""
     found: list[Sequence] = []
@@ -123,9 +134,7 @@ def command_needles(patterns: list[Json]) -> list[Sequence] | None:
             texts = text_needles([pattern], LETTERS) or []
             choices = [() if folded else (text,) for text, folded in texts]
         for steps in pattern.get("program", []):
-            spellings = itertools.islice(itertools.product(*steps[:2]), _MAX_CHOICES + 1)
-            named = [_runs(" ".join(words))[:3] for words in spellings]
-            choices += named if len(named) <= _MAX_CHOICES else [_runs(word) for word in steps[0]]
+            choices += _program_needles(steps, pattern.get("operand", []))
         if not (choices and all(choices)) and (pattern.get("from") or pattern.get("code_from")):
             choices = command_needles(pattern.get("from") or pattern["code_from"]) or []
         if not (choices and all(choices)):
@@ -138,12 +147,12 @@ def path_needles(texts: list[str]) -> list[str] | None:
     """Lower-case texts of which one must be in a matching path."""
     found = []
     for pattern in (parsed(text) for text in texts if text[0] != "!"):
-        literal = "/".join(re.sub(r"\[.*\]", "*", name) for name in pattern.names).lower()
-        runs = re.findall(r"[a-z0-9._-]+", literal)
-        if not runs:
+        names = [re.sub(r"\[.*\]", "*", name).lower() for name in reversed(pattern.names)]
+        runs = [max(re.findall(r"[a-z0-9._-]*", name), key=len) for name in names]
+        if not any(runs):
             return None
         # The last name tells most: many paths lead through .config, and few end in gcloud.
-        found.append(max(reversed(runs), key=lambda run: min(len(run), 5))[:_MAX_PATH_NEEDLE])
+        found.append(max(runs, key=lambda run: min(len(run), 5))[:_MAX_PATH_NEEDLE])
     return found
 
 

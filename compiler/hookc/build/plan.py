@@ -127,7 +127,7 @@ def make_plan(
 
 
 def _differs(name: str, before: bytes | None, after: bytes | None) -> bool:
-    if before is None or after is None or not name.endswith(".json"):
+    if before is None or after is None or before == after or not name.endswith(".json"):
         return before != after
     return digest(name, before) != digest(name, after) or before.startswith(b"\xef\xbb\xbf")
 

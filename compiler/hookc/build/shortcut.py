@@ -6,6 +6,7 @@ and only paths with no link on the way. Anything else starts Python.
 """
 
 import re
+from functools import cache
 
 from attrs import define, field
 
@@ -110,6 +111,7 @@ def _add(watch: Watch, keys: Json, tool: str) -> bool:
     return False
 
 
+@cache
 def _leaving_the_line() -> set[str]:
     """Programs that touch what the line does not name: trees, or paths in another folder."""
     keys = [key for kind in _FAR_REACHING for key in SPECIAL[kind].split("|")]
