@@ -43,6 +43,14 @@ class Checkout:
             return git(self.top, "branch", "--show-current").strip()
         return head[16:] if head.startswith("ref: refs/heads/") else ""
 
+    def has_ref(self, name: str) -> bool:
+        """A branch or tag, or a branch of origin."""
+        refs = [f"refs/{kind}/{name}" for kind in ("heads", "tags", "remotes", "remotes/origin")]
+        packed = system.read_text(self.shared_dir + "/packed-refs")
+        return any(
+            f" {ref}\n" in packed or system.read_text(f"{self.shared_dir}/{ref}") for ref in refs
+        )
+
 
 class Project:
     def __init__(self, root: str, home: str = "") -> None:

@@ -40,6 +40,19 @@ def test_nothing_that_the_guards_stop_is_approved_by_the_approving_packs_alone(p
     assert [line for line in lines if judge.line(line) == "allow"] == []
 
 
+@pytest.mark.parametrize("packed", [False, True])
+@pytest.mark.parametrize("name", ["docs", "next.js"])
+def test_checking_out_a_branch_that_is_named_like_a_path_discards_nothing(project, name, packed):
+    judge = Judge(furnish(project), "use: git")
+    project.commit()
+    assert judge.line(f"git checkout {name}") == "ask"
+    project.git("branch", name)
+    if packed:
+        project.git("pack-refs", "--all")
+    assert judge.line(f"git checkout {name}") == ""
+    assert judge.line(f"git checkout -- {name}") == "ask"
+
+
 @pytest.mark.parametrize(
     ("tool", "given", "decision"),
     [

@@ -185,7 +185,8 @@ rules:
             - kubectl|oc delete namespace*|ns|ns/*|node*|pv|pvc|persistentvolume*|crd|all|deploy*|statefulset*|sts
             - aws * terminate-*|delete-stack|delete-bucket|delete-cluster|delete-table|delete-db-*|delete-vpc|rb
             - aws * delete-function|delete-volume|delete-snapshot|delete-queue|delete-repository|delete-hosted-zone
-            - eksctl|sam delete
+            - eksctl|sam|kops|kind|minikube delete
+            - k3d cluster delete
             - terraform|tofu state rm
             - serverless|sls remove
             - gh repo delete

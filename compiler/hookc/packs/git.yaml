@@ -10,7 +10,7 @@ rules:
         - {program: git push, operand: [+*, ":main", ":master"]}
         - {program: git push, flags: -d|--delete, operand: [main, master]}
     unless:
-      command: {program: git push, flags: -n|--dry-run}
+      command: {program: git push, flags: -n|--dry-run|--help}
     deny:
       reason: A force push can overwrite other people's commits.
       suggest: Use --force-with-lease.
@@ -23,6 +23,8 @@ rules:
     event: PreToolUse
     match:
       command: {program: git reset, flags: --hard}
+    unless:
+      command: {program: git reset, flags: --help}
     deny:
       reason: A hard reset throws away uncommitted work.
       suggest: Use `git stash` first, or `git reset --keep`.
@@ -36,7 +38,7 @@ rules:
     match:
       command: {program: git clean, flags: -f|--force}
     unless:
-      command: {program: git clean, flags: -n|--dry-run}
+      command: {program: git clean, flags: -n|--dry-run|--help}
     deny:
       reason: git clean deletes untracked files for good.
       suggest: List them with `git clean -n`, then remove the ones you mean by name.
@@ -51,13 +53,14 @@ rules:
       - command: {program: git checkout|restore}
         writes: "//"
       - command:
-          - {program: git checkout|switch, flags: -f|--force|--discard-changes}
+          - {program: git checkout|checkout-index|switch, flags: -f|--force|--discard-changes}
           - {program: git read-tree, flags: --reset -u}
-          - git rm -rf .
-          - git rm -fr .
+          - {program: git rm, flags: -f|--force, operand: '/^(\.\/?|\*|:\/)$/'}
           - {program: git worktree remove, flags: -f|--force}
     unless:
-      command: {program: git checkout|restore, flags: --ours|--theirs|-p|--patch}
+      command:
+        - {program: git checkout|restore, flags: --ours|--theirs|-p|--patch|--help}
+        - {program: git rm, flags: --cached|-n|--dry-run}
     ask: This overwrites uncommitted changes. `git stash` would keep them.
     examples:
       hits: [git checkout -- ., git checkout HEAD src/app.py, git restore ., git switch -f main]
@@ -85,6 +88,21 @@ rules:
       hits: [git branch -D topic, git branch --delete --force topic]
       misses: [git branch -d topic]
 
+  replace-main:
+    description: Pointing main or master at another commit by force.
+    event: PreToolUse
+    match:
+      command:
+        - {program: git checkout, values: {-B: [main, master]}, operand: "*"}
+        - {program: git switch, values: {-C|--force-create: [main, master]}, operand: "*"}
+        - /^git branch ((-f|--force) (main|master) [^-]|-[MC] \S+ (main|master)$)/
+    unless:
+      command: git branch -M master main
+    ask: This drops the commits that only the main branch has. `git merge --ff-only` would keep them.
+    examples:
+      hits: [git checkout -B main origin/main, git branch -f main HEAD~3, git branch -M old main]
+      misses: [git branch -M main, git checkout -B topic main, git branch -f topic main]
+
   erase-history:
     description: Erasing what git keeps for recovery, or rewriting all history.
     event: PreToolUse
@@ -106,7 +124,8 @@ rules:
         - {program: git commit|push|merge|pull|rebase|am, flags: --no-verify}
         - {program: git commit|push|merge, values: {-c: /^core\.hooksPath=/i}}
         - /^git config (--\w+ )*core\.hooks[pP]ath \/dev\/null$/
-        - /^(HUSKY=0|LEFTHOOK=0) (\S+=\S* )*git (commit|push)\b/
+        - /^(HUSKY=0|LEFTHOOK=0|SKIP=\S+) (\S+=\S* )*git (commit|push)\b/
+        - /^export (HUSKY|LEFTHOOK)=0$/
     deny:
       reason: This skips the project's checks.
       suggest: Fix what the hook reports, then run the command without skipping it.

@@ -33,6 +33,7 @@ rules:
         - command -v *
         - /^date( -u)?( \+.*)?\Z/
         - /^(node|npm|python3?|pip3?|ruby|rustc|cargo|git|gcc|make|docker|uv) (--version|-V)\Z/
+        - /^((node|npm|ruby|php) -v|go version|java --?version)\Z/
         # sed, with a script that only prints, deletes or substitutes
         - regex: >-
             (?x) ^sed (\ -[nErsu]+)* \x20
@@ -70,10 +71,13 @@ rules:
         - program:
             - git status|diff|log|show|blame|grep|shortlog|describe|ls-files|ls-tree|cat-file
             - git rev-parse|rev-list|merge-base|show-ref|for-each-ref|name-rev|check-ignore
+            - git diff-tree|diff-files|diff-index|range-diff|cherry|show-branch|count-objects
+            - git submodule status
             - git stash list|show
             - git worktree list
             - git reflog show
         - /^git reflog( -n ?\d+| -\d+)?\Z/
+        - /^git symbolic-ref( --short| -q)* HEAD\Z/
         - /^git remote( -v| show| get-url [\w-]+)?\Z/
         - /^git config (--get )?(user\.(name|email)|core\.\w+|remote\.\w+\.url|init\.\w+)\Z/
         - /^git branch( -[arv]+| --(all|remotes|verbose|show-current|no-color|(sort|format)=\S+))*( (--list|--contains|--merged|--no-merged)( [^-\s]\S*)?)?\Z/

@@ -17,6 +17,7 @@ x-secret-files: &secret-files
   - //**/{.netrc,.pgpass,.pypirc,.git-credentials,.vault-token,credentials.tfrc.json}
   - //**/{service-account*,application_default_credentials}.json
   - //etc/shadow
+  - //proc/*/environ
 
 x-key-shapes: &key-shapes
   - /-----BEGIN [A-Z ]{0,30}PRIVATE KEY[A-Z ]{0,10}-----(\s|\\n)+[A-Za-z0-9+\/]{4}/

@@ -35,7 +35,8 @@ SPECIAL = {
     "find": "find|gfind",
     "dd": "dd",
     "download": "curl|wget",
-    "git_read": "git show|git cat-file|git diff|git blame|git annotate|git hash-object|git log",
+    "git_read": "git show|git cat-file|git diff|git blame|git annotate|git hash-object|git log|"
+    "git diff-tree|git diff-files|git diff-index|git range-diff",
     "git_restore": "git checkout|git restore",
 }
 _SPECIAL_BY_KEY = {key: kind for kind, keys in SPECIAL.items() for key in keys.split("|")}

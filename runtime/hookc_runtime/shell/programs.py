@@ -224,7 +224,7 @@ FILE_PROGRAMS = {
     "git add": "look* --force",
     "git rm": "delete* --cached --dry-run --force",
     "git mv": "",
-    "git show|git diff": _GIT_LOG,
+    "git show|git diff|git diff-tree|git diff-files|git diff-index|git range-diff": _GIT_LOG,
     "git blame|git annotate": "-L= -S=read --contents=read --ignore-revs-file=read --output=write",
     "git cat-file|git hash-object": "--textconv --filters",
     "git log|git shortlog|git whatchanged|git reflog|git rev-list": "look* " + _GIT_LOG,

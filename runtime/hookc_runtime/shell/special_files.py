@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from hookc_runtime import paths, system
+from hookc_runtime.project import Project
 from hookc_runtime.regex import regex
 from hookc_runtime.shell.arguments import Arguments
 from hookc_runtime.shell.line import Form, Word
@@ -207,14 +208,21 @@ def _git_restore(form: Form, arguments: Arguments, roles: Roles) -> Roles:
     elif len(operands) > 1 and not system.exists(paths.join(form.cwd, operands[0].text)):
         operands = operands[1:]
     elif len(operands) == 1 and not operands[0].pattern:
-        # A lone word is a branch, unless it reads like a path or such a file is there.
-        name = operands[0].text
-        path = paths.join(form.cwd, name)
-        has_ending = regex(r"\.(?!x$)[a-z]{1,5}$").search(name)
-        like_a_file = has_ending and system.exists(paths.parent(path))
-        if not (like_a_file or regex(r"^[.:]|/$").search(name) or system.exists(path)):
+        if _is_revision(operands[0].text, form.cwd):
             return roles
     return roles + [("overwrite", word) for word in operands]
+
+
+def _is_revision(name: str, cwd: str) -> bool:
+    """As for git, a branch of that name wins. With none, it is one unless it reads like a path."""
+    if regex(r"^[.:]|/$|/\.").search(name):
+        return False
+    path = paths.join(cwd, name)
+    has_ending = regex(r"\.(?!x$)[a-z]{1,5}$").search(name)
+    if not (system.exists(path) or (has_ending and system.exists(paths.parent(path)))):
+        return True
+    checkout = Project(cwd).checkout_of(cwd)
+    return checkout is not None and checkout.has_ref(name)
 
 
 READERS: dict[str, Callable[[Form, Arguments, Roles], Roles]] = {
