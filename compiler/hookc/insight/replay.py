@@ -1,8 +1,9 @@
 """Runs past tool calls through the applied rules and the new ones, and compares."""
 
+import hashlib
 import json
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from hookc.build.compile import Compiled, rehearsals
@@ -19,6 +20,7 @@ from hookc_runtime.redact import redact
 
 _SAMPLES = 3
 _Verdict = tuple[str, tuple[str, ...]]  # the outcome, and the rules behind it
+_Change = tuple[_Verdict, _Verdict]  # before and after
 
 
 def _applied(scopes: list[Compiled], project: Project) -> list[Rehearsal]:
@@ -59,6 +61,23 @@ def _verdict(answer: Answer) -> _Verdict:
     return answer.decision or "none", tuple(r.rule for r in answer.of_kind(answer.decision))
 
 
+def _comparer(old: list[Rehearsal], new: list[Rehearsal]) -> Callable[[Call], _Change | None]:
+    """Agents repeat themselves, so each distinct call is decided once."""
+    differing = _differing(old, new)
+    known: dict[bytes, _Change | None] = {}
+
+    def change_for(call: Call) -> _Change | None:
+        key = hashlib.sha256(json.dumps([call.data, call.assumed]).encode()).digest()
+        if key not in known:
+            known[key] = None
+            if differing.candidates(call):
+                before, after = _verdict(rehearse(call, old)), _verdict(rehearse(call, new))
+                known[key] = None if before[0] == after[0] else (before, after)
+        return known[key]
+
+    return change_for
+
+
 def _past_calls(root: Path, project: Project) -> Iterator[Call]:
     seen: set[str] = set()  # a resumed conversation repeats the calls of the one before
     for transcript in progress(transcripts_of(root), "Replaying"):
@@ -73,20 +92,17 @@ def _past_calls(root: Path, project: Project) -> Iterator[Call]:
 def replay_calls(scopes: list[Compiled]) -> Json:
     root = likely_project(Path.cwd())
     new = rehearsals(scopes, root)
-    old = _applied(scopes, new[0].project)
-    differing = _differing(old, new)
+    change_for = _comparer(_applied(scopes, new[0].project), new)
     extra = [pattern for scope in scopes for pattern in scope.lowered["options"]["redact"]]
     outcomes: Counter[str] = Counter()
     by_rule: dict[tuple[str, str, str], Json] = {}
     total = 0
     for call in _past_calls(root, new[0].project):
         total += 1
-        if not differing.candidates(call):
+        change = change_for(call)
+        if change is None:
             continue
-        before, old_rules = _verdict(rehearse(call, old))
-        after, new_rules = _verdict(rehearse(call, new))
-        if before == after:
-            continue
+        (before, old_rules), (after, new_rules) = change
         outcomes[after] += 1
         for name in dict.fromkeys(new_rules or old_rules):
             row: Json = {"rule": name, "before": before, "after": after, "calls": 0, "samples": []}
