@@ -52,9 +52,9 @@ def _obstacle(line: Line) -> str:
 
 def _covers(rule: Json, call: Call, command: Command | None) -> bool:
     for condition in rule["match"]:
-        if match.failing_for_call(condition, call):
+        if not match.holds_for_call(condition, call):
             continue
-        if match.failing_for_command(condition, call, command, as_written=True):
+        if not match.holds_for_command(condition, call, command, as_written=True):
             continue
         files = call.files_of(command)
         keys = match.keys_of(condition)
@@ -63,10 +63,10 @@ def _covers(rule: Json, call: Call, command: Command | None) -> bool:
         if not _files_hold(condition, keys, call, files):
             continue
         rest = {key: condition[key] for key in ("branch", "exists", "in") if key in condition}
-        excuses = [one for one in rule.get("unless", []) if not match.failing_for_call(one, call)]
+        excuses = [one for one in rule.get("unless", []) if match.holds_for_call(one, call)]
         opened = [file for file in files if file.uses != {"touches"}]
         if all(
-            not match.failing_for_file(rest, rule, call, command, file)
+            match.holds_for_file(rest, rule, call, command, file)
             and match.in_folder(rule, call, command, file)
             for file in opened or [None]  # type: ignore[list-item]
         ) and not any(match.excused(excuses, rule, call, command, f) for f in [None, *files]):

@@ -26,16 +26,16 @@ class Hit:
 
 def find_hit(rule: Json, call: Call) -> Hit | None:
     hit = None
-    excuses = [one for one in rule.get("unless", []) if not failing_for_call(one, call)]
+    excuses = [one for one in rule.get("unless", []) if holds_for_call(one, call)]
     for condition in rule.get("match") or [{}]:
-        if failing_for_call(condition, call):
+        if not holds_for_call(condition, call):
             continue
-        for command in commands_for([condition, *excuses], rule, call):
-            if failing_for_command(condition, call, command):
+        for command in _commands_for([condition, *excuses], rule, call):
+            if not holds_for_command(condition, call, command):
                 continue
             for file in _files_for(condition, excuses, rule, call, command):
                 if (
-                    not failing_for_file(condition, rule, call, command, file)
+                    holds_for_file(condition, rule, call, command, file)
                     and in_folder(
                         rule, call, command, file if keys_of(condition) or not command else None
                     )
@@ -51,7 +51,7 @@ def keys_of(condition: Json) -> list[str]:
     return [key for key in FILE_KEYS if key in condition]
 
 
-def commands_for(conditions: list[Json], rule: Json, call: Call) -> list[Command | None]:
+def _commands_for(conditions: list[Json], rule: Json, call: Call) -> list[Command | None]:
     """The line's simple commands. The line is not read for a rule that does not ask about it."""
     keys = ("command", "opaque", "branch", "exists", "writes", "reads", "wipes", "touches")
     asks = "folder" in rule or "except" in rule or any(k in c for c in conditions for k in keys)
@@ -78,70 +78,65 @@ def excused(
     excuses: list[Json], rule: Json, call: Call, command: Command | None, file: File | None
 ) -> bool:
     return any(
-        not failing_for_command(excuse, call, command)
+        holds_for_command(excuse, call, command)
         # An excuse must cover the file itself, not merely something beneath it.
-        and not failing_for_file(excuse, rule, call, command, file, reach=rule["action"] == "allow")
+        and holds_for_file(excuse, rule, call, command, file, reach=rule["action"] == "allow")
         for excuse in excuses
     )
 
 
-def failing_for_call(condition: Json, call: Call) -> str:
-    """The first key that does not hold for the call as a whole, or ""."""
+def holds_for_call(condition: Json, call: Call) -> bool:
+    """The keys that are about the call as a whole."""
     if "tool" in condition and not any_matches(condition["tool"], call.tool):
-        return "tool"
+        return False
     for name, patterns in condition.get("fields", {}).items():
         if not any(any_matches(patterns, as_text(value)) for value in values_at(call.data, name)):
-            return str(name)
+            return False
     for name, patterns in condition.get("env", {}).items():
         value = call.env(name)
         if value is None or not any_matches(patterns, value):
-            return "env"
+            return False
     if "content" in condition:
         if not any(any_matches(condition["content"], as_text(text)) for text in call.contents()):
-            return "content"
-    if "has_plan" in condition and condition["has_plan"] != call.has_plan():
-        return "has_plan"
-    return ""
+            return False
+    return "has_plan" not in condition or condition["has_plan"] == call.has_plan()
 
 
-def failing_for_command(
+def holds_for_command(
     condition: Json, call: Call, command: Command | None, as_written: bool = False
-) -> str:
+) -> bool:
     if "command" in condition:
         if command is None:
-            return "command"
+            return False
         from hookc_runtime.command_patterns import matching_form
 
         if not matching_form(condition["command"], command, as_written):
-            return "command"
+            return False
     if "opaque" in condition:
         line = call.line
-        if line is None or condition["opaque"] != line.opaque:
-            return "opaque"
-    return ""
+        return line is not None and condition["opaque"] == line.opaque
+    return True
 
 
-def failing_for_file(
+def holds_for_file(
     condition: Json,
     rule: Json,
     call: Call,
     command: Command | None,
     file: File | None,
     reach: bool = True,
-) -> str:
+) -> bool:
     for key in FILE_KEYS:
         if key in condition:
             if file is None or not _is_used(file, key, call):
-                return key
+                return False
             if not file_matches(condition, key, call, file, reach):
-                return key
+                return False
     if "branch" in condition:
         branch = call.branch(command, file)
         if not branch or not any_matches(condition["branch"], branch):
-            return "branch"
-    if "exists" in condition and not _exists(condition, rule, call, command, file):
-        return "exists"
-    return ""
+            return False
+    return "exists" not in condition or _exists(condition, rule, call, command, file)
 
 
 def _is_used(file: File, key: str, call: Call) -> bool:

@@ -112,7 +112,7 @@ def json_schema() -> Json:
     entries = _some({"type": ["string", "number", "boolean", "object"]})
     rule = _object(
         {
-            "event": _some(_TEXT),
+            "event": _some({"anyOf": [_ref("event"), {"type": "string"}]}),
             "match": _some(_ref("condition")),
             "unless": _some(_ref("condition")),
             "description": _TEXT,
@@ -123,7 +123,6 @@ def json_schema() -> Json:
         # An event newer than this hookc is usable through `native`.
         anyOf=[{"properties": {"event": _some(_ref("event"))}}, {"required": ["native"]}],
     )
-    rule["properties"]["event"] = _some({"anyOf": [_ref("event"), {"type": "string"}]})
     return {
         "$schema": "http://json-schema.org/draft-07/schema#",
         "title": "hooks.yaml",
