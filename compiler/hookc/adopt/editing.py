@@ -5,12 +5,13 @@ from typing import Any
 
 import yaml
 
-from hookc.build.apply import exclude_personal_files, write_file
+from hookc.build.apply import exclude_personal_files
 from hookc.build.targets import Target
 from hookc.failure import Failure, read_text
 from hookc.language.diagnostics import Invalid, Problems, Source
 from hookc.language.model import Json
 from hookc.language.nodes import Node, load_nodes
+from hookc.writing import write_file
 
 
 class _Dumper(yaml.SafeDumper):

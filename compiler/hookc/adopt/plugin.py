@@ -3,10 +3,10 @@
 import json
 import re
 
-from hookc.build.apply import write_file
 from hookc.build.compile import Compiled
 from hookc.claude_code.json_text import parse_json
 from hookc.failure import Failure, read_text
+from hookc.writing import write_file
 
 MANIFEST = ".claude-plugin/plugin.json"
 

@@ -1,55 +1,17 @@
 """Carries out a Plan. Each file changes in one step, in an order that keeps the hooks working."""
 
 import contextlib
-import os
 import shutil
-import sys
-from collections.abc import Iterator
 from pathlib import Path
 
-from hookc.build.plan import DRAFT, Plan
+from hookc.build.plan import Plan
 from hookc.failure import Failure
+from hookc.writing import write_file
 from hookc_runtime.process import GitError, git
 from hookc_runtime.project import LOCAL_RULES
 
 _PERSONAL = ("hooks.local.yaml", ".claude/settings.local.json", f"{LOCAL_RULES}/")
 _EXCLUDE_NOTE = "# hookc's personal files"
-
-
-@contextlib.contextmanager
-def locked(folder: Path) -> Iterator[None]:
-    """Makes a second hookc wait. The lock is on the folder itself, so it leaves no file behind."""
-    if sys.platform == "win32" or not folder.is_dir():
-        yield
-        return
-    import fcntl
-
-    descriptor = os.open(folder, os.O_RDONLY)
-    try:
-        with contextlib.suppress(OSError):  # some network file systems have no locks
-            fcntl.flock(descriptor, fcntl.LOCK_EX)
-        yield
-    finally:
-        os.close(descriptor)
-
-
-def write_file(path: Path, data: bytes) -> None:
-    """In one step, through a symbolic link, and keeping the file's mode."""
-    path = Path(os.path.realpath(path))
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(path.name + DRAFT)
-    try:
-        draft.unlink(missing_ok=True)
-        with draft.open("xb") as file:
-            if path.exists():
-                shutil.copymode(path, draft)
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
-    except OSError as error:
-        draft.unlink(missing_ok=True)
-        raise OSError(error.errno, error.strerror, str(path)) from None
 
 
 def refuse_unsafe(plan: Plan) -> None:

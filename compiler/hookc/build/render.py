@@ -102,8 +102,9 @@ def show_plan(plan: Plan, with_diff: bool = False, titled: bool = False) -> None
         say(f"The output was written by hookc {plan.written_by}; this is hookc {__version__}.\n")
     if plan.rules or plan.options:
         say(("Rules", "bold"))
+        width = min(max((len(rule.name) for rule in plan.rules), default=0), 40)
         for change in plan.rules:
-            _rule(change, min(max(len(rule.name) for rule in plan.rules), 40))
+            _rule(change, width)
         if plan.options:
             _line("change", "options")
             _fields(plan.options.before, plan.options.after)

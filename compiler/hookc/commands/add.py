@@ -4,7 +4,6 @@ import click
 
 from hookc.adopt.editing import Editor
 from hookc.adopt.scaffolds import SCAFFOLDS, Scaffold, scaffold_named, script_text
-from hookc.build.apply import write_file
 from hookc.build.targets import Target
 from hookc.claude_code.events import EVENTS
 from hookc.commands.shared import scope_option, target_to_edit
@@ -12,6 +11,7 @@ from hookc.failure import Failure
 from hookc.language.diagnostics import nearest
 from hookc.language.files import pack_names
 from hookc.terminal import say, table
+from hookc.writing import write_file
 
 
 @click.command("add")

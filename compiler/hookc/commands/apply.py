@@ -3,9 +3,10 @@ import sys
 import click
 
 from hookc.build import render
-from hookc.build.apply import apply_plan, locked, refuse_unsafe
+from hookc.build.apply import apply_plan, refuse_unsafe
 from hookc.commands.shared import compile_all, plans_for, require_staged, scope_option, targets_for
 from hookc.terminal import say
+from hookc.writing import locked
 from hookc_runtime import state
 
 

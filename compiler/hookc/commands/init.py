@@ -1,11 +1,12 @@
 import click
 
 from hookc.adopt.starter import starter
-from hookc.build.apply import exclude_personal_files, write_file
+from hookc.build.apply import exclude_personal_files
 from hookc.build.emit import schema_file
 from hookc.commands.shared import scope_option, target_to_edit
 from hookc.failure import Failure
 from hookc.terminal import say
+from hookc.writing import write_file
 
 
 @click.command("init")

@@ -9,12 +9,12 @@ from pathlib import Path
 
 from werkzeug.serving import make_server
 
-from hookc.build.apply import locked
 from hookc.failure import Failure
 from hookc.review.app import make_app
 from hookc.review.rendering import title_of
 from hookc.review.store import WAITING, Store
 from hookc.terminal import say
+from hookc.writing import locked
 from hookc_runtime import state
 from hookc_runtime.plan_server import KEY, RUNNING, running_here
 
