@@ -1,7 +1,6 @@
 """The commands that read much: check, stats --transcripts and plan --replay."""
 
 import json
-import re
 import sys
 from collections.abc import Iterator
 from pathlib import Path
@@ -11,6 +10,7 @@ import yaml
 from benchmarks.hooks import DENIED
 from benchmarks.scratch import Scratch, many_rules
 from benchmarks.timing import compared, race, row
+from hookc.claude_code.places import transcript_folder_name
 
 _CASES = Path(__file__).resolve().parents[1] / "tests/cases/commands.yaml"
 _LOAD_ALL = """
@@ -31,7 +31,7 @@ def check(base: Path) -> Iterator[str]:
 
 
 def _folder(project: Scratch) -> Path:
-    folder = project.home / ".claude/projects" / re.sub(r"\W|_", "-", str(project.root))
+    folder = project.home / ".claude/projects" / transcript_folder_name(project.root)
     folder.mkdir(parents=True)
     return folder
 

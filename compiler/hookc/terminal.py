@@ -33,6 +33,17 @@ def say_json(value: object) -> None:
     click.echo(json.dumps(value, indent=2))
 
 
+def say_diff(lines: Iterable[str]) -> None:
+    for line in lines:
+        say((line, {"+": "green", "-": "red", "@": "cyan"}.get(line[:1], "")))
+
+
+def listing(lines: list[str], most: int) -> str:
+    """The first so many, each on a new and indented line."""
+    more = [f"and {len(lines) - most} more"] if len(lines) > most else []
+    return "".join(f"\n  {line}" for line in lines[:most] + more)
+
+
 def one_line(text: str, width: int = 100) -> str:
     text = text.replace("\n", "\\n").replace("\t", " ")
     return text if len(text) <= width else text[: width - 1] + "…"

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import html
 import os
 import shutil
 import sys
@@ -50,9 +51,7 @@ def invocations(
             ["powershell.exe", "-NoProfile", "-NonInteractive", "-Command", _POWERSHELL]
         ], variables
     # Daemons read the body as markup, and notify-send reads backslash escapes in it.
-    body = (
-        text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;").replace("\\", "\\\\")
-    )
+    body = html.escape(text, quote=False).replace("\\", "\\\\")
     players = [[player, sound] for player in _PLAYERS if sound and shutil.which(player)]
     return [["notify-send", "--app-name=hookc", "--", title, body], *players[:1]], {}
 

@@ -8,7 +8,7 @@ import re
 
 from hookc_runtime import state, system
 from hookc_runtime.payload import Call
-from hookc_runtime.plan_server import PlanServer
+from hookc_runtime.plan_server import APPROVED, CHANGES, PlanServer
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -56,7 +56,7 @@ class Series:
         if self._key:
             self._post()
             # Every revision needs its own answer, but a server may keep the last one's.
-            if self.server.plan(self.posted).get("status") in ("approved", "building_consensus"):
+            if self.server.plan(self.posted).get("status") in (APPROVED, CHANGES):
                 self._key = ""
         if not self._key:
             self._key = hashlib.sha256(os.urandom(32)).hexdigest()

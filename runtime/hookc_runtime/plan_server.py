@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 RUNNING = "review/server"  # {"port", "instance"}, written by `hookc serve`
 KEY = "review/key"  # what a browser needs in order to decide
 COMMAND = "review/command"  # how to start hookc, noted by `hookc apply`
+APPROVED, CHANGES = "approved", "building_consensus"  # PACT's words for a reviewer's answers
 _START_SECONDS = 15
 
 

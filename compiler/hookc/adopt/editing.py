@@ -10,7 +10,7 @@ from hookc.build.targets import Target
 from hookc.failure import Failure, read_text
 from hookc.language.diagnostics import Invalid, Problems, Source
 from hookc.language.model import Json
-from hookc.language.nodes import Node, load_nodes
+from hookc.language.nodes import LINE_BREAK, Node, load_nodes
 from hookc.writing import write_file
 
 
@@ -97,7 +97,7 @@ class Editor:
 
     def _with(self, key: str, new: Json | list[str]) -> str:
         text, node = self._text, self._root.mapping().get(key)
-        starts = [0, *(found.end() for found in re.finditer(r"\r\n|[\r\n\x85\u2028\u2029]", text))]
+        starts = [0, *(found.end() for found in LINE_BREAK.finditer(text))]
         starts.append(len(text))
         inline = _dump(new, True).strip()
 

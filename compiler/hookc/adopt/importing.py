@@ -11,10 +11,9 @@ from hookc.build.manifest import read_manifests
 from hookc.build.targets import Target
 from hookc.claude_code.events import EVENTS, event_named
 from hookc.claude_code.findings import Finding
-from hookc.claude_code.json_text import parse_json
+from hookc.claude_code.json_text import read_json
 from hookc.claude_code.mistakes import mistakes_in
 from hookc.claude_code.settings import HANDLER_NEEDS, Entry, entries_in
-from hookc.failure import read_text
 from hookc.language.diagnostics import Problems
 from hookc.language.model import Definition, Json
 from hookc.language.rules import read_rule
@@ -82,7 +81,7 @@ def import_settings(found: Import, project: Path) -> None:
     target = found.target
     path = target.root / target.settings
     shown = target.shown(path)
-    settings = parse_json(read_text(path, shown), shown) if path.exists() else {}
+    settings = read_json(path, shown)
     found.findings += mistakes_in(settings, shown, project)
     known = {
         e for m in read_manifests(target, False)[0] for s in m.settings.values() for e in s.native

@@ -4,8 +4,9 @@ import re
 from pathlib import Path
 
 from hookc.adopt.importing import Import, holds_secret, slug
-from hookc.claude_code.json_text import parse_json
-from hookc.failure import Failure, read_text
+from hookc.claude_code.json_text import read_object
+from hookc.claude_code.matchers import python_spelling
+from hookc.failure import Failure
 from hookc.language.model import Json
 from hookc.language.options import MAX_SECONDS
 
@@ -15,12 +16,7 @@ _PACT = r"(?i)\bpact\b|\bcc-(gate|nudge|capture|hook)\b"
 
 
 def _read(path: Path) -> Json | None:
-    if not path.exists():
-        return None
-    data = parse_json(read_text(path), str(path))
-    if not isinstance(data, dict):
-        raise Failure(f"{path}: expected a JSON object")
-    return data
+    return read_object(path) if path.exists() else None
 
 
 def _section(config: Json, outer: str, inner: str, name: str) -> Json:
@@ -42,7 +38,7 @@ def import_nownabe(found: Import) -> None:
     patterns: Json = {}
     sounds: Json = {}
     for name in (f"nownabe-claude-hooks{suffix}.json" for suffix in names):
-        config = _read(folder / name) or {}
+        config = read_object(folder / name)
         for pattern, about in _section(config, "preBash", "forbiddenPatterns", name).items():
             patterns[pattern] = {
                 **patterns.get(pattern, {}),
@@ -69,8 +65,8 @@ def _forbid(found: Import, pattern: str, about: Json) -> None:
     slashed = re.fullmatch(r"/(.+)/([a-z]*)", pattern, re.DOTALL)
     command: object = {"glob": pattern} if slashed else pattern
     if about.get("type") == "regex" or (slashed and about.get("type") != "glob"):
-        # JavaScript spells named groups differently, and its g, u and y flags mean nothing here.
-        source = re.sub(r"\(\?<(?=\w)", "(?P<", slashed[1] if slashed else pattern)
+        # JavaScript's g, u and y flags mean nothing here.
+        source = python_spelling(slashed[1] if slashed else pattern)
         command = f"/{source}/{re.sub('[^ims]', '', slashed[2]) if slashed else ''}"
         try:
             re.compile(source)

@@ -4,8 +4,7 @@ import json
 import re
 
 from hookc.build.compile import Compiled
-from hookc.claude_code.json_text import parse_json
-from hookc.failure import Failure, read_text
+from hookc.claude_code.json_text import read_object
 from hookc.writing import write_file
 
 MANIFEST = ".claude-plugin/plugin.json"
@@ -15,9 +14,7 @@ def write_plugin_manifest(compiled: Compiled, name: str | None, version: str | N
     """Keeps what the user has put in an earlier export's plugin.json. Returns the plugin's name."""
     root = compiled.target.root
     path = root / MANIFEST
-    earlier = parse_json(read_text(path), str(path)) if path.exists() else {}
-    if not isinstance(earlier, dict):
-        raise Failure(f"{path}: expected a JSON object")
+    earlier = read_object(path)
     about = {
         "name": "-".join(re.findall(r"[a-z0-9]+", root.name.lower())) or "hooks",
         "description": "Hooks compiled by hookc",

@@ -8,7 +8,8 @@ from attrs import evolve, frozen
 
 from hookc import __version__
 from hookc.build import manifest
-from hookc.build.emit import NOTHING, Output
+from hookc.build.compile import Compiled
+from hookc.build.emit import NOTHING, Output, emit
 from hookc.build.manifest import Manifest, Settings, digest
 from hookc.build.targets import Target
 from hookc.claude_code.json_text import parse_json
@@ -76,6 +77,11 @@ def verb_for(before: object, after: object) -> str:
 
 def _read(path: Path) -> bytes | None:
     return path.read_bytes() if path.exists() else None
+
+
+def plan_for(scope: Compiled, force: bool = False) -> Plan:
+    """A scope whose file is gone should have no output."""
+    return make_plan(scope.target, emit(scope) if scope.target.source.exists() else NOTHING, force)
 
 
 def make_plan(

@@ -9,7 +9,7 @@ from hookc import __version__
 from hookc.build.plan import EntryChange, FileChange, Plan, RuleChange, verb_for
 from hookc.claude_code.settings import Entry
 from hookc.language.model import ACTIONS, Json
-from hookc.terminal import count, one_line, say
+from hookc.terminal import count, one_line, say, say_diff
 
 _SIGNS = {"add": ("+", "green"), "change": ("~", "yellow"), "remove": ("-", "red")}
 
@@ -139,8 +139,7 @@ def _diff(file: FileChange, name: str) -> None:
     before, after = (
         (data or b"").decode(errors="replace").splitlines() for data in (file.before, file.after)
     )
-    for line in difflib.unified_diff(before, after, f"a/{name}", f"b/{name}", lineterm=""):
-        say((line, {"+": "green", "-": "red", "@": "cyan"}.get(line[:1], "")))
+    say_diff(difflib.unified_diff(before, after, f"a/{name}", f"b/{name}", lineterm=""))
 
 
 def summary(plans: list[Plan], done: bool = False) -> str:

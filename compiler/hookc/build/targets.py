@@ -74,6 +74,11 @@ def user_target() -> Target:
     return Target("user", config_folder())
 
 
+def every_target(root: Path) -> list[Target]:
+    """The scopes that can hold in this project, from the weakest to the strongest."""
+    return [user_target(), Target("project", root), Target("local", root)]
+
+
 def find_project(start: Path) -> Path | None:
     """The nearest folder with hookc's files, or the monorepo's root that lists it in `folders`."""
     found = None

@@ -2,9 +2,10 @@
 
 import json
 import re
+from pathlib import Path
 from typing import Any
 
-from hookc.failure import Failure
+from hookc.failure import Failure, read_text
 
 MAX_DEPTH = 100
 _BLANK = re.compile(r"[ \t\r\n]*")
@@ -31,6 +32,18 @@ def parse_json(text: str, shown: str) -> Any:
     except (ValueError, RecursionError) as error:
         cause = "it is nested too deeply" if isinstance(error, RecursionError) else error
         raise Failure(f"{shown}:1:1: not valid JSON: {cause} [bad-json]") from None
+
+
+def read_json(path: Path, shown: str) -> Any:
+    """A missing file reads as an empty object."""
+    return parse_json(read_text(path, shown), shown) if path.exists() else {}
+
+
+def read_object(path: Path) -> dict[str, Any]:
+    data = read_json(path, str(path))
+    if not isinstance(data, dict):
+        raise Failure(f"{path}: expected a JSON object")
+    return data
 
 
 class Value:

@@ -22,3 +22,8 @@ def names_in(matcher: str) -> list[str] | None:
     if not EXACT_LIST.fullmatch(matcher):
         return None
     return [name.strip() for name in re.split(r"[|,]", matcher) if name.strip()]
+
+
+def python_spelling(expression: str) -> str:
+    """Of a JavaScript expression, whose named groups are written differently."""
+    return re.sub(r"\(\?<(?=\w)", "(?P<", expression)

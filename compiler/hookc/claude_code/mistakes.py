@@ -10,7 +10,7 @@ from attrs import evolve
 
 from hookc.claude_code.events import EVENTS, Event, event_named
 from hookc.claude_code.findings import Finding, finding
-from hookc.claude_code.matchers import names_in
+from hookc.claude_code.matchers import names_in, python_spelling
 from hookc.claude_code.settings import HANDLER_NEEDS, Entry, entries_in
 from hookc.claude_code.tools import tool_named
 from hookc_runtime.paths import TooLarge
@@ -100,7 +100,7 @@ def _in_matcher(matcher: str, event: Event) -> Iterator[Finding]:
         yield finding("permission rule", matcher=matcher, tool=rule[1])
     elif names is None and event.matcher and event.name != "FileChanged":
         try:
-            re.compile(re.sub(r"\(\?<(?=\w)", "(?P<", matcher))
+            re.compile(python_spelling(matcher))
         except (re.error, RecursionError, OverflowError):
             yield finding("bad expression", matcher=matcher)
     for name in names or []:

@@ -4,7 +4,7 @@ from hookc import __version__
 from hookc.build.plan import Plan, verb_for
 from hookc.commands.shared import compile_all, plans_for, require_staged, scope_option, targets_for
 from hookc.failure import Failure
-from hookc.terminal import count, say
+from hookc.terminal import count, listing, say
 
 
 @click.command("check")
@@ -39,6 +39,4 @@ def _drift(plan: Plan) -> str:
         state = "edited by hand" if file.edited_by_hand else state
         if file.before != file.after:
             lines.append(f"{state}: {plan.target.shown(file.path)}")
-    more = [f"and {len(lines) - 16} more"] if len(lines) > 16 else []
-    listed = "".join(f"\n  {line}" for line in lines[:16] + more)
-    return f"the generated files are out of date. Run `hookc apply{flag}`:{listed}"
+    return f"the generated files are out of date. Run `hookc apply{flag}`:{listing(lines, 16)}"

@@ -6,8 +6,7 @@ from pathlib import Path
 import click
 
 from hookc.build.compile import Compiled, compile_scope
-from hookc.build.emit import NOTHING, emit
-from hookc.build.plan import Plan, make_plan
+from hookc.build.plan import Plan, plan_for
 from hookc.build.staging import unstaged
 from hookc.build.targets import (
     SCOPES,
@@ -19,7 +18,7 @@ from hookc.build.targets import (
 )
 from hookc.failure import Failure
 from hookc.language.diagnostics import Problems
-from hookc.terminal import count, say
+from hookc.terminal import count, listing, say
 from hookc_runtime.process import is_tracked
 
 scope_option = click.option(
@@ -90,16 +89,12 @@ def compile_all(targets: list[Target]) -> list[Compiled]:
 
 
 def plans_for(scopes: list[Compiled], force: bool = False) -> list[Plan]:
-    return [
-        make_plan(one.target, emit(one) if one.target.source.exists() else NOTHING, force)
-        for one in scopes
-    ]
+    return [plan_for(one, force) for one in scopes]
 
 
 def require_staged(scopes: list[Compiled], plans: list[Plan]) -> None:
     for scope, plan in zip(scopes, plans, strict=True):
         names = unstaged(plan, scope.stack.files) if scope.target.scope == "project" else []
         if names:
-            listed = "".join(f"\n  {name}" for name in names[:10])
-            more = f"\n  and {len(names) - 10} more" if len(names) > 10 else ""
-            raise Failure(f"this commit would leave these behind. `git add` them:{listed}{more}")
+            listed = listing(names, 10)
+            raise Failure(f"this commit would leave these behind. `git add` them:{listed}")

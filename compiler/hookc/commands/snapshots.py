@@ -7,7 +7,7 @@ import click
 from hookc.commands.folder_option import folder_option
 from hookc.failure import Failure
 from hookc.restore import restore_tree
-from hookc.terminal import say, say_json, table
+from hookc.terminal import say, say_diff, say_json, table
 from hookc_runtime import snapshots
 from hookc_runtime.process import GitError, git
 from hookc_runtime.project import Checkout, Project
@@ -63,8 +63,7 @@ def diff(name: str) -> None:
     """Show what has changed since a snapshot."""
     with _checkout() as checkout:
         trees = _tree_of(checkout, name), snapshots.working_tree(checkout)
-        for line in git(checkout.top, "diff-tree", "-p", *trees).split("\n")[:-1]:
-            say((line, {"+": "green", "-": "red", "@": "cyan"}.get(line[:1], "")))
+        say_diff(git(checkout.top, "diff-tree", "-p", *trees).split("\n")[:-1])
 
 
 @command.command("restore")

@@ -3,7 +3,7 @@ from pathlib import Path
 import click
 
 from hookc.build.compile import stack_of
-from hookc.build.targets import Target, likely_project, user_target
+from hookc.build.targets import every_target, likely_project
 from hookc.claude_code.transcripts import transcripts_of
 from hookc.insight.logs import Filter, moment, read_log
 from hookc.insight.report import show_stats, stats_page
@@ -29,10 +29,7 @@ def command(
     """Show how often each rule fired, and what it cost."""
     root = likely_project(Path.cwd())
     project, start = None if everywhere else root, moment(since)
-    stacks = [
-        stack_of(t, Problems())
-        for t in (user_target(), Target("project", root), Target("local", root))
-    ]
+    stacks = [stack_of(t, Problems()) for t in every_target(root)]
     rules = {name: rule for stack in stacks for name, rule in stack.definitions.items()}
     names = [
         name for name, rule in rules.items() if not rule.disabled and rule.action_name != "native"

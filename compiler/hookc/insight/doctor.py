@@ -7,15 +7,14 @@ from pathlib import Path
 from attrs import frozen
 
 from hookc.build.compile import Compiled, compile_scope
-from hookc.build.emit import NOTHING, emit
-from hookc.build.plan import make_plan
-from hookc.build.targets import Target, user_target
+from hookc.build.plan import plan_for
+from hookc.build.targets import Target, every_target
 from hookc.claude_code.findings import Finding, finding
-from hookc.claude_code.json_text import parse_json
+from hookc.claude_code.json_text import read_json
 from hookc.claude_code.mistakes import mistakes_in
 from hookc.claude_code.places import config_folder, managed_settings
 from hookc.claude_code.settings import entries_in
-from hookc.failure import Failure, read_text
+from hookc.failure import Failure
 from hookc.insight.logs import Filter, moment, read_log
 from hookc.insight.probes import missing_needs, probe_entry
 from hookc.language.diagnostics import Problems
@@ -52,7 +51,7 @@ def examine(root: Path, here: Path) -> tuple[list[Json], list[Finding]]:
                 findings += probe_entry(entry, root, file.shown)
     findings += _switches(files)
     folders: list[str] = []
-    for target in (user_target(), Target("project", root), Target("local", root)):
+    for target in every_target(root):
         if target.source.exists() or target.folder.exists():
             compiled = _scope(target, root, findings)
             folders += compiled.stack.folders if compiled else []
@@ -64,14 +63,14 @@ def examine(root: Path, here: Path) -> tuple[list[Json], list[Finding]]:
 
 def _settings_files(root: Path, findings: list[Finding]) -> list[SettingsFile]:
     """From the weakest to the strongest, then the enabled plugins'."""
-    targets = (user_target(), Target("project", root), Target("local", root))
+    targets = every_target(root)
     places = [(t.scope, t.root / t.settings, t.shown(t.root / t.settings)) for t in targets]
     places += [("managed", path, str(path)) for path in managed_settings()]
     files: list[SettingsFile] = []
 
     def read(scope: str, path: Path, shown: str) -> Json:
         try:
-            data = parse_json(read_text(path, shown), shown) if path.exists() else {}
+            data = read_json(path, shown)
         except (Failure, OSError) as error:
             findings.append(finding("bad settings", error=error))
             data = {}
@@ -110,7 +109,7 @@ def _scope(target: Target, root: Path, findings: list[Finding]) -> Compiled | No
             findings.append(Finding(level, problem.code, problem.message, fix, str(problem.at)))
         if problems.errors:
             return None
-        plan = make_plan(target, emit(compiled) if target.source.exists() else NOTHING)
+        plan = plan_for(compiled)
     except Failure as error:
         findings.append(finding("invalid", where, error=error, flags=flags))
         return None

@@ -5,6 +5,7 @@ import os
 import time
 from collections.abc import Iterator
 from datetime import datetime
+from functools import cache
 from pathlib import Path
 
 from attrs import frozen
@@ -62,13 +63,9 @@ class Filter:
         )
 
 
-_inside: dict[tuple[str, Path], bool] = {}
-
-
+@cache
 def _is_inside(path: str, project: Path) -> bool:
-    if (path, project) not in _inside:
-        _inside[path, project] = Path(os.path.realpath(path or "/")).is_relative_to(project)
-    return _inside[path, project]
+    return Path(os.path.realpath(path or "/")).is_relative_to(project)
 
 
 def _parsed(line: bytes) -> Json | None:

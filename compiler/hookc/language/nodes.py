@@ -12,6 +12,7 @@ from hookc.language.diagnostics import Invalid, Position, Problems, Source, near
 MAX_DEPTH = 40
 MAX_VALUES = 500_000  # with every alias written out
 MAX_CHARACTERS = 16 * 2**20
+LINE_BREAK = re.compile(r"\r\n|[\r\n\x85\u2028\u2029]")  # as YAML counts lines
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _NO_BREAK = re.compile(r"(^ *|[:-])\xa0")  # where YAML needs a space
 _QUOTE_IT = "Put the text in quotes"
@@ -83,7 +84,7 @@ class Node:
 def load_nodes(text: str, source: Source, problems: Problems) -> Node:
     """Raises Invalid if the text is not YAML, or is past a limit."""
     text = text.removeprefix("\ufeff")
-    source = evolve(source, lines=tuple(re.split(r"\r\n|[\r\n\x85\u2028\u2029]", text)))
+    source = evolve(source, lines=tuple(LINE_BREAK.split(text)))
     try:
         return _Builder(source, problems).build(yaml.parse(text, _LOADER))
     except yaml.MarkedYAMLError as error:

@@ -152,12 +152,9 @@ def path_patterns(node: Node) -> list[str]:
 def _without_braces(text: str, at: Position) -> list[str]:
     """gitignore has no {a,b}, but people write it, and a guard must not silently miss."""
     from hookc_runtime.paths import TooLarge
-    from hookc_runtime.shell.braces import expand_braces
-    from hookc_runtime.shell.syntax import Part
+    from hookc_runtime.shell.braces import spellings_of
 
     try:
-        return [
-            "".join(part.text for part in parts) for parts in expand_braces([Part("text", text)])
-        ]
+        return spellings_of(text)
     except TooLarge as error:
         raise Invalid(at, str(error), "too-large") from None

@@ -9,8 +9,9 @@ from werkzeug.exceptions import HTTPException
 
 from hookc.language.model import Json
 from hookc.review import rendering
-from hookc.review.store import APPROVED, CHANGES, KEPT_SECONDS, Refused, Store
+from hookc.review.store import KEPT_SECONDS, Refused, Store
 from hookc_runtime.log import timestamp
+from hookc_runtime.plan_server import APPROVED, CHANGES
 
 MAX_REQUEST = 2 * 2**20
 _HEADERS = {

@@ -11,7 +11,7 @@ from hookc.failure import Failure
 from hookc.language.model import Json
 
 FORMAT = 1
-WAITING, APPROVED, CHANGES = "pending", "approved", "building_consensus"  # PACT's words
+WAITING = "pending"
 KEPT_SECONDS = 90 * 86400
 _TABLES = f"""
 CREATE TABLE IF NOT EXISTS series (

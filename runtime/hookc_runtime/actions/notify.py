@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import html
 import os
 
 from hookc_runtime import desktop, paths, process
@@ -55,10 +56,7 @@ def _to_webhook(step: Step, title: str, text: str) -> None:
         if "discord" in url or "/api/webhooks/" in url:
             web.request(url, {"content": f"{title}\n{text}", "allowed_mentions": {"parse": []}})
         elif "slack" in url or "/services/" in url:
-            plain = (
-                f"{title}\n{text}".replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
-            )
-            web.request(url, {"text": plain})
+            web.request(url, {"text": html.escape(f"{title}\n{text}", quote=False)})
         else:
             import base64
 

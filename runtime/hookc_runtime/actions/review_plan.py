@@ -11,7 +11,7 @@ from hookc_runtime import desktop
 from hookc_runtime.actions import Step, track_plan
 from hookc_runtime.placeholders import printable
 from hookc_runtime.plan_series import Series
-from hookc_runtime.plan_server import PlanServer, Unreachable
+from hookc_runtime.plan_server import APPROVED, CHANGES, PlanServer, Unreachable
 from hookc_runtime.redact import MARK, redact
 
 TYPE_CHECKING = False
@@ -79,7 +79,7 @@ def _wait(step: Step, server: PlanServer, series: Series) -> Json:
             heard = time.time()
             if series.is_replaced(latest):
                 return {"status": "replaced"}
-            if latest.get("status") in ("approved", "building_consensus"):
+            if latest.get("status") in (APPROVED, CHANGES):
                 return {**latest, "comments": server.comments(series.posted)}
         except Unreachable:
             if time.time() - heard > _PATIENCE_SECONDS:
@@ -95,12 +95,12 @@ def _conclude(
     status, content = outcome["status"], str(outcome.get("content", ""))
     comments = _comments(outcome.get("comments", []), content)
     edited = content.strip() != series.content.strip()
-    if status == "approved":
+    if status == APPROVED:
         text = _with_secrets_back(content, plan, extra) if edited else plan
         text += f"\n\n## The reviewer's comments\n\n{comments}" if comments else ""
         step.answer.updated_input = {**step.call.input, "plan": text}
         step.say("allow", "The reviewer approved the plan.")
-    elif status == "building_consensus":
+    elif status == CHANGES:
         text = "The reviewer asks for changes. Revise the plan and submit it again."
         text += f"\n\n{comments}" if comments else ""
         step.say(

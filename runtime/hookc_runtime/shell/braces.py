@@ -10,6 +10,11 @@ MAX_WORDS = 4096
 MAX_RANGE = 256
 
 
+def spellings_of(text: str) -> list[str]:
+    """For text that has no quoting, such as a pattern."""
+    return ["".join(part.text for part in parts) for parts in expand_braces([Part("text", text)])]
+
+
 def expand_braces(parts: list[Part]) -> list[list[Part]]:
     atoms: list[Part] = []
     for part in parts:

@@ -136,12 +136,11 @@ def files_at(path: str, role: str) -> list[File]:
 
 def files_matching(role: str, folder: str, pattern: str) -> list[File]:
     """For a search tool's file pattern: the place that it names, and what it matches there."""
-    from hookc_runtime.shell.braces import expand_braces
-    from hookc_runtime.shell.syntax import Part
+    from hookc_runtime.shell.braces import spellings_of
 
     found = []
-    for parts in expand_braces([Part("text", pattern)]):
-        text = "".join(part.text for part in parts).replace("**/", "")
+    for spelling in spellings_of(pattern):
+        text = spelling.replace("**/", "")
         found += files_at(paths.join(folder, text), "look")
         found += files_named(
             role, Word(text, True, text if paths.has_wildcard(text) else ""), folder
