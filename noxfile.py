@@ -2,14 +2,17 @@
 
 import os
 import shutil
-import subprocess
 import tempfile
 from pathlib import Path
 
 import nox
 
-nox.options.sessions = ["lint", "runtime39", "client", "tests"]
+nox.options.sessions = ["lint", "client", "tests"]
 nox.options.reuse_venv = "yes"
+
+CPYTHONS = ["3.9", "3.10", "3.11", "3.12", "3.13", "3.14", "3.15"]
+# For the versions between the oldest and the newest: what depends on the interpreter.
+ABOUT_INTERPRETERS = [f"tests/runtime/test_{name}.py" for name in ("interpreters", "faults", "run")]
 
 
 def _missing(session: nox.Session, what: str) -> None:
@@ -19,6 +22,16 @@ def _missing(session: nox.Session, what: str) -> None:
 def _pytest(session: nox.Session, *arguments: str, **env: str) -> None:
     session.install("-e", ".[test]")
     session.run("pytest", "-q", "-n", "auto", *arguments, *session.posargs, env=env)
+
+
+def _from_conda_forge(session: nox.Session, package: str, program: str) -> str:
+    folder = (session.cache_dir / package.replace("=", "")).resolve()
+    if not (folder / "bin" / program).exists():
+        if not shutil.which("micromamba"):
+            _missing(session, "micromamba")
+        create = ["micromamba", "create", "-y", "-q", "-p", folder, "-c", "conda-forge", package]
+        session.run(*create, external=True)
+    return str(folder / "bin" / program)
 
 
 @nox.session
@@ -41,14 +54,37 @@ def lint(session: nox.Session) -> None:
 
 
 @nox.session
-def runtime39(session: nox.Session) -> None:
-    """The runtime's tests, with the hooks running on Python 3.9."""
-    probe = ["python3.9", "-c", "import sys; print(sys.executable, end='')"]
-    env = {**os.environ, "PYENV_VERSION": "3.9"}  # for where it is a pyenv shim
-    found = shutil.which(probe[0]) and subprocess.run(probe, env=env, capture_output=True).stdout
-    if not found:
-        _missing(session, "Python 3.9")
-    _pytest(session, "tests/runtime", HOOKC_TEST_PYTHON=os.fsdecode(found))
+def runtime(session: nox.Session) -> None:
+    """The runtime's tests on each CPython, on PyPy, and with CPython's internals switched off."""
+    session.install("-e", ".[test]")
+    runs = {version: (f"python={version}", "python3") for version in CPYTHONS}
+    runs.update({"pypy": ("pypy3.9", "pypy3"), "public": (f"python={CPYTHONS[-1]}", "python3")})
+    for name in session.posargs or runs:
+        env = {
+            "HOOKC_TEST_PYTHON": _from_conda_forge(session, *runs[name]),
+            "HOOKC_NO_INTERNALS": "1" if name == "public" else "",
+        }
+        # The launcher's property test starts no Python, so `tests` covers it.
+        chosen = ABOUT_INTERPRETERS if name in CPYTHONS[1:-1] else ["tests/runtime"]
+        session.log(f"The hooks run on {name}")
+        session.run("pytest", "-q", "-n", "auto", *chosen, "-k", "not launcher_settles", env=env)
+
+
+@nox.session
+def compiler(session: nox.Session) -> None:
+    """Installs the compiler on the oldest and the newest Python, and runs its tests there."""
+    for version in ("3.10", CPYTHONS[-1]):
+        folder = Path(session.create_tmp(), version).resolve()
+        python = _from_conda_forge(session, f"python={version}", "python3")
+        session.run(python, "-m", "venv", "--clear", folder, external=True)
+        needed = ["hypothesis", "jsonschema", "pytest", "pytest-timeout", "pytest-xdist", "ruff"]
+        session.run(folder / "bin/pip", "install", "-q", ".", *needed, external=True)
+        chosen = [
+            f"tests/compiler/test_{n}.py" for n in ("diagnostics", "plan_and_apply", "schema")
+        ]
+        session.run(
+            folder / "bin/pytest", "-q", "-n", "auto", *chosen, "tests/insight", external=True
+        )
 
 
 @nox.session

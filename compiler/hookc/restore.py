@@ -7,7 +7,7 @@ from pathlib import Path
 
 from hookc.failure import Failure
 from hookc_runtime import snapshots
-from hookc_runtime.process import git
+from hookc_runtime.process import git, git_environment
 from hookc_runtime.project import Checkout
 
 
@@ -20,9 +20,10 @@ def _entries(checkout: Checkout, tree: str) -> dict[str, tuple[str, str]]:
     }
 
 
-def restore_tree(checkout: Checkout, tree: str, cause: str) -> str:
+def restore_snapshot(checkout: Checkout, snapshot: str, cause: str) -> str:
     """Returns the id of the snapshot that holds the state from before."""
-    top, wanted = Path(checkout.top), _entries(checkout, tree)
+    top, wanted = Path(checkout.top), _entries(checkout, f"{snapshots.prefix(checkout)}/{snapshot}")
+    unseen = snapshots.left_out(checkout, snapshot)
     # Ignored files that stand in the way are saved too, since they are about to be replaced.
     above = {parent.as_posix() for name in wanted for parent in Path(name).parents[:-1]}
     links = [name for name in above if (top / name).is_symlink() or (top / name).is_file()]
@@ -33,15 +34,18 @@ def restore_tree(checkout: Checkout, tree: str, cause: str) -> str:
     for name in wanted:
         if (top / name).is_dir() and not (top / name).is_symlink():
             in_the_way += [path.relative_to(top).as_posix() for path in (top / name).rglob("*")]
-    saved = snapshots.save(checkout, cause, in_the_way)
+    saved = snapshots.save(checkout, cause, in_the_way)[0]
     present = _entries(checkout, f"{snapshots.prefix(checkout)}/{saved}")
     for name in present:
-        if present[name] != wanted.get(name):
+        if present[name] != wanted.get(name) and name not in unseen:
             (top / name).unlink()
             with contextlib.suppress(OSError):
                 os.removedirs((top / name).parent)
     command = ["git", "cat-file", "--batch"]
-    with subprocess.Popen(command, cwd=top, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as blobs:
+    pipe = subprocess.PIPE
+    with subprocess.Popen(
+        command, cwd=top, env=git_environment(), stdin=pipe, stdout=pipe
+    ) as blobs:
         assert blobs.stdin and blobs.stdout
         for name, (mode, blob) in wanted.items():
             if present.get(name) != (mode, blob):

@@ -3,8 +3,25 @@
 Python compiles this file on every run, so all it does is to start loader.py, from its cache.
 """
 
-import marshal
 import sys
+
+if not (
+    sys.implementation.name == "cpython"
+    and sys.version_info < (3, 16)
+    and "hookc_public" not in sys._xoptions
+):
+    import pathlib
+
+    package = pathlib.Path(__file__).parent
+    if not all(b"# End of the generated" in p.read_bytes()[-80:] for p in package.rglob("*.py")):
+        sys.exit(1)
+    sys.path.insert(0, str(package.parent))
+    sys.dont_write_bytecode = True
+    from hookc_runtime.main import main
+
+    main(sys.argv[1:4], lambda: None)
+
+import marshal
 from _imp import source_hash
 
 name = "code/" + source_hash(0, ascii(__file__ + sys.version).encode()).hex()

@@ -54,4 +54,4 @@ class Answer:
             self.errors.append(f"{rule}: {cause}")
             self.say("warn", rule, f"could not run: {cause}")
         if on_error != "ignore":
-            self.say(on_error, rule, f"hookc could not check this call: {cause}")
+            self.say(on_error, rule, f"could not check this call: {cause}")

@@ -3,13 +3,18 @@
 from __future__ import annotations
 
 from hookc_runtime import match, paths
+from hookc_runtime.command_patterns import APPROVES
 from hookc_runtime.match import Hit
+from hookc_runtime.shell.arguments import arguments_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from hookc_runtime.jsonio import Json
     from hookc_runtime.payload import Call
     from hookc_runtime.shell.line import Command, File, Line
+
+
+_SEARCHING = ("grep", "egrep", "fgrep", "rg", "diff")
 
 
 def approval(rules: list[Json], call: Call) -> tuple[list[Hit], str]:
@@ -19,11 +24,21 @@ def approval(rules: list[Json], call: Call) -> tuple[list[Hit], str]:
     if obstacle:
         return [], obstacle
     hits: dict[str, Hit] = {}
-    commands: list[Command | None] = [c for c in line.commands if not c.only_text] if line else []
+    commands: list[Command | None] = [
+        command
+        for command in (line.commands if line else ())
+        if not (command.only_text or command.guessed)
+    ]
     for command in commands or [None]:
-        rule = next((rule for rule in rules if _covers(rule, call, command)), None)
-        if rule is None:
-            return [], f"no allow rule covers {f'`{command.text}`' if command else 'it'}"
+        why = f"no allow rule covers {f'`{command.text}`' if command else 'it'}"
+        for rule in rules:
+            if _covers(rule, call, command):
+                hidden = _hidden_files(rule, call, command) if command else ""
+                if not hidden:
+                    break
+                why = hidden
+        else:
+            return [], why
         hits.setdefault(rule["name"], Hit(rule, call)).commands += [command] if command else []
     return list(hits.values()), ""
 
@@ -50,11 +65,44 @@ def _obstacle(line: Line) -> str:
     return ""
 
 
+def _hidden_files(rule: Json, call: Call, command: Command) -> str:
+    """For a rule that goes by files: why the command may use others than those that it names."""
+    conditions = [*rule["match"], *rule.get("unless", [])]
+    if not any(key != "changed" for one in conditions for key in match.keys_of(one)):
+        return ""
+    for form in command.forms:
+        arguments = arguments_of(form)
+        unknown = arguments.unknown_option if "exact" in arguments.row.traits else ""
+        if form.program == "find":
+            from hookc_runtime.shell.find import Find
+
+            unknown = Find(form.words).unknown_option
+        if unknown:
+            return f"hookc cannot vouch for `{unknown}` of {arguments.key}"
+    if call.line and any(one.guessed and one.span == command.span for one in call.line.commands):
+        return f"an unknown option hides what `{command.text}` runs"
+    if command.forms[-1].program not in _SEARCHING:
+        return ""
+    from hookc_runtime.path_patterns import may_match
+    from hookc_runtime.shell.searches import Unlisted, searched_by
+
+    try:
+        files = searched_by(command.forms[-1])
+    except Unlisted as error:
+        return str(error)
+    excuses = [one for one in rule.get("unless", []) if match.holds_for_call(one, call)]
+    names = [text for one in excuses for text in one.get("reads", [])]
+    for file in [*may_match(names, files), *(file for file in files if file.path != file.given)]:
+        if match.excused(excuses, rule, call, command, file):
+            return f"the search would open {call.project.within(file.path, call.root) or file.path}"
+    return ""
+
+
 def _covers(rule: Json, call: Call, command: Command | None) -> bool:
     for condition in rule["match"]:
         if not match.holds_for_call(condition, call):
             continue
-        if not match.holds_for_command(condition, call, command, as_written=True):
+        if not match.holds_for_command(condition, call, command, APPROVES):
             continue
         files = call.files_of(command)
         keys = match.keys_of(condition)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from hookc_runtime.paths import stars_match
-from hookc_runtime.shell.arguments import Arguments, arguments_of, table_name
+from hookc_runtime.shell.arguments import Arguments, arguments_of, readings_of, table_name
 from hookc_runtime.shell.programs import HARMLESS_OWN_OPTIONS
 from hookc_runtime.text_patterns import any_matches, text_matches
 
@@ -12,16 +12,22 @@ if TYPE_CHECKING:
     from hookc_runtime.jsonio import Json
     from hookc_runtime.shell.line import Command, Form, Word
 
+# What a match leads to, which decides the side that doubt falls on.
+STOPS = "stops"  # a guard's `match`: any reading of the command will do
+EXCUSES = "excuses"  # a guard's `unless`: the likeliest reading, and the values that count
+APPROVES = "approves"  # an allow's `match`: the command as written, and every word tested
+WITHHOLDS = "withholds"  # an allow's `unless`: any reading, and any abbreviation of a flag
 
-def matching_form(patterns: list[Json], command: Command, as_written: bool = False) -> Form | None:
-    for form in command.forms[:1] if as_written else command.forms:
+
+def matching_form(patterns: list[Json], command: Command, side: str = STOPS) -> Form | None:
+    for form in command.forms[:1] if side == APPROVES else command.forms:
         for pattern in patterns:
-            if not shortfall(pattern, form, command, as_written):
+            if not shortfall(pattern, form, command, side):
                 return form
     return None
 
 
-def shortfall(pattern: Json, form: Form, command: Command, strict: bool = False) -> str:
+def shortfall(pattern: Json, form: Form, command: Command, side: str = STOPS) -> str:
     """The first key of the pattern that does not hold, or "" if it matches."""
     if "glob" in pattern:
         glob = pattern["glob"]
@@ -29,27 +35,56 @@ def shortfall(pattern: Json, form: Form, command: Command, strict: bool = False)
         return "" if bare or text_matches(pattern, form.text) else "text"
     if "regex" in pattern or "contains" in pattern:
         return "" if text_matches(pattern, form.text) else "text"
-    operands = None
+    missed = "program"
     for steps in pattern.get("program") or [[["*"]]]:
         if _named(steps[0], form.program) or (form.words and table_name(form.program) in steps[0]):
-            values = pattern.get("values", [])
-            valued = tuple(name for value in values for name in value["options"])
-            arguments = Arguments(form.words, valued) if valued else arguments_of(form)
-            operands = _after_subcommands(steps[1:], arguments, strict)
-            if operands is not None:
-                break
-    if operands is None:
-        return "program"
+            for arguments in _readings(pattern, form, side):
+                operands = _after_subcommands(steps[1:], arguments, side == APPROVES)
+                if operands is not None:
+                    missed = _lacking_words(pattern, arguments, operands, command, side)
+                    if not missed:
+                        return _lacking_input(pattern, command)
+    return missed
+
+
+def _readings(pattern: Json, form: Form, side: str) -> list[Arguments]:
+    if "values" in pattern:
+        valued = tuple(name for value in pattern["values"] for name in value["options"])
+        return [Arguments(form.words, valued)]
+    return readings_of(form) if side in (STOPS, WITHHOLDS) else [arguments_of(form)]
+
+
+def _lacking_words(
+    pattern: Json, arguments: Arguments, operands: list[Word], command: Command, side: str
+) -> str:
     if "flags" in pattern and not any(
-        all(arguments.has(*spellings) for spellings in wanted) for wanted in pattern["flags"]
+        all(_has_flag(arguments, spellings, side) for spellings in wanted)
+        for wanted in pattern["flags"]
     ):
         return "flags"
-    for value in values:
+    for value in pattern.get("values", ()):
         given = [word.text for name, word in arguments.values if name in value["options"]]
-        if not _hold(value["patterns"], given, strict):
+        if command.message is not None and {"-m", "--message"} & set(value["options"]):
+            given = [*given * (side != EXCUSES), command.message]
+        elif side == EXCUSES and "last" in arguments.row.traits:
+            given = given[-1:]
+        if not _hold(value["patterns"], given, side == APPROVES):
             return "values"
-    if "operand" in pattern and not _hold(pattern["operand"], [w.text for w in operands], strict):
-        return "operand"
+    if "operand" in pattern:
+        if not _hold(pattern["operand"], [word.text for word in operands], side == APPROVES):
+            return "operand"
+    return ""
+
+
+def _has_flag(arguments: Arguments, spellings: list[str], side: str) -> bool:
+    if side != WITHHOLDS:
+        return arguments.has(*spellings)
+    unknown = [flag for flag in arguments.flags if flag not in arguments.row.options]
+    starts = tuple(flag for flag in unknown if flag[:2] == "--" and len(flag) > 2)
+    return arguments.has(*spellings) or any(flag.startswith(starts) for flag in spellings)
+
+
+def _lacking_input(pattern: Json, command: Command) -> str:
     if "input" in pattern and not (command.input and any_matches(pattern["input"], command.input)):
         return "input"
     if "from" in pattern and not _fed_by(pattern["from"], command.feeders, command):

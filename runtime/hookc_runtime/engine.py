@@ -21,26 +21,29 @@ if TYPE_CHECKING:
 
 _STOPPING = ("deny", "ask")
 _WITHOUT_EFFECTS = ("deny", "ask", "allow", "rewrite", "warn", "context")
-_NOT_WHEN_DENIED = ("run", "require", "snapshot", "review_plan", "track_turn", "track_plan")
+_CHECKS = ("require", "review_plan")
+_EFFECTS = ("run", "snapshot", "track_turn", "track_plan")
 _GUARDED_EVENTS = ("PreToolUse", "PermissionRequest", "PreSkillShellCommand")
 
 
-def decide(call: Call, rules: RuleSet, dry: bool = False) -> Answer:
-    """With `dry`, nothing is run, sent or stored."""
+def decide(call: Call, rules: RuleSet, answer: Answer, dry: bool = False) -> None:
+    """Fills the answer, which keeps what was decided even if this raises.
+
+    With `dry`, nothing is run, sent or stored.
+    """
     call.check()
     call.install = system.short_hash(rules.folder)
-    return _Run(call, rules, dry).answer_all()
+    _Run(call, rules, answer, dry).answer_all()
 
 
 class _Run:
-    def __init__(self, call: Call, rules: RuleSet, dry: bool) -> None:
-        self.call, self.rules, self.dry = call, rules, dry
+    def __init__(self, call: Call, rules: RuleSet, answer: Answer, dry: bool) -> None:
+        self.call, self.rules, self.answer, self.dry = call, rules, answer, dry
         self.traits: Json = rules.events.get(call.event, {})
-        self.answer = Answer()
         self.order: dict[str, int] = {}
         self.seconds: dict[str, float] = {}
 
-    def answer_all(self) -> Answer:
+    def answer_all(self) -> None:
         answer, original = self.answer, self.call
         with TimeLimit():
             candidates = self.rules.candidates(original)
@@ -53,13 +56,7 @@ class _Run:
             self._note_order(
                 self.rules.of_event(original.event) if self.call is not original else []
             )
-        self._carry_out(hits)
-        if self.call.event == "PermissionRequest" or self.call.input is not original.input:
-            self._heed_other_scopes(original)
-        if not answer.decision and not answer.errors:
-            for hit in hits:
-                if hit.rule["action"] == "judge" and not answer.decision:
-                    self._act(hit)
+        self._carry_out(hits, original)
         if self.call.event == "PermissionRequest" and answer.decision == "ask":
             answer.drop("ask")  # the prompt is on its way already
             answer.drop("allow")
@@ -68,7 +65,6 @@ class _Run:
         answer.remarks.sort(key=lambda remark: self.order.get(remark.rule, len(self.order)))
         if not self.dry:
             self._remember()
-        return answer
 
     def _note_order(self, rules: list[Json]) -> None:
         self.order.update({rule["name"]: index for index, rule in enumerate(rules)})
@@ -97,14 +93,15 @@ class _Run:
             self._attempt(allowing[0], lambda: hits.extend(approval(allowing, call)[0]))
         return hits
 
-    def _hit(self, rule: Json, call: Call) -> Hit | None:
-        if self.rules.scope != "user" and self.rules.is_replaced(rule):
+    def _hit(self, rule: Json, call: Call, rules: RuleSet | None = None) -> Hit | None:
+        rules = rules or self.rules
+        if rules.scope != "user" and rules.is_replaced(rule):
             return None
         if id(rule) not in call.hits:
             self._attempt(rule, lambda: call.hits.update({id(rule): find_hit(rule, call)}))
         hit = call.hits.get(id(rule))
         # For a user's rule the question costs a process, so it waits for a hit.
-        return hit if hit and not self.rules.is_replaced(rule) else None
+        return hit if hit and not rules.is_replaced(rule) else None
 
     def _attempt(self, rule: Json, work: Callable[[], None]) -> None:
         """One rule's failure leaves the others to decide."""
@@ -132,58 +129,85 @@ class _Run:
             milliseconds = round(self.seconds.get(rule["name"], 0) * 1000, 2)
             self.answer.fired[rule["name"]] = {"action": rule["action"], "ms": milliseconds}
 
-    def _carry_out(self, hits: list[Hit]) -> None:
-        """In file order. But what may deny a call goes first, since a denial skips the effects."""
-        answer = self.answer
-        hits = [hit for hit in hits if hit.rule["action"] != "judge"]
-        gates = self.traits.get("gates", False)
-        first = [hit for hit in hits if gates and hit.rule["action"] in (*_STOPPING, "script")]
-        for hit in first:
-            self._act(hit)
-        denied_outright = answer.decision == "deny"
-        for hit in hits:
-            action = hit.rule["action"]
-            denied = denied_outright or (answer.decision == "deny" and action != "require")
-            unheard = action == "context" and self.call.event != "PreToolUse"
-            if hit not in first and not (
-                gates and denied and (action in _NOT_WHEN_DENIED or unheard)
-            ):
-                self._act(hit)
-        if answer.updated_input is not None and self.call.event == "PreToolUse":
-            if answer.updated_input is not self.call.input:  # a script changed it
-                self._follow_rewrite()
-                if any(hit.rule["action"] == "allow" for hit in hits):
-                    answer.drop("allow")  # they approved the input as it was
-                self._stop_by(self.rules, self.call)
+    def _carry_out(self, hits: list[Hit], original: Call) -> None:
+        """In file order. But all that may deny a call goes first, since a denial skips effects."""
+        answer, gates = self.answer, self.traits.get("gates", False)
+        waiting = list(hits)
 
-    def _stop_by(self, rules: RuleSet, call: Call) -> None:
+        def take(wanted: Callable[[str], bool]) -> list[Hit]:
+            taken = [hit for hit in waiting if wanted(hit.rule["action"])]
+            waiting[:] = [hit for hit in waiting if not wanted(hit.rule["action"])]
+            return taken
+
+        judges = take(lambda action: action == "judge")
+        checks = take(lambda action: gates and action in _CHECKS)
+        effects = take(lambda action: gates and action in _EFFECTS)
+        contexts = take(lambda action: gates and action == "context")
+        for hit in take(lambda action: action in _STOPPING and gates) + waiting:
+            self._act(hit)
+        if self.call.event == "PreToolUse" and answer.updated_input not in (None, self.call.input):
+            self._follow_rewrite()  # a script changed it
+            if any(hit.rule["action"] == "allow" for hit in hits):
+                answer.drop("allow")  # they approved the input as it was
+            self._stop_by(self.rules)
+        for peer in self._peers() if self.call.input is not original.input else ():
+            self._stop_by(peer)  # other scopes never see this one's rewrite
+        acts = checks or judges or any("serves" not in hit.rule for hit in effects)
+        goes_on = answer.decision != "deny" and not (gates and acts and self._denied_elsewhere())
+        for hit in checks if goes_on else ():
+            self._act(hit)
+        if self.call.event == "PermissionRequest":
+            self._keep_raised_prompt(original, bool(judges))
+        for hit in judges if goes_on else ():
+            if not answer.decision and not answer.errors:
+                self._act(hit)
+        goes_on = goes_on and answer.decision != "deny"
+        for hit in contexts if goes_on or self.call.event == "PreToolUse" else ():
+            self._act(hit)
+        for hit in effects if goes_on else ():
+            self._act(hit)
+
+    def _peers(self) -> list[RuleSet]:
+        found: list[RuleSet] = []
+        for folder in self.rules.peer_folders():
+            try:
+                found.append(self.rules.peer(folder))
+            except ValueError as error:
+                self.answer.fail("hookc", error, self.rules.options["on_error"])
+        return found
+
+    def _stop_by(self, rules: RuleSet) -> None:
         """Lets these rules' guards deny the call, or ask about it."""
         with TimeLimit():
-            for rule in rules.candidates(call):
+            for rule in rules.candidates(self.call):
                 if rule["action"] in _STOPPING and rule["name"] not in self.answer.fired:
-                    hit = find_hit(rule, call)
-                    if hit and not rules.is_replaced(rule):
-                        self._act(hit)
+                    self._act(self._hit(rule, self.call, rules))
 
-    def _heed_other_scopes(self, original: Call) -> None:
-        """Other scopes never see this one's rewrite, and their prompts are theirs to keep."""
+    def _denied_elsewhere(self) -> bool:
+        """Each scope answers by itself, but none acts for a call that another one denies."""
+        try:
+            with TimeLimit():
+                return any(
+                    rule["action"] == "deny" and find_hit(rule, self.call)
+                    for peer in map(self.rules.peer, self.rules.peer_folders())
+                    for rule in peer.candidates(self.call)
+                    if not peer.is_replaced(rule)
+                )
+        except Exception:
+            return False  # that scope reports its own fault
+
+    def _keep_raised_prompt(self, original: Call, has_judge: bool) -> None:
+        """A prompt that a rule raised, in any scope, is the person's to answer."""
         call, answer = self.call, self.answer
-        if call.event != "PermissionRequest":
-            for peer in self.rules.peers():
-                self._stop_by(peer, call)
-            return
-        actions = [rule["action"] for rule in self.rules.candidates(call)]
-        if answer.decision != "allow" and (answer.decision or "judge" not in actions):
+        if answer.decision != "allow" and (answer.decision or not has_judge):
             return
         if any(fired["action"] == "review_plan" for fired in answer.fired.values()):
             return  # a person has answered
         before = original.with_input(original.input, "PreToolUse")
         with TimeLimit():
             raised = system.exists(state.path_of(_asked(call, call.input))) or any(
-                rule["action"] in _STOPPING
-                and find_hit(rule, before)
-                and not scope.is_replaced(rule)
-                for scope in [self.rules, *self.rules.peers()]
+                rule["action"] in _STOPPING and self._hit(rule, before, scope)
+                for scope in [self.rules, *self._peers()]
                 for rule in scope.candidates(before)
             )
         if raised:

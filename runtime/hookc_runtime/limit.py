@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-import _signal  # type: ignore[import-not-found]
+from hookc_runtime.interpreter import HAS_INTERNALS
+
+_signal = __import__("_signal" if HAS_INTERNALS else "signal")
 
 SECONDS = 5
 _AFTERWARDS = 0.25  # for each further rule, once the limit was reached

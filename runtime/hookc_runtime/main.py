@@ -29,7 +29,7 @@ def main(arguments: list[str], save_cache: Callable[[], None]) -> None:
         raw = _read_payload()
         rules = RuleSet.load(folder.replace("\\", "/"))
         call = Call(event, _parse(raw), rules.project, raw)
-        answer = decide(call, rules, dry=call.is_probe)
+        decide(call, rules, answer, dry=call.is_probe)
     except Exception as error:
         guarded = rules is None or call is None or rules.guards(call)
         answer.fail("hookc", error, on_error if guarded else "ignore")

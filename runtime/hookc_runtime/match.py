@@ -25,26 +25,41 @@ class Hit:
 
 
 def find_hit(rule: Json, call: Call) -> Hit | None:
-    hit = None
+    """What one command cannot be checked for does not undo a match on another."""
+    hit, failure = Hit(rule, call), None
+    found = False
     excuses = [one for one in rule.get("unless", []) if holds_for_call(one, call)]
     for condition in rule.get("match") or [{}]:
-        if not holds_for_call(condition, call):
-            continue
-        for command in _commands_for([condition, *excuses], rule, call):
-            if not holds_for_command(condition, call, command):
-                continue
-            for file in _files_for(condition, excuses, rule, call, command):
-                if (
-                    holds_for_file(condition, rule, call, command, file)
-                    and in_folder(
-                        rule, call, command, file if keys_of(condition) or not command else None
-                    )
-                    and not excused(excuses, rule, call, command, file)
-                ):
-                    hit = hit or Hit(rule, call)
-                    hit.commands += [command] if command else []
-                    hit.files += [file] if file else []
-    return hit
+        try:
+            applies = holds_for_call(condition, call)
+            for command in _commands_for([condition, *excuses], rule, call) if applies else ():
+                try:
+                    found = _add_matches(hit, condition, excuses, command) or found
+                except paths.TooLarge as error:
+                    failure = error
+        except Exception:
+            if not found:
+                raise
+            break
+    if failure and not found:
+        raise failure
+    return hit if found else None
+
+
+def _add_matches(hit: Hit, condition: Json, excuses: list[Json], command: Command | None) -> bool:
+    rule, call, found = hit.rule, hit.call, False
+    if not holds_for_command(condition, call, command):
+        return False
+    for file in _files_for(condition, excuses, rule, call, command):
+        if (
+            holds_for_file(condition, rule, call, command, file)
+            and in_folder(rule, call, command, file if keys_of(condition) or not command else None)
+            and not excused(excuses, rule, call, command, file)
+        ):
+            found = True
+            hit.commands += [command] if command else []
+            hit.files += [file] if file else []
+    return found
 
 
 def keys_of(condition: Json) -> list[str]:
@@ -77,8 +92,9 @@ def _files_for(
 def excused(
     excuses: list[Json], rule: Json, call: Call, command: Command | None, file: File | None
 ) -> bool:
+    side = "withholds" if rule["action"] == "allow" else "excuses"
     return any(
-        holds_for_command(excuse, call, command)
+        holds_for_command(excuse, call, command, side)
         # An excuse must cover the file itself, not merely something beneath it.
         and holds_for_file(excuse, rule, call, command, file, reach=rule["action"] == "allow")
         for excuse in excuses
@@ -103,14 +119,14 @@ def holds_for_call(condition: Json, call: Call) -> bool:
 
 
 def holds_for_command(
-    condition: Json, call: Call, command: Command | None, as_written: bool = False
+    condition: Json, call: Call, command: Command | None, side: str = "stops"
 ) -> bool:
     if "command" in condition:
         if command is None:
             return False
         from hookc_runtime.command_patterns import matching_form
 
-        if not matching_form(condition["command"], command, as_written):
+        if not matching_form(condition["command"], command, side):
             return False
     if "opaque" in condition:
         line = call.line
@@ -163,7 +179,9 @@ def _exists(
     hit.commands, hit.files = [command] if command else [], [file] if file else []
     folder = call.project.folder(condition.get("in", ""), file.path if file else call.cwd)
     for template in condition["exists"]:
-        path = Values(hit, folder).text(template)
+        path = Values(hit, folder).text(
+            template, paths.escape_wildcards if "*" in template else str
+        )
         path = call.project.home + path[1:] if template[:2] == "~/" else path
         if system.exists(paths.join(folder, path)) or (
             "*" in template and paths.expand_wildcards(folder, path)

@@ -43,7 +43,7 @@ def accepted_name(step: Step) -> str:
 
 
 def record(names: list[str], root: str) -> None:
-    now = fingerprint.take(root, _load(names[0]))
+    now = fingerprint.take(root)
     for name in names:
         state.save(name, now, _KEPT)
 
@@ -58,7 +58,7 @@ def stands(name: str, step: Step) -> bool:
     if then is None or then["root"] != root:
         return False
     try:
-        changed = fingerprint.differences(then, fingerprint.take(root, then))
+        changed = fingerprint.differences(then, fingerprint.take(root))
     except GitError:
         return False
     inputs, base = step.options.get("inputs"), step.hit.rule.get("folder", "")

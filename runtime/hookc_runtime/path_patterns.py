@@ -86,6 +86,13 @@ def _needle(text: str) -> str:
     return _needles[text]
 
 
+def may_match(texts: list[str], files: list[File]) -> list[File]:
+    """A quick first sieve for many files."""
+    everything = "\n".join([file.path for file in files]).lower()
+    needles = [n for n in {_needle(text) for text in texts if text[0] != "!"} if n in everything]
+    return [file for file in files if any(n in file.path.lower() for n in needles)]
+
+
 def path_matches(texts: list[str], file: File, project: Project, base: str, reach: bool) -> bool:
     """The last pattern that matches decides. With `reach`, a tree counts for what is beneath."""
     folders = {"root": "/", "home": project.home, "base": project.folder(base, file.path)}

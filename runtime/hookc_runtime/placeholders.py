@@ -9,6 +9,8 @@ from hookc_runtime.text_patterns import as_text
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
+
     from hookc_runtime.jsonio import Json
     from hookc_runtime.match import Hit
 
@@ -67,18 +69,20 @@ class Values:
             return call.root
         return ", ".join(as_text(value) for value in values_at(call.data, name))
 
-    def text(self, template: str) -> str:
+    def text(self, template: str, escaped: Callable[[str], str] = str) -> str:
         if "{{" not in template:
             return template
-        return regex(PLACEHOLDER).sub(lambda found: printable(self.value(found[1])), template)
+        return regex(PLACEHOLDER).sub(
+            lambda found: escaped(printable(self.value(found[1]))), template
+        )
 
-    def invocations(self, command: Json) -> list[Invocation]:
-        """One for each file if the command names {{ file }}, and none if its files are gone."""
+    def invocations(self, command: Json, existing: bool = False) -> list[Invocation]:
+        """One for each file if the command names {{ file }}, and none if it has no files."""
         names: dict[str, str] = command.get("variables", {})
         per_file = any(name.partition(".")[0] == "file" for name in names.values())
         files = []
         if per_file or command.get("files"):
-            files = [path for path in self.files() if system.exists(path)]
+            files = [path for path in self.files() if not existing or system.exists(path)]
             if not files:
                 return []
         arguments = [self._shown(path) for path in files] if command.get("files") else []

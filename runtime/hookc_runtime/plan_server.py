@@ -23,7 +23,9 @@ _START_SECONDS = 15
 
 
 class Unreachable(Exception):
-    pass
+    def __init__(self, cause: str, status: int = 0) -> None:
+        super().__init__(cause)
+        self.status = status
 
 
 def running_here() -> str:
@@ -70,7 +72,12 @@ class PlanServer:
         try:
             response = web.request(self.base + path, body)
             if response.status not in (200, 201):
-                raise OSError(f"it answered HTTP {response.status}")
+                cause = f"{self.base} answered {response.failure()}"
+                if response.status == 413:
+                    size = len(json.dumps(body, ensure_ascii=False).encode(errors="replace"))
+                    cause = f"it is too large for {self.base} (HTTP 413, {size / 1000:,.0f} kB"
+                    cause += "; PACT takes 100 kB)" if self.name else ")"
+                raise Unreachable(cause, response.status)
             value = json.loads(response.body)
             if not isinstance(value, kind):
                 raise ValueError("its answer has the wrong shape")

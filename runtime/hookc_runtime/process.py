@@ -172,14 +172,27 @@ class GitError(Exception):
     pass
 
 
+# These would point git at another repository or index, or change what a path means.
+_NOT_FOR_GIT = (
+    "GIT_DIR GIT_WORK_TREE GIT_INDEX_FILE GIT_COMMON_DIR GIT_OBJECT_DIRECTORY GIT_NAMESPACE "
+    "GIT_ALTERNATE_OBJECT_DIRECTORIES GIT_CEILING_DIRECTORIES GIT_PREFIX GIT_LITERAL_PATHSPECS "
+    "GIT_GLOB_PATHSPECS GIT_NOGLOB_PATHSPECS GIT_ICASE_PATHSPECS"
+).split()
+
+
+def git_environment() -> dict[str, str]:
+    return {name: value for name, value in environment().items() if name not in _NOT_FOR_GIT}
+
+
 def git(
     folder: str, *arguments: str, text: str = "", variables: dict[str, str] | None = None
 ) -> str:
+    """Always on the repository that holds the folder."""
     try:
         done = subprocess.run(
             ["git", "--no-optional-locks", *arguments],
             cwd=folder,
-            env=environment(variables),
+            env={**git_environment(), **(variables or {})},
             input=os.fsencode(text),
             capture_output=True,
             timeout=GIT_SECONDS,
@@ -192,10 +205,15 @@ def git(
 
 
 def is_tracked(folder: str, path: str) -> bool:
-    """Whether git holds this path, anything beneath it, or a link on the way to it."""
+    """Whether git holds this path, anything beneath it, or a link on the way to it.
+
+    If git cannot tell, as in a repository that it refuses, it counts as tracked.
+    """
+    from hookc_runtime.project import Project
+
     try:
         tracked = git(folder, "ls-files", "-z", "--", ":(icase)" + path.partition("/")[0])
     except GitError:
-        return False
+        return Project(folder).checkout_of(folder) is not None
     names = [name + "/" for name in tracked.lower().split("\0") if name]
     return any(name.startswith(path + "/") or (path + "/").startswith(name) for name in names)

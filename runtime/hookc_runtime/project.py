@@ -46,6 +46,14 @@ class Checkout:
     def has_ref(self, name: str) -> bool:
         """A branch or tag, or a branch of origin."""
         refs = [f"refs/{kind}/{name}" for kind in ("heads", "tags", "remotes", "remotes/origin")]
+        if system.is_folder(self.shared_dir + "/reftable"):  # it has no files to read
+            from hookc_runtime.process import GitError, git
+
+            try:
+                listed = git(self.top, "for-each-ref", "--format=%(refname)", *refs)
+            except GitError:
+                return False
+            return not set(refs).isdisjoint(listed.splitlines())
         packed = system.read_text(self.shared_dir + "/packed-refs")
         return any(
             f" {ref}\n" in packed or system.read_text(f"{self.shared_dir}/{ref}") for ref in refs

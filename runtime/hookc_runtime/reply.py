@@ -55,5 +55,5 @@ def reply(event: str, traits: Json | None, answer: Answer) -> tuple[str, str, in
     if answer.terminal:
         output["terminalSequence"] = answer.terminal
     if not status:
-        errors = "".join(f"hookc: {error}\n" for error in answer.errors)
+        errors = "".join(f"hookc: {error.removeprefix('hookc: ')}\n" for error in answer.errors)
     return jsonio.dumps(output) + "\n" if output else "", errors, status

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from hookc_runtime.jsonio import Json
     from hookc_runtime.payload import Call
 
-FORMAT = 1
+FORMAT = CHANGES_FORMAT = 1  # of rules.json and changes.json
 # A call gets `on_error` when a rule with one of these actions cannot be tried.
 GUARDS = ("deny", "ask", "rewrite", "require", "script", "review_plan")
 
@@ -73,6 +73,8 @@ class RuleSet:
         if text and self.scope in ("project", "user"):
             try:
                 changes = jsonio.loads(text)
+                if changes["format"] != CHANGES_FORMAT:
+                    return  # a newer hookc's: every rule holds
                 self.replaced = list(changes[self.scope])
                 if self.scope == "project":
                     self.options = {**self.options, **changes["options"]}
@@ -117,14 +119,19 @@ class RuleSet:
             for rule in self.of_event(call.event)
         )
 
-    def peers(self) -> list[RuleSet]:
-        """The other scopes' rules that hold in this project."""
+    def peer_folders(self) -> list[str]:
+        """Of the other scopes that have rules for this project. One may only switch rules off."""
         root = self.project.root
         folders = dict.fromkeys((f"{root}/{RULES}", f"{root}/{LOCAL_RULES}", user_rules()))
-        others = [
-            folder for folder in folders if folder != self.folder and system.is_folder(folder)
+        return [
+            folder
+            for folder in folders
+            if folder != self.folder
+            and any(n == "rules.json" or n[-3:] == ".sh" for n in system.names_in(folder))
         ]
-        return [RuleSet.load(folder, self.project) for folder in others]
+
+    def peer(self, folder: str) -> RuleSet:
+        return RuleSet.load(folder, self.project)
 
 
 def _root(scope: str, folder: str) -> str:

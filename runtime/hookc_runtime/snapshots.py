@@ -7,11 +7,13 @@ import stat
 import tempfile
 import time
 
-from hookc_runtime import fingerprint, paths, state, system
+from hookc_runtime import fingerprint, jsonio, paths, state, system
 from hookc_runtime.process import GitError, git
 from hookc_runtime.project import Checkout
 
 FORMAT = 1
+MAX_FILE = 50 * 2**20
+_LEFT_OUT = "Hookc-Left-Out: "
 _AUTHOR = {
     f"GIT_{role}_{part}": value
     for role in ("AUTHOR", "COMMITTER")
@@ -34,20 +36,27 @@ def listed(checkout: Checkout) -> list[tuple[str, str, str, str]]:
     return [(a, b, c, d) for a, b, c, d in (line.split(" ", 3) for line in text.splitlines())]
 
 
-def save(checkout: Checkout, cause: str, also: list[str] | None = None) -> str:
-    """The snapshot's id. If nothing changed since the last, that one's."""
-    tree = working_tree(checkout, also)
+def left_out(checkout: Checkout, name: str) -> list[str]:
+    """The files that were too large for this snapshot."""
+    lines = git(checkout.top, "cat-file", "commit", f"{prefix(checkout)}/{name}").splitlines()
+    return [jsonio.loads(line[len(_LEFT_OUT) :]) for line in lines if line.startswith(_LEFT_OUT)]
+
+
+def save(checkout: Checkout, cause: str, also: list[str] | None = None) -> tuple[str, list[str]]:
+    """The snapshot's id (the last one's, if nothing has changed), and the files left out."""
+    tree, large = working_tree(checkout, also)
     earlier = listed(checkout)
     if earlier and earlier[0][1] == tree:
-        return earlier[0][0]
+        return earlier[0][0], large
     message = f"{cause}\n\nHookc-Snapshot-Format: {FORMAT}\n"
+    message += "".join(f"{_LEFT_OUT}{jsonio.dumps(name)}\n" for name in large)
     commit = git(
         checkout.top, "commit-tree", "--no-gpg-sign", tree, text=message, variables=_AUTHOR
     )
     now = time.time()
     name = time.strftime("%Y%m%d-%H%M%S", time.gmtime(now)) + f"-{int(now % 1 * 1000):03}"
     git(checkout.top, "update-ref", f"{prefix(checkout)}/{name}", commit.strip())
-    return name
+    return name, large
 
 
 def prune(checkout: Checkout, keep: int) -> None:
@@ -56,18 +65,23 @@ def prune(checkout: Checkout, keep: int) -> None:
         git(checkout.top, "update-ref", "--stdin", text=old)
 
 
-def working_tree(checkout: Checkout, also: list[str] | None = None) -> str:
-    """Stores the files that git does not ignore, and `also`, and returns their tree's id."""
+def working_tree(checkout: Checkout, also: list[str] | None = None) -> tuple[str, list[str]]:
+    """Stores the files that git does not ignore, and `also` whatever their size.
+
+    Returns their tree's id, and the names of those that were too large.
+    """
     top = checkout.top
     names = git(top, "ls-files", "-z", "--cached", "--others", "--exclude-standard").split("\0")
-    names = list(dict.fromkeys(filter(None, [*names, *(also or [])])))
+    sized = [name for name in names if system.size_of(f"{top}/{name}") > MAX_FILE]
+    large = {name for name in sized if not os.path.islink(f"{top}/{name}")}.difference(also or [])
+    names = [name for name in dict.fromkeys([*names, *(also or [])]) if name and name not in large]
     known = "snapshots/" + system.short_hash(top)
     try:
         tree, stamps = _store(top, names, state.load(known, dict) or {})
     except GitError:
         tree, stamps = _store(top, names, {})  # git has since thrown a remembered blob away
     state.save(known, stamps, 50)
-    return tree
+    return tree, sorted(large)
 
 
 def _store(top: str, names: list[str], stamps: dict[str, str]) -> tuple[str, dict[str, str]]:

@@ -118,13 +118,13 @@ def forget(prefix: str) -> None:
 def trim(where: str, keep: int) -> None:
     names = system.names_in(where)
     if len(names) > keep:
-        for path in sorted((f"{where}/{name}" for name in names), key=_age)[: -keep * 3 // 4]:
+        for path in sorted((f"{where}/{name}" for name in names), key=age)[: -keep * 3 // 4]:
             for inner in system.names_in(path):
                 _remove(f"{path}/{inner}")
             _remove(path)
 
 
-def _age(path: str) -> float:
+def age(path: str) -> float:
     try:
         return os.stat(path).st_mtime
     except OSError:

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-import _imp
 import sys
+
+from hookc_runtime.interpreter import HAS_INTERNALS
 
 TYPE_CHECKING = False
 WINDOWS = sys.platform == "win32"
 
-if TYPE_CHECKING or WINDOWS:
+if TYPE_CHECKING or WINDOWS or not HAS_INTERNALS:
     import os as os
 else:
     import posix as os  # the module that `os` re-exports
@@ -77,7 +78,7 @@ def short_hash(data: str | bytes) -> str:
     """A quick hash for file names and cache stamps. Not for security."""
     if isinstance(data, str):
         data = data.encode("utf-8", "surrogatepass")
-    if len(data) > 4096:
-        return _imp.source_hash(0, data).hex()
+    if len(data) > 4096 and HAS_INTERNALS:
+        return str(__import__("_imp").source_hash(0, data).hex())
     # The built-in hash changes between Python versions, and names must not.
     return format(int.from_bytes(data + b"\x01", "little") % 0xD1B54A32D192ED03, "016x")

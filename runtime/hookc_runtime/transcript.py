@@ -41,6 +41,17 @@ def digest(payload: Json, redacted: Callable[[str], str]) -> str:
     return "\n".join([*head, *reversed(kept)])
 
 
+def has_no_call(payload: Json, start: int) -> bool:
+    """Whether the transcript has gone on from that byte, and with no tool call."""
+    try:
+        with open(str(payload.get("transcript_path")), "rb") as file:
+            file.seek(start)
+            text = file.read(_READ_BYTES)
+    except (OSError, ValueError):
+        return False
+    return 0 < len(text) < _READ_BYTES and b'"tool_use"' not in text
+
+
 def _entries(path: str) -> Iterator[tuple[str, str]]:
     try:
         with open(path, "rb") as file:

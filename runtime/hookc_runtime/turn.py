@@ -10,6 +10,9 @@ if TYPE_CHECKING:
     from hookc_runtime.jsonio import Json
     from hookc_runtime.payload import Call
 
+CALLS = "calls"  # a file for each conversation, written at each of its tool calls
+_KEPT_MARKS = 300
+
 
 def _name(call: Call, what: str) -> str:
     return f"{state.session(call.session)}/{call.install}-{what}"
@@ -30,9 +33,33 @@ def begin(call: Call, with_files: bool) -> None:
     if with_files:
         from hookc_runtime import fingerprint
 
-        earlier = _start(call)
         state.forget(_name(call, "start"))
-        state.save(_name(call, "start"), fingerprint.take(call.root, earlier))
+        state.trim(state.path_of(CALLS), _KEPT_MARKS)
+        said = system.size_of(str(call.data.get("transcript_path")))
+        state.save(_name(call, "start"), {**fingerprint.take(call.root), "transcript": said})
+
+
+def _mark(session: str) -> str:
+    """A launcher writes this file too, for ids that are safe as names."""
+    is_safe = session.replace("-", "").replace("_", "").isalnum() and session.isascii()
+    return f"{CALLS}/{session if is_safe and len(session) < 100 else system.short_hash(session)}"
+
+
+def note_call(call: Call) -> None:
+    state.write(_mark(call.session), b"\n")
+
+
+def _made_no_call(call: Call, start: Json) -> bool:
+    """A missing mark may also mean that a hook did not run, so it takes a second witness: other
+    conversations' marks, which account for the changes, or this one's transcript."""
+    began = state.age(state.path_of(_name(call, "open")))
+    names = [f"{CALLS}/{name}" for name in system.names_in(state.path_of(CALLS))]
+    marks = [name for name in names if state.age(state.path_of(name)) >= began]
+    if not began or "transcript" not in start or _mark(call.session) in marks:
+        return False
+    from hookc_runtime.transcript import has_no_call
+
+    return bool(marks) or has_no_call(call.data, start["transcript"])
 
 
 def changed_files(call: Call) -> list[str]:
@@ -40,7 +67,9 @@ def changed_files(call: Call) -> list[str]:
     from hookc_runtime.process import GitError
 
     start = _start(call)
-    now = fingerprint.take(call.root, start)
+    if start and not call.tool and _made_no_call(call, start):
+        return []
+    now = fingerprint.take(call.root)
     if start and start["root"] != now["root"]:
         start = {**start, "differs": {}}  # it moved to a worktree, which began clean
     try:

@@ -20,10 +20,26 @@ class Response:
     def __init__(self, status: int, body: bytes, retry_after: str) -> None:
         self.status, self.body, self.retry_after = status, body, retry_after
 
+    def failure(self) -> str:
+        """The status, and the cause that the body gives. It may repeat what was sent."""
+        try:
+            cause = json.loads(self.body)
+            for key in ("error", "message"):
+                cause = cause.get(key, cause) if isinstance(cause, dict) else cause
+        except (ValueError, RecursionError):
+            cause = "" if b"<" in self.body[:20] else self.body.decode(errors="replace")
+        text = "".join(c if c.isprintable() else " " for c in str(cause or "")[:2000]).strip()
+        return f"HTTP {self.status}" + (f": {text}" if text else "")
+
 
 class _NoRedirects(urllib.request.HTTPRedirectHandler):
     def redirect_request(self, *_: object, **__: object) -> None:
         return None  # a key must reach the configured address and no other
+
+
+def _compact(body: Json) -> bytes:
+    """Escapes would make text in most scripts two or three times as large, and servers count."""
+    return json.dumps(body, ensure_ascii=False).encode(errors="replace")
 
 
 def is_local(url: str) -> bool:
@@ -39,7 +55,7 @@ def request(
     """POST with a body, else GET. Raises OSError, whose text never holds a header."""
     headers = {"User-Agent": "hookc", **(headers or {})}
     if isinstance(body, dict):
-        body, headers["Content-Type"] = json.dumps(body).encode(), "application/json"
+        body, headers["Content-Type"] = _compact(body), "application/json"
     elif body is not None:
         headers["Content-Type"] = "text/plain; charset=utf-8"
     outcome: list[Response | OSError] = []

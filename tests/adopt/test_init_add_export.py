@@ -101,3 +101,13 @@ def test_a_plugin_takes_its_scripts_along(project, tmp_path):
     assert (
         project.bash("touch top", env={"CLAUDE_PLUGIN_ROOT": str(moved)}).reason == "[a] Bundled."
     )
+
+
+def test_a_plugin_keeps_two_outside_scripts_of_one_name(project):
+    for name in "ab":
+        project.write(f"../{name}/check.sh", f"echo {name}")
+    rules = ", ".join(f"{name}: {{event: Stop, script: ../{name}/check.sh}}" for name in "ab")
+    project.write("hooks.yaml", f"rules: {{{rules}}}")
+    project.hookc("export", "--plugin", "../plugin")
+    copies = (project.home / "plugin").rglob("check.sh")
+    assert sorted(path.read_text() for path in copies) == ["echo a", "echo b"]

@@ -9,6 +9,7 @@ import time
 from pathlib import Path
 
 import pytest
+from packaging.version import Version
 
 from compatibility.capture import BASE
 from hookc.review.store import Store
@@ -101,3 +102,11 @@ def test_the_log_the_snapshot_and_the_plans(released):
     with sqlite3.connect(path) as database:
         database.execute("UPDATE revisions SET created = ?", [time.time()])  # or it would expire
     assert [plan["content"] for plan in Store(path).all_latest()] == ["# Dates\n"]
+
+
+def test_the_version_has_risen_so_that_the_release_refuses_to_undo_an_upgrade(released):
+    before = released.settings(".claude/hooks/hookc/manifest.json")["hookc"]
+    released.hookc("apply")
+    after = released.settings(".claude/hooks/hookc/manifest.json")["hookc"]
+    assert Version(after) > Version(before)
+    assert released.hookc("--version").stdout == f"hookc {after}\n"

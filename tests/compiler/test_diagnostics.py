@@ -1,5 +1,6 @@
 """To add a case, put a wrong NAME.yaml and its exact message, NAME.txt, in diagnostics/."""
 
+import re
 import sys
 from pathlib import Path
 
@@ -67,3 +68,36 @@ def test_with_no_hooks_yaml(project):
     assert "Run `hookc init`" in project.hookc("plan", status=1).stderr
     project.write("hooks.yml")
     assert "Rename hooks.yml" in project.hookc("plan", status=1).stderr
+
+
+@pytest.mark.parametrize(("typed", "text"), [
+    (r"'console\.log\('", "a; console.log(1)"),
+    ("console.log(", "a; console.log(1)"),
+    ("""'say "it''s"'""", 'we say "it\'s" so'),
+    (r"'C:\Users'", r"in C:\Users\me"),
+    (r"'\bTODO\b'", "a TODO here"),
+    (r'"two\nlines"', "on two\nlines here"),
+])  # fmt: skip
+def test_the_fix_for_an_exact_text_compiles_and_matches(project, typed, text):
+    rule = "rules:\n  r:\n    event: PreToolUse\n    deny: No.\n    match:\n      content: %s\n"
+    (fix,) = re.findall(r"Did you mean (.*)\? \[", project.apply(rule % typed).stderr)
+    assert project.apply(rule % fix).stderr == ""
+    assert project.file_tool("Write", "a", content=text).decision == "deny"
+
+
+@pytest.mark.parametrize(("rule", "slip"), [
+    ("event: PreTooluze, deny: No.", "PreTooluze"),
+    ("event: PreToolUse, when: {tool: Bash}, deny: No.", "when"),
+    ("event: PreToolUse, match: {tool: Bsh}, deny: No.", "Bsh"),
+    ("event: PreToolUse, match: {comand: ls}, deny: No.", "comand"),
+    ("event: PreToolUse, match: {file_path: '*.py'}, deny: No.", "file_path"),
+    ("event: PreToolUse, match: {command: {programme: ls}}, deny: No.", "programme"),
+    ("event: PreToolUse, deny: {message: No.}", "message"),
+    ("event: PreToolUse, deny: '{{ brnch }}'", "brnch"),
+    ("event: SessionStart, match: {source: compakt}, warn: Hi.", "compakt"),
+    ("event: Stop, notify: {via: desktp}", "desktp"),
+])  # fmt: skip
+def test_each_suggested_word_compiles(project, rule, slip):
+    project.write("hooks.yaml", f"rules: {{r: {{{rule}}}}}")
+    (fix,) = re.findall(r"Did you mean `(.*)`\?", project.hookc("plan", status=None).stderr)
+    assert project.rule(rule.replace(slip, fix)).stderr == ""

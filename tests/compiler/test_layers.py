@@ -131,3 +131,34 @@ def test_only_an_uncommitted_local_file_can_switch_a_users_rule_off(user):
     user.git("add", "-f", "hooks.local.yaml", ".claude")
     assert user.bash("mine").decision == "deny"
     assert "is committed" in user.hookc("apply", status=1).stderr
+
+
+def test_self_protect_covers_every_file_that_the_rules_come_from_or_run(project):
+    project.write("policy/team.yaml", "rules: {s: {event: Stop, script: check.py}}")
+    project.write("mine.yaml", "rules: {m: {event: Stop, run: ./tools/mine}}")
+    project.write("hooks.local.yaml", "use: mine.yaml")
+    project.write("policy/check.py")
+    project.apply(
+        "use: [policy/team.yaml, self-protect]\nrules: {t: {event: Stop, require: sh ci/test.sh}}"
+    )
+    for name in ("policy/team.yaml", "policy/check.py", "ci/test.sh", "mine.yaml", "tools/mine"):
+        assert project.file_tool("Write", name).reason.count("decides what the agent") == 1, name
+        assert project.bash(f"sed -i d {name}").decision == "ask", name
+    assert project.file_tool("Write", "policy/notes.md").silent
+    assert "mine.yaml" not in (project / ".claude/hooks/hookc/rules.json").read_text()
+
+
+@pytest.mark.parametrize("verb", ["list", "explain a"])
+def test_verbs_that_show_the_rules_say_when_the_applied_hooks_differ(project, verb):
+    def differs():
+        said = "applied hooks differ" in project.hookc(*verb.split()).stderr
+        assert project.json(*verb.split())["applied"] != said
+        return said
+
+    project.write("hooks.yaml", f"rules: {{{denying('a')}}}")
+    assert differs()
+    project.write("hooks.local.yaml", "rules: {a: {disabled: true}}")
+    project.hookc("apply")
+    assert not differs()
+    (project / "hooks.local.yaml").unlink()
+    assert differs()

@@ -132,3 +132,14 @@ def test_a_native_handler_goes_in_as_written(project):
     )
     handler = {"type": "http", "url": "http://a", "timeout": 5, "once": True}
     assert project.settings() == {"hooks": {"BrandNew": [{"matcher": "x", "hooks": [handler]}]}}
+
+
+@pytest.mark.parametrize("command", [
+    "sh .githooks/hookc/check.sh",
+    '"$CLAUDE_PROJECT_DIR"/.claude/hooks/hookc/mine.sh',
+    "echo see .claude/hooks/hookc",
+    "sh vendor/tool/.claude/hooks/hookc/Stop.sh",
+])  # fmt: skip
+def test_a_handler_that_merely_names_a_like_folder_is_not_hookcs(project, command):
+    theirs = {"hooks": {"Stop": [{"hooks": [{"type": "command", "command": command}]}]}}
+    round_trip(project, json.dumps(theirs).encode())

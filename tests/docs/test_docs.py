@@ -68,4 +68,4 @@ def test_every_verb_and_key_is_mentioned():
 
 def test_ci_runs_the_readmes_test_command():
     command = [block for kind, block in blocks_in(ALL[0]) if kind == "sh"][1]
-    assert (REPOSITORY / ".ci/run").read_text().endswith(command)
+    assert "\n" + command in (REPOSITORY / ".ci/run").read_text()

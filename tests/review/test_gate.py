@@ -180,3 +180,53 @@ def test_the_nudge_comes_once_and_not_after_a_plan(gated, project):
     ]
     gated.submit(PLAN, "planned").view()
     assert project.prompt(long, session_id="planned").silent
+
+
+def pact_server(project, mock_server, plan, comments=(), posted=201):
+    about = {"series_id": "S", "version_id": "V", "url": "/viewer/T"}
+
+    def answer(request):
+        if request.method == "POST":
+            return posted, about
+        if request.path.endswith("/comments"):
+            return 200, comments
+        return (200, {**about, **plan}) if plan else (404, {"error": "not found"})
+
+    project.rule(f"event: PermissionRequest, review_plan: '{mock_server(answer).url}'")
+
+
+@pytest.mark.parametrize(("anchor", "place"), [
+    ("block-2#the old dates", "On line 4:\n> 2. Drop **the old** `dates`.\n"),
+    ("block-1..block-2#them. Drop", "On lines 3-4:\n> 1. Parse them.\n> 2. Drop"),
+    ("block-2#not in the plan", "On the text:\n> not in the plan\n"),
+])  # fmt: skip
+def test_a_comment_from_pacts_own_page_keeps_its_place(
+    project, reviews, mock_server, anchor, place
+):
+    text = "# Title\n\n1. Parse them.\n2. Drop **the old** `dates`.\n"
+    plan = {"content": text, "status": "building_consensus"}
+    pact_server(project, mock_server, plan, [{"body": "Why?", "anchor": anchor}])
+    assert place in reviews.submit(text).reply().reason
+
+
+def test_a_plan_deleted_from_the_server_is_no_outage(project, reviews, mock_server):
+    pact_server(project, mock_server, None)
+    assert "deleted" in reviews.submit(PLAN).reply().reason
+
+
+def test_a_plan_that_is_too_large_for_the_server_says_so(project, reviews, mock_server):
+    pact_server(project, mock_server, None, posted=413)
+    reply = reviews.submit("word " * 30_000).reply()
+    assert reply.decision is None and "too large" in reply.message and "150 kB" in reply.message
+
+
+@pytest.mark.parametrize("event", ["PreToolUse", "PermissionRequest"])
+def test_a_plan_that_needs_no_review_still_counts_for_has_plan(project, event):
+    project.apply("""
+        rules:
+          gate: {event: PermissionRequest, match: {branch: release}, review_plan: }
+          planned: {event: UserPromptSubmit, match: {has_plan: true}, warn: Planned.}
+    """)
+    assert project.prompt().silent
+    project.fire(event, tool_name="ExitPlanMode", tool_input={"plan": PLAN})
+    assert project.prompt().message == "[planned] Planned."

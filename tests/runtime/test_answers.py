@@ -131,3 +131,34 @@ def test_a_payload_in_another_layout_gets_the_same_answer(project):
     old = {"tool_input": {"command": "touch marker"}, "new": [{}], "tool_name": "Bash"}
     for text in (json.dumps(old), json.dumps(old, indent=2), "\ufeff " + json.dumps(old) + "\r\n"):
         assert project.fire("PreToolUse", raw=text.encode()).decision == "deny"
+
+
+@pytest.mark.parametrize("effect", ["run: touch x", "snapshot: "])
+@pytest.mark.parametrize("denial", ["require: 'false'", "script: no.sh", "deny: No."])
+def test_nothing_with_effects_runs_for_a_call_that_a_later_rule_denies(project, effect, denial):
+    project.write("no.sh", "exit 2")
+    project.apply(
+        f"rules: {{a: {{event: PreToolUse, {effect}}}, b: {{event: PreToolUse, {denial}}}}}"
+    )
+    assert project.bash("ls").decision == "deny"
+    assert not (project / "x").exists() and project.git("for-each-ref") == ""
+
+
+@pytest.mark.parametrize(("template", "branch", "line"), [
+    (r"\1{{ branch }}", "123-fix", "say 123-fix"),
+    (r"\1\{{ branch }}", "1", r"say \1"),
+    (r"\1{{ branch }}", "a$(b)", "say 'a$(b)'"),
+    (r'\1"on {{ branch }}"', "a$(b)", """say "on "'a$(b)'\"\""""),
+])  # fmt: skip
+def test_a_placeholders_value_is_no_part_of_a_rewrites_template(project, template, branch, line):
+    project.git("checkout", "-q", "-b", branch)
+    project.rule(f"event: PreToolUse, rewrite: {{replace: '(say )it', with: '{template}'}}")
+    assert project.bash("say it").specific["updatedInput"] == {"command": line}
+
+
+@pytest.mark.parametrize("events", ["[FileChanged, ConfigChange]", "FileChanged"])
+def test_a_watched_file_is_matched_by_its_name(project, events):
+    project.rule(f"event: {events}, match: {{file_path: .envrc}}, run: echo >> seen")
+    for name in (".envrc", "other"):
+        project.fire("FileChanged", file_path=str(project / name))
+    assert (project / "seen").read_text() == "\n"

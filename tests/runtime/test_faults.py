@@ -113,7 +113,8 @@ def test_a_corrupt_state_folder(guarded, junk):
             else junk
         )
     assert guarded.bash("touch marker").decision == "deny"
-    assert [guarded.stop().decision for _ in range(4)][-1] is None
+    decisions = [guarded.stop().decision for _ in range(4)]
+    assert decisions[:2] == ["deny", "deny"] and None in decisions[2:]
 
 
 def test_the_state_is_its_owners_alone(guarded):
@@ -167,3 +168,26 @@ def test_every_runtime_module_loads_with_the_standard_library_alone(guarded):
     ]
     source = f"import sys; sys.path.insert(0, {str(folder)!r}); print(len(list(map(__import__, {names}))))"
     assert int(guarded.run(HOOK_PYTHON, "-ISB", "-c", source).stdout) > 50
+
+
+def test_a_fault_is_named_with_one_prefix(guarded):
+    reply = guarded.fire("PreToolUse", raw=b"{")
+    said = [reply.runs[0].stderr.decode(), reply.reason, reply.message]
+    assert [text.count("hookc") for text in said] == [1, 1, 1]
+
+
+@pytest.mark.parametrize(
+    "line", ["cat .env; cat many/*/* ", "cat many/*/*; cat .env"], ids=["after", "before"]
+)
+def test_a_command_past_a_limit_does_not_weaken_the_denial_of_another(project, line):
+    project.apply("use: secrets")
+    (project / "many").mkdir()
+    for number in range(150):
+        (project / f"many/{number}").symlink_to(".")
+    assert project.bash("cat many/*/*").decision == "ask"
+    assert project.bash(line).decision == "deny"
+
+
+def test_a_reason_that_cannot_be_filled_does_not_weaken_the_denial(project):
+    project.rule("event: PreToolUse, match: {tool: Bash}, deny: 'Not {{ file }}.'")
+    assert project.bash("$(" * 100).decision == "deny"

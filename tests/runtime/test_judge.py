@@ -159,3 +159,36 @@ def test_on_stop_it_reads_a_bounded_digest_and_keeps_to_its_attempts(project, ju
     assert len(sent) < 20_000 and all(
         text in sent for text in ("Add dates. [REDACTED]", "step 499", "Done.")
     )
+
+
+@pytest.mark.parametrize("ending", ["max_tokens", "refusal"])
+def test_an_answer_that_did_not_end_by_itself_decides_nothing(project, judged, ending):
+    model = judged(
+        (200, {**anthropic_reply(verdict("allow")), "stop_reason": ending}), options="approve: true"
+    )
+    reply = project.bash("ls")
+    assert reply.decision is None and ending in reply.message
+    assert model.requests[0].json["max_tokens"] >= 4096  # with room to think
+
+
+def test_the_cause_that_the_server_gives_is_shown(project, judged, provider):
+    judged(
+        (404, {"error": {"type": "not_found_error", "message": "model: m is gone"}}),
+        provider=provider,
+    )
+    assert "HTTP 404: model: m is gone" in project.bash("ls").message
+
+
+@pytest.mark.parametrize(
+    ("tokens", "decision"), [(3300, "allow"), (2050, None), (700, None), (0, None)]
+)
+def test_a_call_that_the_server_may_have_cut_is_not_approved(project, judged, tokens, decision):
+    reply = {**openai_reply(verdict("allow")), "usage": {"prompt_tokens": tokens}}
+    judged((200, reply), provider="openai", options="approve: true")
+    reply = project.bash("echo " + "word " * 3000)
+    assert reply.decision == decision and ("may have cut" in reply.message) == (not decision)
+
+
+def test_nothing_runs_for_a_call_that_the_judge_denies(project, judged):
+    judged("deny", more="a: {event: PreToolUse, run: touch ran}")
+    assert project.bash("ls").decision == "deny" and not (project / "ran").exists()

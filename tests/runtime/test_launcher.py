@@ -91,7 +91,7 @@ layouts = st.sampled_from([
 @pytest.mark.parametrize("shell", SHELLS)
 def test_whatever_the_launcher_settles_the_runtime_would_have_passed(project, shell, rules):
     needs(shell)
-    judge = Judge(furnish(project), rules)
+    judge = Judge(furnish(project), rules, prefiltered=False)
     project.hookc("apply")
     (command,) = project.commands("PreToolUse")
     # A stand-in for Python, remembered as if it had been found, shows each handing over.

@@ -140,3 +140,28 @@ def test_the_pack(project):
     ask = project.fire("Notification", notification_type="permission_prompt", message="May I?")
     assert "May I?" in ask.outputs[0]["terminalSequence"]
     assert "finished" in project.stop().outputs[0]["terminalSequence"]
+
+
+@pytest.mark.parametrize(("url", "key"), [
+    ("http://ntfy.sh/slack-alerts", None),
+    ("http://ntfy.sh/discord", None),
+    ("http://hooks.slack.com/triggers/x", "text"),
+    ("http://discord.com/api/v10/webhooks/1/x", "content"),
+])  # fmt: skip
+def test_the_host_picks_the_form(project, mock_server, url, key):
+    proxy = mock_server(lambda _: (200, {}))  # on loopback: it stands in for each host
+    project.rule("event: Notification, notify: {title: '{{ message }}', url_env: HOOK}")
+    project.fire("Notification", message="x " * 600, env={"HOOK": url, "http_proxy": proxy.url})
+    (request,) = eventually(lambda: proxy.requests)
+    assert request.json[key] if key else request.body == b"x " * 500
+    assert key != "content" or len(request.json[key]) == 2000
+
+
+def test_a_refused_webhook_is_logged_and_shown_the_next_time(project, mock_server):
+    server = mock_server(lambda _: (404, b"no_service at /secret-topic"))
+    env = {"HOOK": server.url + "/secret-topic"}
+    project.rule("event: PostCompact, notify: {url_env: HOOK}")
+    assert project.fire("PostCompact", env=env).silent
+    (error,) = eventually(lambda: [e for record in project.log() for e in record["errors"]])
+    assert error == "r: the webhook in $HOOK answered HTTP 404: no_service at [REDACTED]"
+    assert "HTTP 404" in project.fire("PostCompact", env=env).message

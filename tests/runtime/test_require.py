@@ -122,6 +122,15 @@ def test_inputs_and_cache(started, option, expected):
     ("check -q", None, True),
     ("ls && check '-q' 2>&1", None, True),
     ("timeout 60 check -q", None, True),
+    ("set -eo pipefail; check -q", None, True),
+    ("OPTS=--collect-only check -q", None, False),
+    ("env OPTS=x check -q", None, False),
+    ("export OPTS=x; check -q", None, False),
+    ("export OPTS=x && check -q", None, False),
+    ("PATH=fake:$PATH; check -q", None, False),
+    (". ./fake.sh && check -q", None, False),
+    ("./fake/check -q", None, False),
+    ("uv run --with fake check -q", None, False),
     ("check -q | tail", None, False),
     ("check -q || true", None, False),
     ("true || check -q", None, False),
@@ -157,6 +166,33 @@ def test_accept(started):
     project.write("src/b")
     agent_ran(project, "make test -j2")
     assert project.stop().silent and runs(project) == 0
+
+
+@pytest.mark.parametrize("line", ["A=1 make test", "export A=1 && make test", "./make test"])
+def test_accept_takes_the_command_only_as_it_is_spelled(started, line):
+    project = started("accept: make test *")
+    project.write("src/b")
+    agent_ran(project, line)
+    assert project.stop().silent and runs(project) == 1
+
+
+def test_a_command_that_sets_a_variable_itself_counts_when_the_agent_repeats_it(project):
+    project.rule("event: Stop, require: {command: A=1 check, run: false}")
+    agent_ran(project, "A=1 check")
+    assert project.stop().silent
+
+
+def test_it_gets_the_files_whether_or_not_they_exist(project):
+    project.write("src/a")
+    project.apply("""
+        rules:
+          gone: {event: Stop, match: {changed: src/**}, require: 'false {{ files }}'}
+          new: {event: PreToolUse, match: {writes: src/**}, require: 'false {{ file }}'}
+    """)
+    project.prompt()
+    assert "`false src/b` failed" in project.file_tool("Write", "src/b").reason
+    (project / "src/a").unlink()
+    assert "`false src/a` failed" in project.stop().reason
 
 
 def test_attempts_bound_a_turn_and_the_next_turn_starts_afresh(started):

@@ -126,3 +126,17 @@ def test_a_scripts_answer_is_merged_with_the_rules(project):
 def test_plain_output_is_context_where_the_client_takes_it_so(project):
     script(project, "echo Good morning.", "SessionStart")
     assert project.fire("SessionStart", source="startup").context == "Good morning."
+
+
+@pytest.mark.parametrize(("new", "decision"), [("harmless", None), ("banned", "deny")])
+def test_a_script_that_rewrites_the_input_loses_approval_and_is_judged(project, new, decision):
+    answer = {"hookSpecificOutput": {"updatedInput": {"command": new}}}
+    more = (
+        "a: {event: PreToolUse, match: {command: ls}, allow: }, "
+        "b: {event: PreToolUse, match: {command: banned}, deny: No.}, "
+        "c: {event: PreToolUse, run: touch ran}"
+    )
+    script(project, f"echo '{json.dumps(answer)}'", more=more)
+    reply = project.bash("ls")
+    assert (reply.decision, (project / "ran").exists()) == (decision, not decision)
+    assert reply.specific.get("updatedInput") == (None if decision else {"command": new})

@@ -70,3 +70,18 @@ def test_outside_git_it_warns(tmp_path):
 
 def test_an_unknown_snapshot(project):
     assert "no snapshot `x`" in project.hookc("snapshots", "restore", "x", status=1).stderr
+
+
+def test_a_very_large_file_is_left_out_named_and_never_touched_by_a_restore(project):
+    project.rule("event: PreToolUse, snapshot: ")
+    project.write("small", "saved")
+    with (project / "data.bin").open("wb") as file:
+        file.truncate(51 * 2**20)
+    assert "leave out files over 50 MB: data.bin" in project.bash("ls").message
+    assert project.bash("ls").silent
+    (name,) = snapshots(project)
+    assert "data.bin" not in project.git("ls-tree", f"refs/hookc/snapshots/main/{name}")
+    project.write("data.bin", "now small")
+    project.write("small", "lost")
+    project.hookc("snapshots", "restore", name)
+    assert [(project / n).read_text() for n in ("small", "data.bin")] == ["saved", "now small"]

@@ -3,6 +3,7 @@
 import pytest
 import yaml
 
+from hookc_runtime.shell.walk import read_line
 from support import CASES, TOKEN, shared
 from support.judging import Judge, furnish
 
@@ -84,3 +85,33 @@ def test_checking_out_a_branch_that_is_named_like_a_path_discards_nothing(projec
 def test_other_tools(project, tool, given, decision):
     judge = Judge(furnish(project), "use: [git, secrets, self-protect, safe-commands]")
     assert judge.answer(tool_name=tool, tool_input=given).decision == decision
+
+
+@pytest.mark.parametrize("step", [
+    "cd a || cd b; ",
+    "if true; then cd a; else cd b; fi; ",
+    "x=$x.a || x=$x.b; ",
+])  # fmt: skip
+def test_branches_do_not_multiply_without_end(project, step):
+    line = "x=; " + step * 40 + "git push -f"
+    assert Judge(project, GUARDS).line(line) == "deny"
+    assert len(read_line(line, "/p", "/h", "/p").commands) < 2500
+
+
+@pytest.mark.parametrize(("line", "approved"), [
+    ("grep -r KEY .", False),
+    ("grep -r KEY", False),
+    ("grep -r KEY . --include='*.py'", True),
+    ("grep -r KEY . --exclude=.env", True),
+    ("grep -R KEY links", False),
+    ("rg KEY", True),
+    ("rg --hidden KEY", False),
+    ("rg KEY certs", False),
+    ("diff . src", False),
+])  # fmt: skip
+def test_a_search_is_approved_only_if_no_secret_lies_in_its_way(project, line, approved):
+    project.write(".gitignore", "certs\n")
+    project.write("src/a.py"), project.write(".env"), project.write("links/a")
+    (project / "links/b").symlink_to("../.env")
+    project.write("certs/site.key" if "certs" in line else "certs/README")
+    assert (Judge(project, "use: safe-commands").line(line) == "allow") == approved

@@ -3,6 +3,7 @@
 import os
 import re
 import shutil
+import subprocess
 import time
 from pathlib import Path
 
@@ -28,6 +29,15 @@ def missing(what):
 
 def needs(program):
     return shutil.which(program) or missing(program)
+
+
+def newer_git():
+    """One that knows the reftable format."""
+    for program in filter(None, (os.environ.get("HOOKC_TEST_GIT"), shutil.which("git"))):
+        version = subprocess.run([program, "--version"], capture_output=True, text=True).stdout
+        if [int(part) for part in re.findall(r"\d+", version)[:2]] >= [2, 45]:
+            return program
+    return missing("git 2.45 or newer (HOOKC_TEST_GIT may name it)")
 
 
 def shared_settings():

@@ -9,13 +9,21 @@ from hookc.language.diagnostics import Problems
 from hookc_runtime.payload import Call
 
 
+def _without_prefilters(value):
+    if isinstance(value, dict):
+        return {k: _without_prefilters(v) for k, v in value.items() if k not in ("needs", "tools")}
+    return [_without_prefilters(item) for item in value] if isinstance(value, list) else value
+
+
 class Judge:
-    def __init__(self, project, text):
+    def __init__(self, project, text, prefiltered=True):
         self.root = project.root
         project.write("hooks.yaml", textwrap.dedent(text))
         problems = Problems()
         compiled = compile_scope(Target("project", project.root), problems)
         assert not problems.errors, [problem.headline for problem in problems.sorted()]
+        if not prefiltered:
+            compiled.lowered["rules"] = _without_prefilters(compiled.lowered["rules"])
         self.scopes = rehearsals([compiled], project.root)
         self.scopes[0].project.home = str(project.home)
 

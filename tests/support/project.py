@@ -8,7 +8,7 @@ import sys
 import textwrap
 from pathlib import Path
 
-# The interpreter that hooks run on. `nox -s runtime39` points it at Python 3.9.
+# The interpreter that hooks run on. `nox -s runtime` points it at each that is supported.
 HOOK_PYTHON = os.environ.get("HOOKC_TEST_PYTHON", sys.executable)
 BIN = Path(sys.executable).parent
 
@@ -64,6 +64,7 @@ class Project:
             "LANG": "C.UTF-8",
             "HOOKC_STATE_DIR": str(self.state),
             "HOOKC_PYTHON": HOOK_PYTHON,
+            "HOOKC_NO_INTERNALS": os.environ.get("HOOKC_NO_INTERNALS", ""),
         }
         (self.home / ".gitconfig").write_text("[user]\nname = Test\nemail = test@example.com\n")
         if git:

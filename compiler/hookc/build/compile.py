@@ -6,6 +6,7 @@ from attrs import frozen
 
 from hookc.build.examples import check_examples
 from hookc.build.lower import Lowering, compiled_rules
+from hookc.build.protection import RULE, files_behind, protecting
 from hookc.build.rehearsal import Rehearsal
 from hookc.build.targets import Target, user_target
 from hookc.build.trackers import trackers_for
@@ -65,8 +66,28 @@ def compile_scope(target: Target, problems: Problems, into: Target | None = None
             alone = compiled_rules(output.scope, stack.options, lowered[-1:])
             check_examples(rule, alone, root, problems)
     check_together(rules, problems)
+    if not problems.errors:
+        lowered = _protected(lowered, rules, stack, lowering, target)
     everything = compiled_rules(output.scope, stack.options, trackers_for(lowered) + lowered)
     return Compiled(output, stack, rules, everything, lowering.bundled)
+
+
+def _protected(
+    lowered: list[Json], rules: list[Rule], stack: Stack, lowering: Lowering, target: Target
+) -> list[Json]:
+    inherited = stack.inherited.get(RULE)
+    if RULE not in stack.definitions and inherited and not inherited.disabled:
+        # The committed rule cannot know the local file's own sources, so a copy watches those.
+        rule = read_rule(inherited, Problems())
+        copy = {**lowering.rule(rule), "match": []} if rule and rule.action_name != "native" else {}
+        lowered = [*lowered, copy] if copy else lowered
+    if not any(rule["name"] == RULE for rule in lowered):
+        return lowered
+    sources = stack.files - (set() if RULE in stack.definitions else stack.inherited_files)
+    files = files_behind(rules, sources | lowering.named, target.root)
+    files |= {path.resolve() for path in files}
+    found = [protecting(r, files, target, target.root) if r["name"] == RULE else r for r in lowered]
+    return [rule for rule in found if rule["name"] != RULE or rule["match"]]
 
 
 def rehearsals(scopes: list[Compiled], root: Path) -> list[Rehearsal]:
@@ -74,7 +95,7 @@ def rehearsals(scopes: list[Compiled], root: Path) -> list[Rehearsal]:
     project = Project(root.as_posix())
     found = [Rehearsal(one.lowered, one.target.folder, project) for one in scopes]
     for rehearsal in found:
-        rehearsal.others = [other for other in found if other is not rehearsal]
+        rehearsal.others = {other.folder: other for other in found if other is not rehearsal}
         rehearsal.replaced = [
             n for one in scopes for n in one.stack.replaces.get(rehearsal.scope, [])
         ]

@@ -19,6 +19,7 @@ from hookc.claude_code.settings import Entry
 from hookc.language.model import Json, Rule
 from hookc.language.options import as_mapping
 from hookc_runtime.loader import LAST_LINE
+from hookc_runtime.rules import CHANGES_FORMAT
 
 # Keeps the project's formatters, linters and type checkers off the copies.
 _PYTHON_HEADER = f"""\
@@ -116,7 +117,7 @@ def emit(compiled: Compiled) -> Output:
         own = {
             key: value for key, value in lowered["options"].items() if key in stack.given_options
         }
-        changes = {"//": NOTICE, "format": 1, **stack.replaces, "options": own}
+        changes = {"//": NOTICE, "format": CHANGES_FORMAT, **stack.replaces, "options": own}
         files["changes.json"] = (pretty(changes) + "\n").encode()
     written = {rule.name: _as_written(rule) for rule in compiled.rules}
     replaced = (name for names in stack.replaces.values() for name in names)

@@ -66,7 +66,12 @@ def _failure(event: Event, on_error: str, cause: str) -> str:
 
 
 def launcher(event: Event, rules: list[Json], options: Json, target: Target, runtime: str) -> str:
+    marks = any(rule["action"] == "track_call" for rule in rules)
+    rules = [rule for rule in rules if rule["action"] != "track_call"]  # the launcher does that too
     watches = shortcut_for(event, rules)
+    tools = _tools(rules) if marks else None
+    if tools and not all(re.fullmatch(r"[\w*-]+", glob) for glob in tools):
+        tools = None
     groups: list[tuple[list[str], Watch]] = []
     for tool, watch in watches.items():
         if groups and groups[-1][1] == watch and "Bash" not in groups[-1][0]:
@@ -75,7 +80,7 @@ def launcher(event: Event, rules: list[Json], options: Json, target: Target, run
             groups.append(([tool] if tool else [], watch))
     guards = _guards(event, rules, options)
     guard_answer = _failure(event, options["on_error"], "%s") if guards else ""
-    guarded = _tools(guards) if watches and _tools(guards) != _tools(rules) else None
+    guarded = _tools(guards) if watches and (marks or _tools(guards) != _tools(rules)) else None
     if guarded and not all(re.fullmatch(r"[\w*-]+", glob) for glob in guarded):
         guarded = None
     in_project = target.scope in ("project", "local")
@@ -86,6 +91,8 @@ def launcher(event: Event, rules: list[Json], options: Json, target: Target, run
         has_tool=event.has_tool,
         watches=watches,
         groups=groups,
+        marks=marks,
+        with_rules=" | ".join(["''", r"*\\*", *tools]) if tools is not None else "",
         has_paths=any(watch.has_paths for watch in watches.values()),
         tops={top for watch in watches.values() for top in watch.tops},
         log=options["log"],

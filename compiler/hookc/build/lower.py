@@ -1,5 +1,6 @@
 """From typed rules to the JSON that the runtime reads. What can be decided now, is."""
 
+import hashlib
 import os
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -20,7 +21,7 @@ _PROVIDERS = {
     "anthropic": ("https://api.anthropic.com", "ANTHROPIC_API_KEY"),
     "openai": ("https://api.openai.com/v1", "OPENAI_API_KEY"),
 }
-_DEFAULT_MODEL = "claude-haiku-4-5"
+_DEFAULT_MODEL = "claude-haiku-5-5"
 
 
 class Lowering:
@@ -29,6 +30,7 @@ class Lowering:
     def __init__(self, target: Target, root: Path, problems: Problems) -> None:
         self.target, self.root, self.problems = target, root, problems
         self.bundled: dict[str, Path] = {}
+        self.named: set[Path] = set()  # the files of `script` rules
 
     def rule(self, rule: Rule) -> Json:
         definition = rule.definition
@@ -38,7 +40,7 @@ class Lowering:
         if definition.except_in:
             lowered["except"] = list(definition.except_in)
         lowered["match"] = _match(rule)
-        lowered["unless"] = [condition.keys for condition in rule.unless]
+        lowered["unless"] = [_by_name_too(condition.keys) for condition in rule.unless]
         lowered = {key: value for key, value in lowered.items() if value}
         return finished({**lowered, "action": rule.action_name, "options": self._options(rule)})
 
@@ -79,12 +81,12 @@ class Lowering:
             elif self.target.scope != "user":  # a user's rule may mean each project's own file
                 self.problems.warn(at, f"there is no file `{name}` yet", "missing-file")
             return name
+        self.named.update([found] if key == "path" else [])
         if self.target.scope == "plugin":
-            inside = (
-                found.relative_to(self.root)
-                if found.is_relative_to(self.root)
-                else Path(found.name)
-            )
+            inside = Path(os.path.relpath(found, self.root))
+            if inside.parts[0] == "..":  # two such files may share a name
+                folder = hashlib.sha256(inside.parent.as_posix().encode()).hexdigest()[:8]
+                inside = Path(f"outside-{folder}", found.name)
             self.bundled[f"files/{inside.as_posix()}"] = found
             return f"hookc:files/{inside.as_posix()}"
         if os.path.isabs(os.path.expanduser(name)) or (
@@ -94,15 +96,21 @@ class Lowering:
         return "hookc:" + Path(os.path.relpath(found, self.target.folder)).as_posix()
 
 
+def _by_name_too(keys: Json) -> Json:
+    """An event's own `file_path` is a whole path, and people write the file's name."""
+    patterns = keys.get("fields", {}).get("file_path")
+    if not patterns:
+        return keys
+    globs = [pattern["glob"].removeprefix("./") for pattern in patterns if "glob" in pattern]
+    more = [{"glob": "*/" + glob} for glob in globs if glob[:1] not in "*/"]
+    return {**keys, "fields": {**keys["fields"], "file_path": patterns + more}}
+
+
 def _match(rule: Rule) -> list[Json]:
-    conditions = [with_text_needs(condition.keys) for condition in rule.match]
+    conditions = [with_text_needs(_by_name_too(condition.keys)) for condition in rule.match]
     folder = rule.definition.folder
     if rule.action_name == "review_plan":
         conditions = [{**keys, "tool": [{"glob": "ExitPlanMode"}]} for keys in conditions or [{}]]
-    if rule.events == ["FileChanged"]:
-        for keys in conditions:  # the payload has the whole path
-            names = keys["fields"]["file_path"]
-            names += [{"glob": "*/" + p["glob"]} for p in names if p["glob"][0] not in "*/"]
     if folder[:1] not in ("", "~") and all(EVENTS[name].loops for name in rule.events):
         # A folder's stop check also holds for an agent that changed its files from outside it.
         bare = [keys for keys in conditions or [{}] if "changed" not in keys]

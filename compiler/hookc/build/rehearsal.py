@@ -11,27 +11,27 @@ from hookc_runtime.rules import RuleSet, index_of
 
 
 class Rehearsal(RuleSet):
-    """Sees no installed rules: only the other rehearsals given as `others`."""
+    """Rules that need not be applied. Its peers are the other rehearsals given as `others`."""
 
     def __init__(self, compiled: Json, folder: Path, project: Project) -> None:
         super().__init__(index_of(compiled), folder.as_posix(), project)
-        self.others: list[RuleSet] = []
+        self.others: dict[str, RuleSet] = {}
 
-    def peers(self) -> list[RuleSet]:
-        return self.others
+    def peer_folders(self) -> list[str]:
+        return list(self.others)
 
-    def is_replaced(self, rule: Json) -> bool:
-        return rule.get("serves", rule["name"]) in self.replaced
+    def peer(self, folder: str) -> RuleSet:
+        return self.others[folder]
 
 
 def rehearse(call: Call, scopes: list[Rehearsal]) -> Answer:
     """All scopes' answers as one, combined as the client would."""
     combined = Answer()
     for rules in scopes:
+        answer = Answer()
         try:
-            answer = decide(call, rules, dry=True)
+            decide(call, rules, answer, dry=True)
         except (ValueError, TimeoutError) as error:
-            answer = Answer()
             answer.fail(
                 "hookc", error, rules.options["on_error"] if rules.guards(call) else "ignore"
             )

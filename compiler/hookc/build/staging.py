@@ -1,5 +1,6 @@
 """Whether a commit made now would carry the generated files along with their sources."""
 
+import os
 from pathlib import Path
 
 from hookc.build.plan import Plan
@@ -11,9 +12,13 @@ from hookc_runtime.process import GitError, git
 def unstaged(plan: Plan, sources: set[Path]) -> list[str]:
     """The generated files and sources that git's index lacks, or has in another state."""
     root = plan.target.root
+    # During `git commit -a`, git names the index that is being committed.
+    index = {name: value for name, value in os.environ.items() if name == "GIT_INDEX_FILE"}
     try:
-        tracked = set(git(str(root), "ls-files", "-z").split("\0"))
-        differing = set(git(str(root), "diff", "--name-only", "--relative", "-z").split("\0"))
+        tracked, differing = (
+            set(git(str(root), *arguments, "-z", variables=index).split("\0"))
+            for arguments in (["ls-files"], ["diff", "--name-only", "--relative"])
+        )
     except GitError as error:
         raise Failure(f"--staged needs a git repository ({error})") from None
     inside = [path for path in (*sorted(sources), *plan.generated) if path.is_relative_to(root)]

@@ -62,8 +62,12 @@ class Target:
         return shlex.quote(self.folder.as_posix())
 
     def is_named_in(self, command: object) -> bool:
-        name = re.escape(f"hooks/{self.folder.name}")
-        return re.search(name + r"(?![\w.-])", str(command)) is not None
+        """Whether the command starts this scope's launcher. A personal one may have moved."""
+        folder = {
+            "project": rf'"\$CLAUDE_PROJECT_DIR(/\.\.)*/{re.escape(RULES)}"',
+            "plugin": re.escape(self.folder_in_shell()),
+        }.get(self.scope, rf"""('?/|'?\w:|"\$HOME/).*?hooks/{self.folder.name}['"]?""")
+        return re.match(rf"hookc_dir=({folder}); ", str(command)) is not None
 
 
 def way_up(folder: str) -> str:

@@ -41,14 +41,17 @@ def _trackers(rules: list[Json]) -> Iterator[Json]:
         yield _tracker(
             "track_turn", ["UserPromptSubmit", "Stop"], options={"files": _uses(rules, "changed")}
         )
+    if _uses(rules, "changed"):
+        yield _tracker("track_call", ["PreToolUse"])
     once = [rule for rule in rules if rule["action"] == "context" and not rule["options"]["repeat"]]
     if once:
         source = {"source": [{"glob": "compact"}, {"glob": "clear"}]}
         yield _tracker("forget_context", ["SessionStart"], match=[{"fields": source}])
     if any(rule["events"] != ["SessionStart"] for rule in once):
         yield _tracker("forget_context", ["PreCompact"])  # a subagent gets no SessionStart
-    if _uses(rules, "has_plan") and "review_plan" not in actions:
-        yield _tracker("track_plan", ["PreToolUse"], match=[{"tool": [{"glob": "ExitPlanMode"}]}])
+    if _uses(rules, "has_plan"):
+        events = ["PreToolUse", *["PermissionRequest"] * ("review_plan" in actions)]
+        yield _tracker("track_plan", events, match=[{"tool": [{"glob": "ExitPlanMode"}]}])
     for rule in rules:
         options = rule["options"]
         if rule["action"] == "require" and (options["cache"] or not options["run"]):

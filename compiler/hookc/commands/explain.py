@@ -9,7 +9,7 @@ from hookc.build.rehearsal import file_call, shell_call
 from hookc.build.targets import likely_project
 from hookc.claude_code.events import EVENTS, Event, event_named
 from hookc.claude_code.json_text import parse_json
-from hookc.commands.shared import compile_all, scope_option, targets_in_force
+from hookc.commands.shared import compile_all, is_applied, scope_option, targets_in_force
 from hookc.failure import Failure, read_text
 from hookc.insight.explanation import explanation, show_explanation
 from hookc.language.diagnostics import nearest
@@ -44,12 +44,14 @@ def command(
     data = {"cwd": Path.cwd().as_posix(), **data, **_subject(event, text, write, read)}
     if event.has_tool and "tool_name" not in data:
         raise Failure("say what to explain: a shell line, --write, --read or --payload")
-    scopes = rehearsals(compile_all(targets_in_force(scope)), likely_project(Path.cwd()))
+    compiled = compile_all(targets_in_force(scope))
+    scopes = rehearsals(compiled, likely_project(Path.cwd()))
     found = explanation(Call(event.name, data, scopes[0].project), scopes)
     if as_json:
-        say_json(found)
+        say_json({**found, "applied": is_applied(compiled)})
     else:
         show_explanation(found)
+        is_applied(compiled)
 
 
 def _payload(name: str) -> Json:

@@ -2,7 +2,7 @@ import click
 
 from hookc.build.compile import Compiled
 from hookc.claude_code.events import event_named
-from hookc.commands.shared import compile_all, scope_option, targets_in_force
+from hookc.commands.shared import compile_all, is_applied, scope_option, targets_in_force
 from hookc.language.model import Definition, Json
 from hookc.terminal import say, say_json, table
 
@@ -20,8 +20,9 @@ def command(scope: str | None, as_json: bool) -> None:
         # A rule that the local file changes is listed once, as changed.
         if not any(name in other.stack.replaces.get(one.target.scope, []) for other in scopes)
     ]
+    applied = is_applied(scopes)
     if as_json:
-        say_json({"format": 1, "rules": rules})
+        say_json({"format": 1, "rules": rules, "applied": applied})
     elif rules:
         table(("RULE", "EVENT", "ACTION", "SCOPE", "FROM", "CHANGED BY"), map(_row, rules))
     else:

@@ -84,12 +84,37 @@ def compile_all(targets: list[Target]) -> list[Compiled]:
     for scope in scopes:
         source = scope.target.source
         if scope.stack.replaces.get("user") and is_tracked(os.fspath(source.parent), source.name):
-            raise Failure(f"{source.name} is committed, so it may not change your user rules")
+            raise Failure(
+                f"{source.name} is committed, or git cannot tell (see `git status`), so it may not "
+                "change your user rules"
+            )
     return scopes
 
 
 def plans_for(scopes: list[Compiled], force: bool = False) -> list[Plan]:
     return [plan_for(one, force) for one in scopes]
+
+
+def is_applied(scopes: list[Compiled]) -> bool:
+    """For verbs that show the rules as written. Says so if the hooks in force are not those."""
+    flags = []
+    for scope in scopes:
+        try:
+            differs = bool(plan_for(scope).files)
+        except Failure:
+            differs = True
+        flags += [scope.target.flag * (scope.target.scope == "user")] * differs
+    user = user_target()
+    if not user.source.exists() and (user.folder / "rules.json").exists():
+        say(
+            ("warning: your applied user hooks differ: their hooks.yaml is gone", "yellow"),
+            err=True,
+        )
+        return False
+    for flag in dict.fromkeys(flags):
+        text = f"the applied hooks differ from the rules shown here. See `hookc plan{flag}`"
+        say((f"warning: {text}", "yellow"), err=True)
+    return not flags
 
 
 def require_staged(scopes: list[Compiled], plans: list[Plan]) -> None:

@@ -6,7 +6,7 @@ import click
 
 from hookc.commands.folder_option import folder_option
 from hookc.failure import Failure
-from hookc.restore import restore_tree
+from hookc.restore import restore_snapshot
 from hookc.terminal import say, say_diff, say_json, table
 from hookc_runtime import snapshots
 from hookc_runtime.process import GitError, git
@@ -25,8 +25,9 @@ def _checkout() -> Iterator[Checkout]:
         raise Failure(str(error)) from None
 
 
-def _tree_of(checkout: Checkout, name: str) -> str:
-    found = [tree for own, tree, *_ in snapshots.listed(checkout) if name in (own, "latest")]
+def _named(checkout: Checkout, name: str) -> tuple[str, str]:
+    """The snapshot's id and its tree."""
+    found = [(own, tree) for own, tree, *_ in snapshots.listed(checkout) if name in (own, "latest")]
     if not found:
         raise Failure(f"there is no snapshot `{name}`. `hookc snapshots` lists them")
     return found[0]
@@ -62,7 +63,7 @@ def list_snapshots(as_json: bool) -> None:
 def diff(name: str) -> None:
     """Show what has changed since a snapshot."""
     with _checkout() as checkout:
-        trees = _tree_of(checkout, name), snapshots.working_tree(checkout)
+        trees = _named(checkout, name)[1], snapshots.working_tree(checkout)[0]
         say_diff(git(checkout.top, "diff-tree", "-p", *trees).split("\n")[:-1])
 
 
@@ -72,5 +73,5 @@ def diff(name: str) -> None:
 def restore(name: str) -> None:
     """Put the files back as they were, after saving the present state. ID may be `latest`."""
     with _checkout() as checkout:
-        saved = restore_tree(checkout, _tree_of(checkout, name), f"before restoring {name}")
+        saved = restore_snapshot(checkout, _named(checkout, name)[0], f"before restoring {name}")
     say(f"Restored {name}. To undo this: hookc snapshots restore {saved}")

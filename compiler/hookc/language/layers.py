@@ -24,6 +24,8 @@ class Stack:
     folders: list[str] = field(factory=list)
     files: set[Path] = field(factory=set)  # all that were read
     replaces: dict[str, list[str]] = field(factory=dict)  # for the local file: scope -> rule names
+    inherited: dict[str, Definition] = field(factory=dict)  # for the local file: all beneath it
+    inherited_files: set[Path] = field(factory=set)
 
 
 def load_stack(source: Source, problems: Problems, home: Path | None = None) -> Stack:
@@ -141,6 +143,8 @@ def load_local_stack(source: Source, beneath: dict[str, Stack], problems: Proble
     project = beneath["project"]
     stack = Stack(options=project.options, replaces={"project": [], "user": []})
     stack.files = {source.path.resolve(), *project.files}
+    stack.inherited = {**beneath["user"].definitions, **project.definitions}
+    stack.inherited_files = project.files
     inherited: dict[str, list[tuple[str, Definition]]] = {}
     for scope, other in beneath.items():
         for old in other.definitions.values():

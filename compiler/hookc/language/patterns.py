@@ -29,18 +29,29 @@ def some(node: Node) -> list[Node]:
 
 def checked_regex(source: str, at: Position, flags: str = "") -> str:
     source = f"(?{flags}){source}" if flags else source
+    if fault := _fault_in(source):
+        raise Invalid(at, fault, "bad-pattern")
+    return source
+
+
+def is_regex(source: str) -> bool:
+    return not _fault_in(source)
+
+
+def _fault_in(source: str) -> str:
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
             re.compile(source)
     except (re.error, RecursionError, OverflowError) as error:
         cause = error.msg if isinstance(error, re.error) else "it is too large"
-        raise Invalid(at, f"bad regular expression: {cause}", "bad-pattern") from None
+        return f"bad regular expression: {cause}"
     # Teammates' hooks may run on Python 3.9.
     if re.search(r"\(\?>|[*+?}]\+", re.sub(r"\\.|\[\^?\]?(?:\\.|[^\]\\])*\]", "x", source)):
-        message = "atomic groups and possessive quantifiers need Python 3.11; hooks run on 3.9"
-        raise Invalid(at, message, "bad-pattern")
-    return source
+        return "atomic groups and possessive quantifiers need Python 3.11; hooks run on 3.9"
+    if re.search(r"(?<!\\)(\\\\)*\\z", source):
+        return "\\z needs Python 3.14; hooks run on 3.9. Write \\Z"
+    return ""
 
 
 def regex_of(node: Node) -> str:

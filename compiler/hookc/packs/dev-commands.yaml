@@ -57,8 +57,8 @@ rules:
     unless:
       - *limits
       - command:
-          - {program: npm|pnpm|yarn|bun, flags: -g|--global|--location|--script-shell|--node-options|--userconfig}
-          - {program: pip|pip3|uv, flags: --user|--system|--break-system-packages}
+          - {program: npm|pnpm|yarn|bun, flags: -g|--global|--location|--script-shell|--node-options|--userconfig|--registry}
+          - {program: pip|pip3|uv, flags: --user|--system|--break-system-packages|-i|--index-url|--extra-index-url}
           - {program: go, flags: -exec|-toolexec|-vettool|--exec|--toolexec|--vettool}
           - {program: cargo, flags: --config|-Z}
           - {program: make|just|gradle|./gradlew, flags: -E|--eval|-f|--file|-c|--command|--shell|-I|--init-script}
@@ -79,9 +79,6 @@ rules:
     unless:
       - touches: *outside
       - touches: [".env", ".env.*", "*.pem", "*.key", "!.env.{example,sample,template}"]
-      - command:
-          - {program: git add, flags: -f|--force}
-          - {program: git commit, flags: -n|--no-verify}
     allow: It only records work.
     examples:
       hits: [git add -A, git commit -m "Fix the date parser"]
@@ -97,9 +94,7 @@ rules:
     unless:
       - *limits
       - writes: "//"
-      - command:
-          - {program: curl, flags: -x|-K|--proxy|--config|--url|--resolve|--connect-to|--unix-socket}
-          - /^curl .* --(socks|preproxy|abstract-unix|doh|expand-|variable|netrc)/
+      - command: {contains: "%output{"}
     allow: It talks only to this machine.
     examples:
       hits: ["curl -s localhost:3000/health", "curl -X POST -d a=1 http://127.0.0.1:8000/x"]

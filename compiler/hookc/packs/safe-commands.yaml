@@ -31,7 +31,8 @@ rules:
             - grep|egrep|fgrep|rg|jq|awk|od|hexdump|xxd|strings|md5sum|sha1sum|sha256sum|shasum
             - echo|printf|true|false|test|[|seq|which|type|whoami|id|uname|nproc
         - command -v *
-        - /^date( -u)?( \+.*)?\Z/
+        - /^date( -[uR])?\Z/
+        - {program: date, operand: +*}
         - /^(node|npm|python3?|pip3?|ruby|rustc|cargo|git|gcc|make|docker|uv) (--version|-V)\Z/
         - /^((node|npm|ruby|php) -v|go version|java --?version)\Z/
         # sed, with a script that only prints, deletes or substitutes
@@ -40,23 +41,27 @@ rules:
             ( ( (\d+ | \$ | /([^/\\\[\n] | \\. | \[\^?[\w\ .-]+\])*/) (,\+?)? )* !? [pdq=] ;?
             | s (/ ([^/\\\[\n] | \\. | \[\^?[\w\ .-]+\])*){2} / [gpiI\d]* ;?
             ){1,20} (\ [\w.*/][\w.*/-]*)* \Z
+        - program: sed
+          values:
+            -e|--expression:
+              regex: >-
+                (?x) \A
+                ( ( (\d+ | \$ | /([^/\\\[\n] | \\. | \[\^?[\w\ .-]+\])*/) (,\+?)? ){0,2} !? [pdq=] (;|\Z)
+                | s (/ ([^/\\\[\n] | \\. | \[\^?[\w\ .-]+\])*){2} / [gpiI\d]* (;|\Z)
+                ){1,20} \Z
     unless:
       - touches: *outside
       - reads: *secret
       - writes: "//"
-      - command:
-          - /^find .*-(exec|ok|delete|fprint|fls|files0-from)/s
-          - {program: fd, flags: -x|-X|--exec|--exec-batch|-l|--list-details}
-          - {program: rg, flags: --pre|--hostname-bin|-z|--search-zip}
-          - {program: sort|wc|du, flags: --compress-program|--files0-from}
-          - {program: file, flags: -C|--compile|-f|--files-from|-z|-Z}
-          - {program: tree, flags: -R|--fromfile}
+      - {command: {program: file}, touches: *secret}
+      - command: # An option that the tables do not vouch for is never approved, and is not listed.
+          - /^find .*-(exec|ok|delete|fprint|fls)/s
+          - {program: strings, operand: "@*"} # a file of further arguments
           - {program: "printf|test|[", flags: -v|-R}
           - /^printf .*%[^a-zA-Z%]*n/s
-          - /^jq .*(\benv\b|\$ENV|\bimport\b|\binclude\b)/s
-          - {program: jq|awk, flags: -f|--from-file|--file}
+          - /^jq .*\b(env|ENV|import|include|modulemeta)\b/s
           - /^awk .*(system|getline|ENVIRON|ARG[CV]|SYMTAB|[|@]|print.*>| -[^Fv])/s
-          - {program: sed, flags: -e|-f}
+          - {program: sed, flags: -f|--file}
           - {program: sed, operand: '/[\/pdq=;]\w*\s[^\/]*\Z/'}
     allow: It only reads inside the project.
     examples:
@@ -86,10 +91,6 @@ rules:
       - touches: *outside
       - touches: *secret
       - writes: "//"
-      - command:
-          - {program: git, flags: --ext-diff|--textconv|--filters|--output|--help}
-          - {program: git grep, flags: -O|--open-files-in-pager|--no-index|--untracked}
-          - /^git .* -L ?\S*:\S*\.env/
     allow: It only reads the repository.
     examples:
       hits: [git status, git -C api log --oneline -5, git diff HEAD~1 -- src, git branch -a]

@@ -71,9 +71,12 @@ class Step:
     def fail_once(self, cause: str) -> None:
         """Logged each time, and shown once in a conversation."""
         self.answer.errors.append(f"{self.name}: {cause}")
-        shown = f"{state.session(self.call.session)}/shown-{system.short_hash(self.name + cause)}"
+        self.warn_once(cause)
+
+    def warn_once(self, text: str) -> None:
+        shown = f"{state.session(self.call.session)}/shown-{system.short_hash(self.name + text)}"
         if state.claim(shown):
-            self.say("warn", cause)
+            self.say("warn", text)
 
     def report(self, text: str) -> None:
         """To the model where the event can carry it, else to the user."""

@@ -6,5 +6,8 @@ from hookc_runtime.actions import Step
 
 
 def act(step: Step) -> None:
-    reason = step.text("reason") or "Blocked by a hookc rule."
-    step.say("deny", f"{reason.strip()} {step.text('suggest')}".strip())
+    texts = [step.options.get(key, "") for key in ("reason", "suggest")]
+    try:
+        texts = [step.text(key) for key in ("reason", "suggest")]
+    finally:  # a placeholder that cannot be filled must not weaken the denial
+        step.say("deny", f"{texts[0].strip() or 'Blocked by a hookc rule.'} {texts[1]}".strip())

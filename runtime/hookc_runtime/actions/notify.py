@@ -2,14 +2,23 @@
 
 from __future__ import annotations
 
+import base64
 import html
 import os
+import re
+from urllib.parse import urlsplit
 
-from hookc_runtime import desktop, paths, process
+from hookc_runtime import desktop, paths, process, state, system
 from hookc_runtime.actions import Step
+from hookc_runtime.answer import Answer
 from hookc_runtime.redact import redact
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from hookc_runtime.jsonio import Json
+
 MAX_TEXT = 1000
+_DISCORD_LIMIT = 2000
 
 
 def act(step: Step) -> None:
@@ -51,18 +60,54 @@ def _to_webhook(step: Step, title: str, text: str) -> None:
         return
 
     def send() -> None:
-        from hookc_runtime import web
+        from hookc_runtime import log, web
 
-        if "discord" in url or "/api/webhooks/" in url:
-            web.request(url, {"content": f"{title}\n{text}", "allowed_mentions": {"parse": []}})
-        elif "slack" in url or "/services/" in url:
-            web.request(url, {"text": html.escape(f"{title}\n{text}", quote=False)})
-        else:
-            import base64
+        try:
+            response = web.request(url, *_webhook_request(url, title, text))
+            cause = "" if 200 <= response.status < 300 else f"answered {response.failure()}"
+        except OSError as error:
+            cause = f"could not be reached: {error}"
+        if cause:  # the hook has answered by now, so it goes to the log and to the next run
+            path = urlsplit(url).path
+            cause = redact(cause, [re.escape(path)] if len(path) > 1 else [])[:300]
+            state.save(_failure(step), f"the webhook in ${name} {cause}")
+            late = Answer()
+            late.errors.append(f"{step.name}: the webhook in ${name} {cause}")
+            log.record_run(step.call.event, step.call, step.rules, late, 0)
 
-            encoded = base64.b64encode(title.encode(errors="replace")).decode()
-            plain_title = title.isascii() and title.isprintable()
-            headers = {"Title": title if plain_title else f"=?UTF-8?B?{encoded}?="}
-            web.request(url, text.encode(errors="replace"), headers)
-
+    earlier = state.load(_failure(step), str)
+    if earlier:
+        state.forget(_failure(step))
+        step.warn_once(f"last time, {earlier}")
     process.detach(send)
+
+
+def _failure(step: Step) -> str:
+    return "webhooks/" + system.short_hash(step.key)
+
+
+def _webhook_request(url: str, title: str, text: str) -> tuple[Json | bytes, dict[str, str]]:
+    service, whole = _service(url), f"{title}\n{text}"
+    if service == "discord":
+        fitting = whole.encode("utf-16-le", "replace")[: 2 * _DISCORD_LIMIT]
+        return {
+            "content": fitting.decode("utf-16-le", "ignore"),
+            "allowed_mentions": {"parse": []},
+        }, {}
+    if service == "slack":
+        return {"text": html.escape(whole, quote=False)}, {}
+    encoded = base64.b64encode(title.encode(errors="replace")).decode()
+    is_plain = title.isascii() and title.isprintable()
+    return text.encode(errors="replace"), {"Title": title if is_plain else f"=?UTF-8?B?{encoded}?="}
+
+
+def _service(url: str) -> str:
+    """By the host. A relay on another host is known by the exact shape of the service's path."""
+    host, path = f".{urlsplit(url).hostname}", urlsplit(url).path
+    if host.endswith((".discord.com", ".discordapp.com")):
+        return "slack" if path.endswith("/slack") else "discord"
+    if host.endswith((".slack.com", ".slack-gov.com")) or re.fullmatch(
+        r"/services/T\w*/B\w*/\w+", path
+    ):
+        return "slack"
+    return "discord" if re.fullmatch(r"/api/webhooks/\d+/[\w-]+", path) else "ntfy"

@@ -67,7 +67,7 @@ def _client_has_gone(parent: int) -> bool:
 
 
 def _wait(step: Step, server: PlanServer, series: Series) -> Json:
-    """The plan as the server has it in the end. Its status is `replaced` or `timeout` at worst."""
+    """The plan as the server has it in the end. Else `replaced`, `deleted` or `timeout`."""
     gc.enable()  # the loader turned it off for runs that are short
     parent, heard = os.getppid(), time.time()
     deadline = heard + step.options["timeout"]
@@ -81,7 +81,9 @@ def _wait(step: Step, server: PlanServer, series: Series) -> Json:
                 return {"status": "replaced"}
             if latest.get("status") in (APPROVED, CHANGES):
                 return {**latest, "comments": server.comments(series.posted)}
-        except Unreachable:
+        except Unreachable as error:
+            if error.status == 404:
+                return {"status": "deleted"}
             if time.time() - heard > _PATIENCE_SECONDS:
                 raise
             server.revive()
@@ -108,6 +110,8 @@ def _conclude(
         )
     elif status == "replaced":
         step.say("deny", "A newer revision replaced this plan before it was approved.")
+    elif status == "deleted":
+        step.say("deny", "The plan was deleted from the review server, and so is not approved.")
     else:
         address = server.address(series.posted, for_reviewer=False)
         step.say(
@@ -129,16 +133,35 @@ def _with_secrets_back(content: str, plan: str, extra: list[str]) -> str:
 
 
 def _comments(comments: list[Json], content: str) -> str:
-    lines, found = content.split("\n"), []
-    for comment in comments:
-        if comment.get("resolved"):
-            continue
-        anchor = re.match(r"p-(\d{1,9})(?:\.\.p-(\d{1,9}))?", str(comment.get("anchor")))
-        if anchor:
-            first, last = int(anchor[1]), int(anchor[2] or anchor[1])
-            quoted = "".join(f"> {line}\n" for line in lines[max(first - 1, 0) : last])
-            place = f"On line {first}" if first == last else f"On lines {first}-{last}"
-            found.append(f"{place}:\n{quoted}{comment.get('body')}")
-        else:
-            found.append(f"On the whole plan:\n{comment.get('body')}")
-    return "\n\n".join(found)
+    lines = content.split("\n")
+    return "\n\n".join(
+        f"{_place(str(comment.get('anchor') or ''), lines)}{comment.get('body')}"
+        for comment in comments
+        if not comment.get("resolved")
+    )
+
+
+def _place(anchor: str, lines: list[str]) -> str:
+    """`hookc serve` names lines. PACT's page names blocks, and quotes the text as it was shown."""
+    numbers = re.match(r"p-(\d{1,9})(?:\.\.p-(\d{1,9}))?", anchor)
+    quote = anchor.partition("#")[2]
+    if numbers:
+        first, last = int(numbers[1]), int(numbers[2] or numbers[1])
+    elif quote:
+        first, last = _lines_with(quote, lines)
+        if not first:
+            return f"On the text:\n> {quote}\n"
+    else:
+        return "On a part of the plan that was not quoted:\n" if anchor else "On the whole plan:\n"
+    place = f"On line {first}" if first == last else f"On lines {first}-{last}"
+    return f"{place}:\n" + "".join(f"> {line}\n" for line in lines[max(first - 1, 0) : last])
+
+
+def _lines_with(quote: str, lines: list[str]) -> tuple[int, int]:
+    """The first and last line of the one place that has the quote, Markdown aside, or zeros."""
+    wanted, *letters = (re.sub(r"^\s*\d+[.)]|[\W_]", "", text) for text in (quote, *lines))
+    numbers = [number for number, text in enumerate(letters, 1) for _ in text]
+    whole = "".join(letters)
+    if not wanted or whole.count(wanted) != 1:
+        return 0, 0
+    return numbers[whole.index(wanted)], numbers[whole.index(wanted) + len(wanted) - 1]

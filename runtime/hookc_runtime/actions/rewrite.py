@@ -29,24 +29,41 @@ def _rewritten(value: Any, names: list[str], step: Step) -> Any:
         return value
     is_line = step.options["field"] == "command" and bool(step.call.command)
 
-    def filled(found: re.Match[str]) -> str:
-        text = step.values.value(found[1])
-        return (shlex.quote(text) if is_line else text).replace("\\", "\\\\")
-
     pattern = re.compile(step.options["replace"])
-    replacement = re.sub(PLACEHOLDER, filled, step.options["with"])
+    template = re.split(PLACEHOLDER, step.options["with"])
+
+    def replaced(text: str) -> str:
+        result, done = "", 0
+        for found in pattern.finditer(text):
+            result, done = result + text[done : found.start()], found.end()
+            for index, piece in enumerate(template):
+                if index % 2 == 0:  # a backslash before a placeholder is only a backslash
+                    result += found.expand(re.sub(r"(?<!\\)((?:\\\\)*\\)\Z", r"\1\\", piece))
+                else:
+                    given = step.values.value(piece)
+                    result += _as_word(given, result) if is_line else given
+        return result + text[done:]
+
     if not is_line or not step.hit.commands:
-        return pattern.sub(replacement, value)
+        return replaced(value)
     pieces, done = [], 0
     for start, end, form_start in sorted(set(_spans(step))):
         # Tried from the command's start, then from past its wrappers, so that ^ fits both.
         for at in (start, form_start) if start >= done else ():
-            text = pattern.sub(replacement, value[at:end])
+            text = replaced(value[at:end])
             if text != value[at:end]:
                 pieces += [value[done:at], text]
                 done = end
                 break
     return "".join(pieces) + value[done:]
+
+
+def _as_word(text: str, before: str) -> str:
+    """The text as the shell will take it literally, after this much of a line."""
+    quoted = shlex.quote(text)
+    closed = re.sub(r"""(?s)\\.|'[^']*'|"(?:\\.|[^"\\])*"|(['"]).*""", r"\1", before)
+    quote = closed[-1] if closed.endswith(("'", '"')) else ""
+    return text if quoted == text else quote + quoted + quote
 
 
 def _spans(step: Step) -> list[tuple[int, int, int]]:

@@ -21,7 +21,7 @@ def _failures(step: Step) -> list[str]:
     deadline = time.monotonic() + step.options["timeout"]
     for command in step.options["command"]:
         failures = []
-        for invocation in step.values.invocations(command):
+        for invocation in step.values.invocations(command, existing=True):
             left = deadline - time.monotonic()
             result = process.invoke(invocation, step.folder, step.payload, left)
             result.seconds = step.options["timeout"]

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from hookc_runtime import paths
 from hookc_runtime.actions import Step
-from hookc_runtime.command_patterns import shortfall
+from hookc_runtime.command_patterns import EXCUSES, shortfall
 from hookc_runtime.shell.line import Command, Form
-from hookc_runtime.shell.programs import DETACHING
+from hookc_runtime.shell.programs import TRANSPARENT
 
 _NOT_A_PLAIN_SUCCESS = (
     "interrupted",
@@ -33,24 +33,28 @@ def act(step: Step) -> None:
     if "accept" not in step.options:
         names.append(passes.name_of([(call.command.strip(), call.cwd)]))
     last = line.deciding[-1] if line.deciding else None
-    for form in _passing_status(last) if last else []:
+    as_it_stands = not line.doubt and line.alters_shell in ([], [last])
+    for form in _unwrapped(last) if last and as_it_stands else []:
         if "accept" not in step.options:
             names.append(passes.name_of(passes.steps_of([Command([form])])))
         elif last and paths.resolved(form.cwd) == paths.resolved(step.folder):
-            if any(not shortfall(pattern, form, last) for pattern in step.options["accept"]):
+            if any(not shortfall(one, form, last, EXCUSES) for one in step.options["accept"]):
                 names.append(passes.accepted_name(step))
     if last and last.forms[0].program != "cd":
-        chain = passes.steps_of(line.deciding)[-_LONGEST_CHAIN:]
-        names += [passes.name_of(chain[start:]) for start in range(len(chain))]
+        ends = [line.deciding[-length:] for length in range(1, _LONGEST_CHAIN + 1)]
+        # What came before the chain must not have changed what it does, as `export` can.
+        ends = [end for end in ends if all(command in end for command in line.alters_shell)]
+        whole = [end for end in ends if not line.doubt or len(end) == len(line.commands)]
+        names += [passes.name_of(passes.steps_of(end)) for end in whole]
     if names:
         passes.record(list(dict.fromkeys(names)), call.root)
 
 
-def _passing_status(command: Command) -> list[Form]:
-    """The forms whose success follows from the command's."""
+def _unwrapped(command: Command) -> list[Form]:
+    """The command as written, and without the wrappers that change nothing about it."""
     forms = []
     for form in command.forms:
         forms.append(form)
-        if form.program in DETACHING.split():
+        if form.program not in TRANSPARENT.split():
             break
     return forms

@@ -10,21 +10,38 @@ from hookc_runtime.shell.programs import ROWS
 _LAST = ("run", "line", "program")
 
 
+MAX_READINGS = 32
+_BSD = -1  # among a reading's `switched`: options end at the first operand
+
+
 class Row:
     def __init__(self, text: str) -> None:
         self.options: dict[str, tuple[str, str]] = {}  # name -> (its mark, its value's role)
         self.roles: list[str] = []
-        words = text.split()
-        self.long, self.own = "+long" in words, "+own" in words
-        for word in words:
-            if word[0] == "-":
-                name, equals, role = word.partition("=")
-                if equals:
-                    self.options[name] = ("==" if role[:1] == "=" else "=", role.lstrip("="))
-                else:
-                    self.options[word.rstrip("?!")] = (word[-1] if word[-1] in "?!" else "", "")
-            elif word[0] != "+":
+        self.traits: set[str] = set()  # the words with a +
+        self.unsafe: set[str] = set()
+        for word in text.split():
+            if word[0] == "+":
+                self.traits.add(word[1:])
+            elif word[0] in "-[":
+                options = _options_in(word)
+                self.options.update(options)
+                self.unsafe.update(options if "unsafe" in self.traits else ())
+            else:
                 self.roles.append(word)
+        reads = "read" if self.roles[-1:] == ["read*"] else ""
+        self.unknown_role = self.options.pop("-*", ("", reads))[1]
+        # Whether an operand's meaning depends on how many came before it.
+        self.counts_operands = "order" in self.traits or any(r[-1] != "*" for r in self.roles)
+
+
+def _options_in(word: str) -> dict[str, tuple[str, str]]:
+    if word[0] == "[":
+        return {"-" + letter: ("", "") for letter in word[1:-1]}
+    name, equals, role = word.partition("=")
+    if equals:
+        return {name: ("==" if role[:1] == "=" else "=", role.lstrip("="))}
+    return {word.rstrip("?!"): (word[-1] if word[-1] in "?!" else "", "")}
 
 
 _rows: dict[str, Row] = {}
@@ -45,8 +62,13 @@ def table_name(program: str) -> str:
 
 
 class Arguments:
-    def __init__(self, words: list[Word], valued: tuple[str, ...] = ()) -> None:
-        """`valued` names further options that take a value, for programs with no row."""
+    """One reading of a command's words."""
+
+    def __init__(
+        self, words: list[Word], valued: tuple[str, ...] = (), switched: tuple[int, ...] = ()
+    ) -> None:
+        """`valued` names further options that take a value, for programs with no row. `switched`
+        has the places of the unknown options that are to be read the other way."""
         self.key = table_name(words[0].text) if words else ""
         self.flags: set[str] = set()
         self.values: list[tuple[str, Word]] = []
@@ -58,9 +80,13 @@ class Arguments:
         self.maybe_values: set[int] = set()  # operands that follow an option not in the table
         self.options_before: list[tuple[int, str]] = []  # (how many operands came first, option)
         self.dashes_at = -1  # how many operands came before `--`
-        self._row = row_of(self.key)
-        self._options = {**dict.fromkeys(valued, ("=", "")), **self._row.options}
-        self._valued = valued
+        self.unknown_option = ""  # the first that its row does not vouch for
+        self.forks: list[tuple[int, int]] = []  # (place, operands before) of each other reading
+        self.row = row_of(self.key)
+        self._options = self.row.options
+        if valued:
+            self._options = {**dict.fromkeys(valued, ("=", "")), **self._options}
+        self._valued, self._switched = valued, switched
         self._read(words)
 
     def with_role(self, role: str) -> list[Word]:
@@ -80,9 +106,13 @@ class Arguments:
         at = 1
         while at < len(words) and not self.rest:
             word, text = words[at], words[at].text
-            if self.dashes_at < 0 and text == "--":
+            is_option = self.dashes_at < 0 and text[:1] == "-" and len(text) > 1
+            if is_option and "bsd" in self.row.traits and self.own_operands:
+                is_option = _BSD not in self._switched
+                self.forks.append((_BSD, 0))
+            if is_option and text == "--":
                 self.dashes_at = len(self.operands)
-            elif self.dashes_at < 0 and text[:1] == "-" and len(text) > 1:
+            elif is_option:
                 at = self._option(words, at)
             elif not self._subcommand(text):
                 role = self._role_at(len(self.operands) - self.subcommands)
@@ -96,7 +126,7 @@ class Arguments:
             at += 1
         scripted = any(role in ("script", "scriptfile") for role, _ in self.roles)
         scripted = scripted or "--files" in self.flags  # rg --files takes no pattern
-        skipped = scripted and self._row.roles[:1] == ["script"]
+        skipped = scripted and self.row.roles[:1] == ["script"]
         for index, word in enumerate(self.own_operands):
             role = self._role_at(index + skipped)
             if role not in _LAST:
@@ -105,7 +135,7 @@ class Arguments:
         self.operands += [word for word in self.rest if word.text[:1] != "-"]
 
     def _role_at(self, index: int) -> str:
-        roles = self._row.roles
+        roles = self.row.roles
         if index < len(roles):
             return roles[index].rstrip("*")
         return roles[-1][:-1] if roles and roles[-1][-1] == "*" else ""
@@ -114,38 +144,84 @@ class Arguments:
         if len(self.operands) != self.subcommands:
             return False
         key = f"{self.key} {text}"
-        if key not in ROWS and not (self._row.own and not self.subcommands):
+        if key not in ROWS and not ("own" in self.row.traits and not self.subcommands):
             return False
-        inherited = dict.fromkeys(self._valued, ("=", "")) if self._row.own else self._options
-        self.key, self._row = key, row_of(key)
-        self._options = {**inherited, **self._row.options}
+        inherited = (
+            dict.fromkeys(self._valued, ("=", "")) if "own" in self.row.traits else self._options
+        )
+        self.key, self.row = key, row_of(key)
+        self._options = {**inherited, **self.row.options} if inherited else self.row.options
+        self.unknown_option = ""  # approval has its own, shorter list for those before it
         self.subcommands += 1
         return True
 
     def _option(self, words: list[Word], at: int) -> int:
         """Reads the option at `at`, and returns the index of the last word that it used."""
-        word = words[at]
+        word, traits = words[at], self.row.traits
         name, equals, attached = word.text.partition("=")
         self.options_before.append((len(self.operands), name))
-        if name[:2] == "--" or self._row.long or (len(name) > 2 and name in self._options):
-            if name[:2] == "--" and name not in self._options:
-                meant = [full for full in self._options if full.startswith(name)]
-                self.flags.update([name, *meant])
-                name = meant[0] if meant else name
-            return self._value(name, word.piece(attached) if equals else None, words, at)
+        if name[:2] == "--" or "long" in traits or (len(name) > 2 and name in self._options):
+            return self._whole_word(name, word.piece(attached) if equals else None, words, at)
         if len(name) > 2 and name[:2] not in self._options:
             self.flags.add(name)  # perhaps one long option, as in `java -version`
+        if "count" in traits and word.text[1:].isdigit():
+            self.flags.update("-" + digit for digit in word.text[1:])
+            return at
         for index in range(1, len(word.text)):
-            name, after = "-" + word.text[index], word.text[index + 1 : index + 2]
-            if not after or self._options.get(name, ("",))[0] in ("=", "==", "?") or after == "=":
-                attached = word.text[index + 1 + (after == "=") :]
-                return self._value(name, word.piece(attached) if after else None, words, at)
-            self._value(name, None, [], 0)
+            name, rest = "-" + word.text[index], word.text[index + 1 :]
+            mark, role = self._options.get(name, ("unknown", self.row.unknown_role))
+            if (
+                mark == "unknown"
+                or name in self.row.unsafe
+                or (rest and mark and "apart" in traits)
+            ):
+                self._doubt(name)
+            if mark == "unknown" and "letters" not in traits:
+                matters = bool(self.row.roles) if rest else self._may_be_value(words, at)
+                mark = "=" if matters and self._is_switched(at) else mark
+            if not rest or mark in ("=", "==", "?") or rest[0] == "=":
+                given = word.piece(rest.removeprefix("=")) if rest else None
+                return self._value(name, mark, role, given, words, at)
+            self._value(name, mark, role, None, [], 0)
         return at
 
-    def _value(self, name: str, attached: Word | None, words: list[Word], at: int) -> int:
+    def _whole_word(self, name: str, attached: Word | None, words: list[Word], at: int) -> int:
+        mark, role = self._options.get(name, ("unknown", self.row.unknown_role))
+        if mark == "unknown" or name in self.row.unsafe:
+            self._doubt(name)
+        if mark == "unknown":
+            # It may be short for one in the row, or one of its own that starts the same way.
+            meant = [full for full in self._options if full.startswith(name) and name[:2] == "--"]
+            self.flags.update([name, *meant])
+            guess = self._options[meant[0]] if meant else (mark, role)
+            takes_next = guess[0][:1] == "=" and attached is None
+            matters = takes_next or (attached is None and self._may_be_value(words, at))
+            if matters and self._is_switched(at):
+                mark = "unknown" if takes_next else "="
+            elif meant:
+                name, (mark, role) = meant[0], guess
+        return self._value(name, mark, role, attached, words, at)
+
+    def _doubt(self, name: str) -> None:
+        if not (self.unknown_option or ("ends" in self.row.traits and self.own_operands)):
+            self.unknown_option = name
+
+    def _may_be_value(self, words: list[Word], at: int) -> bool:
+        """Whether it would change anything if the option there took the next word."""
+        row, following = self.row, words[at + 1].text if at + 1 < len(words) else ""
+        if following[:1] == "-":
+            return bool(row.roles) and self._options.get(following, ("",))[0][:1] == "="
+        return bool(following) and (row.counts_operands or row.unknown_role == "upload")
+
+    def _is_switched(self, at: int) -> bool:
+        if self.row.options or self.row.roles:
+            self.forks.append((at, min(len(self.operands), 4)))
+        return at in self._switched
+
+    def _value(
+        self, name: str, mark: str, role: str, attached: Word | None, words: list[Word], at: int
+    ) -> int:
         self.flags.add(name)
-        mark, role = self._options.get(name, ("unknown", ""))
         self.runs_nothing = self.runs_nothing or mark == "!"
         following = words[at + 1 : at + 2]
         if attached is None and mark == "unknown" and following and following[0].text[:1] != "-":
@@ -153,6 +229,8 @@ class Arguments:
         if attached is None and mark[:1] == "=":
             at += len(mark)
             attached = words[at] if at < len(words) else None
+            if attached and attached.text[:2] == "--" and role != "script":
+                self._doubt(attached.text)  # a version that takes no value here would obey it
         if attached is not None:
             self.values.append((name, attached))
             self.roles.append((role, attached))
@@ -165,3 +243,19 @@ def arguments_of(form: Form) -> Arguments:
     if form.arguments is None:
         form.arguments = Arguments(form.words)
     return form.arguments
+
+
+def readings_of(form: Form) -> list[Arguments]:
+    """The likeliest reading, then the others that its unknown options allow."""
+    readings = [arguments_of(form)]
+    if readings[0].forks and form.readings is None:
+        choices: list[tuple[int, ...]] = [()]
+        seen = set()
+        for reading, switched in zip(readings, choices):  # both grow on the way
+            for fork in reading.forks:
+                if fork not in seen and fork[0] not in switched and len(readings) < MAX_READINGS:
+                    seen.add(fork)
+                    choices.append((*switched, fork[0]))
+                    readings.append(Arguments(form.words, switched=choices[-1]))
+        form.readings = readings
+    return form.readings or readings

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from hookc_runtime import paths
+from hookc_runtime import paths, system
 from hookc_runtime.regex import regex
-from hookc_runtime.shell.arguments import Arguments, arguments_of, row_of
+from hookc_runtime.shell.arguments import Arguments, arguments_of
 from hookc_runtime.shell.line import Command, Word
 from hookc_runtime.shell.output import printed_by
 from hookc_runtime.shell.programs import SHELLS
@@ -66,7 +66,7 @@ def follow_code(walker: Walker, command: Command, variables: Variables, streams:
         for word in arguments.with_role("source"):
             _run_shell_calls(walker, word.text, inner, streams)
             command.code_feeders += word.feeders if word.text[:1] in ("$", "`") else []
-    elif "program" in row_of(arguments.key).roles or _starts_a_shell(command):
+    elif "program" in arguments.row.roles or _starts_a_shell(command):
         from_input = (
             not rest or rest[0].text in _STANDARD_INPUT or (is_shell and arguments.has("-s"))
         )
@@ -100,6 +100,24 @@ def follow_code(walker: Walker, command: Command, variables: Variables, streams:
         run(word.text, word.known, word.feeders)
     if form.program in _SAME_SHELL and (command.opaque or form.program != "eval"):
         variables.doubt()
+
+
+def git_message(walker: Walker, command: Command) -> str | None:
+    """As git puts it together: each -m is a paragraph, and -F names a file or the input."""
+    form = command.forms[-1]
+    arguments = arguments_of(form)
+    file = arguments.value_of("-F", "--file")
+    if file is None:
+        texts = [word.text for name, word in arguments.values if name in ("-m", "--message")]
+        return "\n\n".join(texts) if texts else None
+    if file.text in _STANDARD_INPUT:
+        redirected = [word for role, word in command.redirects if role == "read"]
+        if command.input is not None or not redirected:
+            return command.input
+        file = redirected[-1]
+    text, writers = _written_earlier(walker, form.cwd, file)
+    path = paths.absolute(form.cwd, file.text)
+    return text if writers or not 0 < system.size_of(path) < 2**20 else system.read_text(path)
 
 
 def _starts_a_shell(command: Command) -> bool:

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from hookc_runtime import paths
 from hookc_runtime.regex import regex
-from hookc_runtime.shell.arguments import arguments_of, row_of
-from hookc_runtime.shell.line import Command, Word
+from hookc_runtime.shell.arguments import arguments_of, readings_of
+from hookc_runtime.shell.line import Command, Form, Word
 from hookc_runtime.shell.variables import FOLDER, Variables
 from hookc_runtime.shell.wrappers import is_assignment
 
@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 DECLARING = ("export", "local", "declare", "typeset", "readonly")
 _SETTING = ("read", "mapfile", "readarray", "getopts", "unset", "let")
 _ENDING = ("exit", "return", "exec", "trap", "alias", "hash", "kill", "set", "enable")
+_ALTERING = (*DECLARING, *_SETTING, "source", ".", "eval", "set", "shopt", "ulimit")
+_STRICTNESS = r"set(?: [-+][euxv]*o (?:pipefail|errexit|nounset)| [-+][euxv]+)+$"
 _CODE_ROLES = frozenset(("code", "line", "program", "source"))
 _READS_CODE = ("su", "sudo", "at", "batch", "awk", "gawk")
 
@@ -62,6 +64,9 @@ def follow(walker: Walker, command: Command, variables: Variables, streams: Stre
             break
     if any(earlier.program in _ENDING for earlier in command.forms):
         walker.may_end_early |= not (program == "set" and "n" not in form.text.partition("o")[0])
+    if _alters_shell(form):
+        walker.line.alters_shell.append(command)
+    _follow_other_readings(walker, command, variables, streams)
     if program in ("cd", "pushd", "popd"):
         _change_folder(walker, command, variables)
     elif program in DECLARING:
@@ -93,10 +98,33 @@ def follow(walker: Walker, command: Command, variables: Variables, streams: Stre
         for inner in Find(words).runs:
             walker.run(inner, variables.copy(), streams, form.cwd)
         walker.handing_on -= 1
+    elif program == "git" and arguments_of(form).key in ("git commit", "git tag", "git merge"):
+        from hookc_runtime.shell.code import git_message
+
+        command.message = git_message(walker, command)
     elif _may_run_code(command):
         from hookc_runtime.shell.code import follow_code
 
         follow_code(walker, command, variables, streams)
+
+
+def _alters_shell(form: Form) -> bool:
+    if form.program in _ALTERING:
+        return not regex(_STRICTNESS).match(form.text)
+    return form.text[:9] == "printf -v" or ("=" in form.program and is_assignment(form.words[0]))
+
+
+def _follow_other_readings(
+    walker: Walker, command: Command, variables: Variables, streams: Streams
+) -> None:
+    """In `uv run --new x cat a`, the option may take x, and then it is cat that runs."""
+    for form in command.forms:
+        first, *others = readings_of(form)
+        starts = {id(word) for word in first.rest[:1]}
+        for reading in others:
+            if reading.with_role("run") and id(reading.rest[0]) not in starts:
+                starts.add(id(reading.rest[0]))
+                walker.guess(reading.rest, variables.copy(), streams, form.cwd)
 
 
 def _may_run_code(command: Command) -> bool:
@@ -106,7 +134,7 @@ def _may_run_code(command: Command) -> bool:
     arguments = arguments_of(form)
     return (
         any(role in _CODE_ROLES for role, _ in arguments.roles)
-        or "program" in row_of(arguments.key).roles
+        or "program" in arguments.row.roles
         or any("/" in earlier.program for earlier in command.forms)
     )
 
@@ -121,7 +149,7 @@ def _change_folder(walker: Walker, command: Command, variables: Variables) -> No
     elif not operands:
         target = variables.get("HOME")[-1]
         form.words = [*form.words, Word(target if isinstance(target, str) else "~")]
-        form.arguments = None
+        form.arguments = form.readings = None
     else:
         target = operands[0].text
         if operands[0].pattern:

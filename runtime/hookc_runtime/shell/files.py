@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from hookc_runtime import paths, system
 from hookc_runtime.regex import regex
-from hookc_runtime.shell.arguments import arguments_of, row_of
+from hookc_runtime.shell.arguments import Arguments, readings_of
 from hookc_runtime.shell.line import Command, File, Form, Word
 
 _WRITES = frozenset(("touches", "writes"))
@@ -48,14 +48,14 @@ def files_of(command: Command) -> list[File]:
         for role, word in command.redirects:
             found += files_named(role, word, "/")
         for form in command.forms:
-            for role, word in _roles(form, command):
+            roles = [role for one in readings_of(form) for role in _roles(form, one, command)]
+            for role, word in dict.fromkeys(roles):
                 found += files_named(role, word, form.cwd)
         command.files = found
     return command.files
 
 
-def _roles(form: Form, command: Command) -> list[tuple[str, Word]]:
-    arguments = arguments_of(form)
+def _roles(form: Form, arguments: Arguments, command: Command) -> list[tuple[str, Word]]:
     roles = []
     for role, word in arguments.roles:
         if role in USES:
@@ -71,11 +71,13 @@ def _roles(form: Form, command: Command) -> list[tuple[str, Word]]:
             # kubectl's --from-file takes [key=]path; the others mark a path with @ or <.
             mark = r"(?:[\w.-]+=)?" if form.program in ("kubectl", "oc") else r"[\w.\[\]-]*:?=?[@<]"
             found = regex(mark + r'"?([^;"]+)').match(word.text)
-            roles += [("read", word.piece(found[1]))] if found else []
-        elif not role and not row_of(arguments.key).roles and not regex(_PLAIN).match(word.text):
+            names = [found[1], *found[1].split(",")] if found else []
+            names += regex(r';headers=[@<]"?([^;"]+)').findall(word.text)
+            roles += [("read", word.piece(name)) for name in dict.fromkeys(names)]
+        elif not role and not arguments.row.roles and not regex(_PLAIN).match(word.text):
             roles += [("look", word)] if _may_be_path(form, word) else []
     sources = [word.text for word in arguments.with_role("source")]
-    if "program" in row_of(arguments.key).roles and command.input:
+    if "program" in arguments.row.roles and command.input:
         sources.append(command.input)
     kind = _SPECIAL_BY_KEY.get(arguments.key)
     if kind or sources:

@@ -47,7 +47,7 @@ class File:
 class Form:
     """A simple command as written, or with something taken off its front."""
 
-    __slots__ = ("arguments", "cwd", "program", "text", "words")
+    __slots__ = ("arguments", "cwd", "program", "readings", "text", "words")
 
     def __init__(self, words: list[Word], cwd: str) -> None:
         self.words = words
@@ -55,6 +55,7 @@ class Form:
         self.program = words[0].text if words else ""
         self.text = " ".join([word.text for word in words])
         self.arguments: Arguments | None = None
+        self.readings: list[Arguments] | None = None
 
 
 class Command:
@@ -71,6 +72,8 @@ class Command:
         self.forks_itself = False
         self.only_text = False  # the `cat` of $(cat <<'EOF' ...)
         self.handed_on = False  # found in text that another command runs
+        self.guessed = False  # it runs only if an unknown option before it takes a value
+        self.message: str | None = None  # of a git commit or tag, where that is known
         self.files: list[File] | None = None  # filled by shell.files
         self.fed: dict[int, bool] = {}  # answers kept by command_patterns
 
@@ -88,6 +91,7 @@ class Line:
         self.commands: list[Command] = []
         self.error = ""  # the syntax error, if it has one
         self.doubt = ""  # why no rule may approve it, if there is a reason
+        self.alters_shell: list[Command] = []  # they may change what a later command does
         self.final_cwd: str | None = None
         # The commands at its end that must all have succeeded if the line did.
         self.deciding: list[Command] = []

@@ -6,9 +6,22 @@ A key is a program with its subcommands; `|` separates programs that share a row
     -i?        an option whose value, if any, is attached
     -v!        an option with which the program runs nothing
     --name     an option with no value, listed so that abbreviations of it are recognised
+    [abc]      letters that are options with no value
+    -*=ROLE    the role of an unknown option's value
     ROLE       what the next operand is; `ROLE*` stands for all that remain
     +long      options are whole words after one dash, never bundled letters
+    +letters   a letter that is not listed takes no value
+    +count     -20 is an option
+    +apart     a letter's value is always the next word
     +own       only for a program's own options: they end at the subcommand
+    +ends      the words after the first operand are not this program's to check
+    +bsd       in some versions, every word after the first operand is an operand
+    +order     the last operand differs from the others
+    +last      of an option that is given twice, the last value counts
+    +exact     a rule about files approves it only with the options listed, as they are spelled
+    +unsafe    the options after this are known to guards, and count as unknown for an approval
+
+Guards try both readings of an unknown option: with a value, and with none.
 
 Roles:
 
@@ -30,51 +43,61 @@ Roles:
 shell.files has the programs whose files depend on more than position, such as cp and tar.
 """
 
-_GREP = (
-    "script read* -e=script --regexp=script -f=scriptfile --file=scriptfile -m= -A= -B= -C= -d= "
-    "-D= --max-count= --context= --after-context= --before-context= --include=filter --exclude= "
-    "--exclude-dir= --exclude-from=read --label= --devices= --directories= --binary-files= "
-    "--group-separator= --recursive --dereference-recursive"
-)
+from hookc_runtime.shell.rows_git import GIT
+from hookc_runtime.shell.rows_reading import READING
+
 _COPY = (
-    "-t= --target-directory= -S= --suffix= --recursive --archive --force --no-target-directory "
-    "--symbolic"
+    "+order +letters [afinpRrTuv] -t= --target-directory= --recursive --archive --force --verbose "
+    "--no-clobber --no-target-directory +unsafe -S= --suffix= --symbolic"
 )
 _DOCKER_RUN = (
-    "-v=mount --volume=mount --mount= -e= --env= --env-file=look -p= --publish= --name= -w= "
-    "--workdir= -u= --user= --network= --net= --pid= --ipc= --uts= --userns= --cap-add= --device= "
-    "-l= --label= --security-opt= --entrypoint= --platform= -m= --memory= --cpus= -h= --hostname= "
-    "--cidfile=write"
+    "+exact +ends [ditP] --rm --detach --interactive --tty --init --read-only -v=mount -e= --env= "
+    "--volume=mount --env-file=look -p= --publish= --name= -w= --workdir= -u= --user= --network= "
+    "--net= -l= --label= --entrypoint= --platform= -m= --memory= --cpus= -h= --hostname= --pull= "
+    "--restart= --cidfile=write +unsafe --mount= --pid= --ipc= --uts= --userns= --cap-add= "
+    "--device= --security-opt="
+)
+_CURL = (
+    "+exact text* -*=upload [sSiIvfLkNGg46#] --silent --show-error --include --head --verbose "
+    "--fail --fail-with-body --location --insecure --no-buffer --get --compressed --globoff "
+    "--retry-connrefused -d=upload --data=upload --data-binary=upload --data-ascii=upload "
+    "--data-raw= --data-urlencode=upload --url-query=upload --json=upload -F=upload --form=upload "
+    "--form-string= -H=upload --header=upload -T=read --upload-file=read -o=write --output=write "
+    "-D=write --dump-header=write -c=write --cookie-jar=write -b=read --cookie=read -X= --request= "
+    "-u= --user= -A= --user-agent= -e= --referer= -m= --max-time= --connect-timeout= --retry= "
+    "--retry-delay= -w=upload --write-out=upload -r= +unsafe [O] --remote-name -K=read "
+    "--config=read --netrc-file=read --etag-compare=read --variable=upload --trace=write "
+    "--trace-ascii=write --stderr=write --etag-save=write --libcurl=write --hsts=write "
+    "--alt-svc=write --output-dir=write -x= --proxy= -C= -E= --cert= --key= --cacert= --url= "
+    "--resolve= --connect-to= -U= -y= -Y= -z= --unix-socket="
 )
 _COMPOSE = "-f=look --file=look -p= --project-name= --profile= --env-file=look"
-_GIT_LOG = (
-    "-n= -S= -G= -L= -O=read --output=write --author= --grep= --since= --until= --format? "
-    "--ext-diff --textconv --no-index --text"
-)
 
 WRAPPERS = {
-    "sudo": "run -u= -g= -h= -p= -C= -D=dir -R= -T= -U= -r= -t= --user= --group= --host= "
-    "--prompt= --chdir=dir --chroot= --close-from= --role= --type= -l! -v! -V! -k -e! --list!",
+    "sudo": "run [AbBEHiKnPSs] --preserve-env? -u= -g= -h= -p= -C= -D=dir -R= -T= -U= -r= -t= "
+    "--user= --group= --host= --prompt= --chdir=dir --chroot= --close-from= --role= --type= -l! "
+    "-v! -V! -k -e! --list!",
     "doas": "run -u= -C=",
     "pkexec|run0": "run --user= -u=",
-    "env": "run -u= --unset= -C=dir --chdir=dir -S=line --split-string=line -P= -a= --argv0=",
-    "command": "run -v! -V!",
+    "env": "run [i0v] -u= --unset= -C=dir --chdir=dir -S=line --split-string=line -P= -a= --argv0=",
+    "command": "run [p] -v! -V!",
     "exec": "run -a=",
     "builtin|nohup|setsid|busybox|toybox|chronic|unbuffer|noglob|nocorrect|fakeroot|winpty": "run",
     "proxychains|proxychains4|torsocks|valgrind|rlwrap|dbus-run-session|cross-env": "run",
-    "time": "run -f= --format= -o=write --output=write",
-    "timeout|gtimeout": "text run -s= --signal= -k= --kill-after=",
+    "time": "run [alpv] -f= --format= -o=write --output=write",
+    "timeout|gtimeout": "text run [v] --foreground --preserve-status -s= --signal= -k= "
+    "--kill-after=",
     "nice": "run -n= --adjustment=",
     "ionice": "run -c= -n= -p! --class= --classdata=",
     "chrt|taskset": "text run -p!",
     "stdbuf": "run -i= -o= -e= --input= --output= --error=",
-    "caffeinate": "run -t= -w=",
+    "caffeinate": "+letters run -t= -w=",
     "chroot": "text run --userspec= --groups=",
-    "flock": "text run -w= -E= --timeout= --wait= -c=code --command=code",
+    "flock": "+letters text run -w= -E= --timeout= --wait= -c=code --command=code",
     "strace|ltrace": "run -e= -o=write -p= -s= -u= -E= -P=",
     "xvfb-run": "run -n= -s= -e= -f= -p= -w= --server-args= --server-num=",
-    "xargs": "run -a=read --arg-file=read -d= --delimiter= -E= -e? -I= -i? -J= -L= -l? -n= -P= "
-    "-R= -S= -s= --max-args= --max-procs= --max-chars= --replace?",
+    "xargs": "run [0oprtx] --null --no-run-if-empty -a=read --arg-file=read -d= --delimiter= -E= "
+    "-e? -I= -i? -J= -L= -l? -n= -P= -R= -S= -s= --max-args= --max-procs= --max-chars= --replace?",
     "parallel": "run -j= --jobs= -a=read -n= -N= -I= -S= --colsep=",
     "watch": "line -n= --interval= -d? -q=",
     "eval": "line",
@@ -83,8 +106,10 @@ WRAPPERS = {
     "script": "write -c=code --command=code",
     "nix-shell": "text* --run=code --command=code -p",
     "uv": "--directory=dir --project=look --cache-dir= --config-file= --color=",
-    "uv run|uv tool run|uvx": "run --with= --with-requirements= --with-editable= -p= --python= "
-    "--from= --extra= --group= --package= --env-file= --index= --only-group= --no-group= -w=",
+    "uv run|uv tool run|uvx": "run [mqsv] --frozen --locked --no-sync --no-project --no-dev "
+    "--all-extras --isolated --quiet --index-url= --with= --with-requirements= --with-editable= "
+    "-p= --python= --from= --extra= --group= --package= --env-file= --index= "
+    "--only-group= --no-group= -w=",
     "poetry|pdm|pipenv|hatch|rye|pixi": "-C=dir --directory=dir",
     "poetry run|pdm run|pipenv run|hatch run|rye run|pixi run|bundle exec|rbenv exec": "run",
     "pyenv exec|asdf exec|volta run|yarn exec|yarn dlx|bun x|dotenv run": "run",
@@ -92,7 +117,8 @@ WRAPPERS = {
     "conda run|mamba run|micromamba run": "run -n= --name= -p= --prefix= --cwd=dir",
     "direnv exec": "text run",
     "dotenv": "run -e= -c= -v=",
-    "npx|bunx|pnpx|npm exec|npm x|pnpm exec|pnpm dlx": "run -p= --package= -c=code --call=code",
+    "npx|bunx|pnpx|npm exec|npm x|pnpm exec|pnpm dlx": "run [yq] --yes --no-install -p= "
+    "--package= -c=code --call=code",
     "git submodule foreach": "line",
     "git bisect run": "run",
 }
@@ -100,96 +126,59 @@ WRAPPERS = {
 SHELLS = "sh|bash|dash|zsh|ksh|ash|mksh|fish|csh|tcsh"
 
 INTERPRETERS = {
-    SHELLS: "program -o= -O= --rcfile=read --init-file=read",
+    SHELLS: "+letters program --login --norc --noprofile --posix -o= -O= --rcfile=read "
+    "--init-file=read",
     "source|.": "program",
-    "python|python2|python3|pypy3": "program -c=source -m=run -W= -X=",
+    "python|python2|python3|pypy3": "+letters program -c=source -m=run -W= -X=",
     "node|nodejs": "program -e=source --eval=source -p=source --print=source -r= --require=",
-    "ruby": "program -e=source -r= -I= -i? -C=dir",
-    "perl": "program -e=source -E=source -I= -M? -m? -i? -F? -0?",
+    "ruby": "+letters program -e=source -r= -I= -i? -C=dir",
+    "perl": "+letters program -e=source -E=source -I= -M? -m? -i? -F? -0?",
     "php": "program -r=source -d= -f=read",
     "pwsh|powershell": "program +long -c=source -Command=source",
 }
 
 FILE_PROGRAMS = {
     # Readers
-    "cat|zcat|bzcat|xzcat|rev|md5sum|sha1sum|sha256sum|sha512sum|cksum|b2sum|md5|sum": "read*",
+    "zcat|bzcat|xzcat|cksum|b2sum|md5|sum": "read*",
     "more|most|view|zless|pv|envsubst|readelf|objdump|open|xdg-open|dotenv-linter": "read*",
     "less": "read* -o=write -O=write -p= -x=",
     "bat|batcat": "read* -l= --language= -r= --line-range= --style= --theme= --pager=",
-    "head|tail": "read* -n= -c= --lines= --bytes= -s= --pid=",
-    "tac": "read* -s= --separator=",
-    "nl": "read* -b= -d= -f= -h= -i= -l= -n= -s= -v= -w=",
-    "wc": "read* --files0-from=read",
-    "shasum": "read* -a=",
-    "cut": "read* -b= -c= -d= -f= --bytes= --characters= --delimiter= --fields=",
-    "paste": "read* -d= --delimiters=",
     "join": "read* -1= -2= -a= -e= -j= -o= -t= -v=",
-    "comm": "read*",
-    "fold|fmt|pr": "read* -w=",
+    "fmt|pr": "read* -w=",
     "expand|unexpand": "read* -t=",
-    "column": "read* -s= -c= -o= -N=",
-    "sort": "read* -o=write --output=write -k= --key= -t= --field-separator= -S= -T=write "
-    "--temporary-directory=write --files0-from=read --random-source=read --compress-program=",
     "shuf": "read -o=write --output=write -n= -i=",
-    "uniq": "read write -f= -s= -w= --skip-fields= --skip-chars= --check-chars=",
-    "split|csplit": "read text* -a= -b= -l= -n= -C= -t= -f=",
-    "od": "read* -A= -j= -N= -t= -S= -w?",
-    "hexdump|hd": "read* -e= -f=read -n= -s=",
-    "xxd": "read write -c= -g= -l= -s= -o= -n=",
-    "strings": "read* -n= -t= -e=",
+    "split|csplit": "+letters read text* -a= -b= -l= -n= -C= -t= -f=",
     "base64|base32|basenc": "read* -w= -b= --wrap= -o=write --output=write --input=read --decode",
     "iconv": "read* -f= -t= -o=write --output=write",
-    "diff|sdiff|diff3|colordiff|vimdiff": "read* -U= -C= -I= -x= -X=read -F= -L= -W= --label= "
+    "sdiff|diff3|colordiff|vimdiff": "read* -U= -C= -I= -x= -X=read -F= -L= -W= --label= "
     "--exclude= --from-file=read --to-file=read --recursive",
-    "cmp": "read read text* -i= -n=",
-    "grep|egrep|fgrep|zgrep|ggrep": _GREP,
-    "rg": "script read* -e=script --regexp=script -f=scriptfile --file=scriptfile -g=filter "
-    "--glob=filter --iglob=filter -t= --type= -T= --type-not= -m= --max-count= -A= -B= -C= "
-    "--context= -r= --replace= -j= -M= -E= -d= --max-depth= --sort= --color= --pre= --type-add= "
-    "--ignore-file=read --hostname-bin= --context-separator= --field-context-separator= --sortr= "
-    "--field-match-separator= --path-separator= --colors= --pre-glob= --type-clear= --engine= "
-    "--after-context= --before-context= --max-columns= --max-filesize= --encoding= --threads= "
-    "--hyperlink-format= --search-zip",
     "ag|ack": "script read* -A= -B= -C= -G= -m= --ignore=",
-    "awk|gawk|mawk|nawk": "script read* -F= -v= -f=scriptfile --file=scriptfile -e=script -i=",
-    "jq": "script read* -f=scriptfile --from-file=scriptfile --arg== --argjson== --indent= "
-    "--slurpfile==read --rawfile==read -L=look",
-    "yq": "script read* -o= -p= -I= --inplace",
-    "date": "text* -f=read --file=read -r=look --reference=look -d= --date= -s= --set= -I?",
+    "yq": "+letters script read* -o= -p= -I= --inplace",
     "openssl": "text* +long -in=read -key=read -inkey=read -out=write -keyout=write",
     "gpg|age": "read* -o=write --output=write -r= --recipient= -u=",
     "sqlite3": "edit text* +long -cmd= -init=read",
     "mail|mailx|mutt": "text* -a=read -A=read -s=",
     "pbcopy|xclip|wl-copy": "read* +long -selection= -sel=",
     # Listers
-    "ls|exa|eza": "look* -I= -w= -T= --ignore= --hide= --recursive --dereference",
-    "tree": "look* -L= -I= -P= -o=write -H= --filelimit= --fromfile",
-    "stat": "look* -c= --format= --printf=",
-    "file": "look* -m=read -f=read --files-from=read --magic-file=read -F= -e= -P= --compile",
-    "du": "look* -d= --max-depth= -B= -t= --exclude= -X=read --exclude-from=read "
-    "--files0-from=read",
-    "df|readlink|realpath|cd|pushd": "look*",
-    "fd|fdfind": "text look* -e= --extension= -t= --type= -d= --max-depth= -E= --exclude= -x=run "
-    "--exec=run -X=run --exec-batch=run --search-path=look --base-directory=dir",
+    "exa|eza": "look* -I= -w= --recursive",
     # Editors and writers
     "vi|vim|nvim|ex|ed|nano|pico|emacs|emacsclient|micro|hx|code|subl|gedit|sudoedit": "edit* "
     "-c= -u= -S= --cmd= --eval=",
-    "sed|gsed": "script read* -e=script --expression=script -f=scriptfile --file=scriptfile -i? "
-    "-I? --in-place? -l= --line-length=",
     "tee|sponge": "write* --append",
-    "touch": "write* -d= -t= -r=look --date= --reference=look",
+    "touch": "+exact +bsd write* [acm] -d= -t= -r=look --date= --reference=look",
     "truncate": "write* -s= --size= -r=look --reference=look",
     "fallocate": "write* -l= -o= --length= --offset=",
-    "mkdir|mkfifo": "write* -m= --mode= --parents",
+    "mkdir|mkfifo": "+exact +bsd write* [pv] -m= --mode= --parents --verbose",
     "dos2unix|unix2dos": "edit*",
-    "patch": "edit read -i=read --input=read -o=write --output=write -p= -d=dir -r=write",
+    "patch": "+letters edit read -i=read --input=read -o=write --output=write -p= -d=dir -r=write",
     "chmod|chown|chgrp|chattr": "--recursive --reference=look --from=",
     "setfacl": "write* -m= -x= -M=read --recursive",
     "dd": "",
     # Copy, move, delete
-    "cp|mv|ln|gcp|gmv": _COPY,
+    "cp|mv|gcp|gmv": "+exact +bsd " + _COPY,
+    "ln": _COPY,
     "install": _COPY + " -m= --mode= -o= --owner= -g= --group= --directory",
-    "rm|grm": "delete* --recursive --force --dir --no-preserve-root",
+    "rm|grm": "+letters delete* --recursive --force --dir --no-preserve-root",
     "rmdir|unlink|trash|trash-put|rimraf": "delete*",
     "shred": "write* -n= -s= --iterations= --size= --random-source=read",
     "find|gfind": "+long",
@@ -197,74 +186,34 @@ FILE_PROGRAMS = {
     "tar|gtar|bsdtar": "-f= --file= -C= --directory= -T=read --files-from=read -X=read -I= "
     "--exclude= --exclude-from=read --create --append --update --extract --get --list "
     "--remove-files --transform= --strip-components=",
-    "zip": "write read* -x= -i= -P= -b= -n= -t=",
-    "unzip": "read text* -d=write -x= -P=",
-    "7z|7za|7zr": "text edit read*",
+    "zip": "+letters write read* -x= -i= -P= -b= -n= -t=",
+    "unzip": "+letters read text* -d=write -x= -P=",
+    "7z|7za|7zr": "+letters text edit read*",
     "gzip|gunzip|bzip2|bunzip2|xz|unxz|zstd": "read* -S= -o=write --stdout --keep --list --test",
     # Transfers
-    "curl": "text* -d=upload --data=upload --data-binary=upload --data-ascii=upload --data-raw= "
-    "--data-urlencode=upload --json=upload -F=upload --form=upload --form-string= -H=upload "
-    "--header=upload -T=read --upload-file=read -K=read --config=read -o=write --output=write "
-    "-D=write --dump-header=write -c=write --cookie-jar=write --trace=write --trace-ascii=write "
-    "--stderr=write -b= --cookie= -X= --request= -u= --user= -A= --user-agent= -e= --referer= -m= "
-    "--max-time= --connect-timeout= --retry= --retry-delay= -w=upload --write-out=upload -x= "
-    "--proxy= -r= -C= -E= --cert= --key= --cacert= --url= --resolve= --connect-to= -U= -y= -Y= -z= "
-    "--unix-socket= --output-dir=write --remote-name",
+    "curl": _CURL,
     "wget": "text* -O=write --output-document=write -o=write -a=write -P=write -i=read "
-    "--input-file=read --post-file=read --body-file=read --post-data= --header= -U= -T= -t= -e=",
+    "--input-file=read --post-file=read --body-file=read --config=read --load-cookies=read "
+    "--post-data= --header= -U= -T= -t= -e=",
     "http|https|xh": "upload* -o=write --output=write -a= --auth=",
-    "scp": "-i= -P= -o= -F= -J= -l= -c= -S=",
-    "rsync": "-e= --rsh= --exclude= --include= --filter= -f= --exclude-from=read "
+    "scp": "+order +letters -i= -P= -o= -F= -J= -l= -c= -S=",
+    "rsync": "+order +letters -e= --rsh= --exclude= --include= --filter= -f= --exclude-from=read "
     "--include-from=read --files-from=read --port= --chmod= --chown= --dry-run",
     "aws s3 cp|aws s3 mv|aws s3 sync|gsutil cp|gcloud storage cp|rclone copy|rclone copyto": "",
     "docker cp|podman cp|kubectl cp": "",
     "gh gist create": "read* -d= --desc= -f= --filename=",
     "gh release upload": "text read*",
-    # Git
-    "git add": "look* --force",
-    "git rm": "delete* --cached --dry-run --force",
-    "git mv": "",
-    "git show|git diff|git diff-tree|git diff-files|git diff-index|git range-diff": _GIT_LOG,
-    "git blame|git annotate": "-L= -S=read --contents=read --ignore-revs-file=read --output=write",
-    "git cat-file|git hash-object": "--textconv --filters",
-    "git log|git shortlog|git whatchanged|git reflog|git rev-list": "look* " + _GIT_LOG,
-    "git grep": "script read* -e=script -f=scriptfile -A= -B= -C= -m= -O? --open-files-in-pager? "
-    "--no-index --untracked --textconv",
-    "git ls-files": "look* -x= -X=read --exclude-from=read",
-    "git checkout": "-b= -B= --orphan= --force --ours --theirs --patch --pathspec-from-file=read",
-    "git restore": "-s= --source= --staged --worktree --patch --pathspec-from-file=read",
-    "git commit": "look* -m= --message= -F=read --file=read -C= -c= -t=read --template=read "
-    "--author= --date= --fixup= --squash= --trailer= --cleanup= --reuse-message= -S? -u? "
-    "--no-verify --no-verbose --amend --all --pathspec-from-file=read",
 }
 
 OTHERS = {
-    "git": "+own -C=dir -c= --git-dir=look --work-tree=look --namespace= --config-env= "
-    "--exec-path? --no-pager -P -p --paginate --bare --no-optional-locks --literal-pathspecs",
-    "git push": "-o= --push-option= --repo= --receive-pack= --exec= --force --force-with-lease? "
-    "--force-if-includes --delete --mirror --dry-run --no-verify --no-verbose --prune",
-    "git reset": "--hard --soft --mixed --merge --keep --help",
-    "git clean": "-e= --exclude= --force --dry-run --interactive",
-    "git branch": "-u= --set-upstream-to= --sort= --format= --points-at= --contains= --merged= "
-    "--no-merged= --no-contains= --delete --force --move --copy --list --unset-upstream "
-    "--edit-description",
-    "git switch": "-c= -C= --create= --force-create= --orphan= --force --discard-changes",
-    "git stash": "-m= --message= --output=write --ext-diff",
-    "git tag": "-m= --message= -F=read -u= --sort= --format= --contains= --points-at= --delete "
-    "--force --list",
-    "git merge|git pull|git cherry-pick|git revert|git am": "-m= -F=read -s= -X= --no-verify "
-    "--no-verify-signatures",
-    "git rebase": "-x=code --exec=code --onto= -s= -X= --no-verify",
-    "git config": "-f=look --file=look --type= --get --list --unset",
-    "git worktree": "-b= -B= --force",
     "docker|podman": "+own -H= --host= -c= --context= --config= -l= --log-level=",
     "docker run|docker create|podman run": _DOCKER_RUN,
-    "docker build|podman build|docker buildx build": "look* -t= --tag= -f=look --file=look "
-    "--build-arg= --target= --platform= --secret= --ssh= -o= --output= --network= --label= "
-    "--progress= --iidfile=write",
+    "docker build|podman build|docker buildx build": "+exact look* [q] -t= --tag= -f=look --pull "
+    "--file=look --build-arg= --target= --platform= --network= --label= --progress= --no-cache "
+    "--quiet --load --iidfile=write +unsafe --secret= --ssh= -o= --output=",
     "docker compose|docker-compose": _COMPOSE,
-    "kubectl|oc": "-n= --namespace= --context= --kubeconfig= --cluster= --user= -s= --server= -f= "
-    "--filename= -l= --selector= -o= --output= -c= --container= --from-file=upload "
+    "kubectl|oc": "+last -n= --namespace= --context= --kubeconfig= --cluster= --user= -s= "
+    "--server= -f= --filename= -l= --selector= -o= --output= -c= --container= --from-file=upload "
     "--from-env-file=read",
     "helm": "-n= --namespace= --kube-context= --kubeconfig= -f= --values= --set=",
     "terraform|tofu|terragrunt": "+long -chdir=dir -var= -var-file= -target=",
@@ -292,15 +241,15 @@ OTHERS = {
 # Before a subcommand, only these leave a command fit for approval: `git -c` can run anything.
 HARMLESS_OWN_OPTIONS = "-C --no-pager -P --no-optional-locks -q --quiet --silent --filter -F"
 
-# The exit status of these does not tell whether the command that they ran succeeded.
-DETACHING = "xargs parallel setsid fd fdfind"
+# These change neither what the command after them does nor its exit status.
+TRANSPARENT = "time timeout gtimeout nice ionice nohup command stdbuf caffeinate"
 
 # What these print can sometimes be told from the line. See shell.output.
 TELLING = "tee cat echo printf pwd dirname realpath readlink git which command".split()
 
 ROWS = {
     key: row
-    for table in (WRAPPERS, INTERPRETERS, FILE_PROGRAMS, OTHERS)
+    for table in (WRAPPERS, INTERPRETERS, READING, FILE_PROGRAMS, GIT, OTHERS)
     for keys, row in table.items()
     for key in keys.split("|")
 }

@@ -176,9 +176,14 @@ def _download(form: Form, arguments: Arguments, roles: Roles) -> Roles:
         saves = arguments.has("-O", "--remote-name", "--remote-name-all")
     else:
         saves = not arguments.has("-O", "--output-document", "--spider")
+    for word in [word for name, word in arguments.values if name in ("-T", "--upload-file")]:
+        from hookc_runtime.shell.braces import spellings_of
+
+        roles += [("read", word.piece(name)) for name in spellings_of(word.text)]
     for url in [*arguments.operands, *[word for name, word in arguments.values if name == "--url"]]:
-        if url.text.startswith("file://"):
-            roles.append(("read", url.piece(url.text[7:])))
+        local = regex(r"(?i)file:(?://(?:localhost)?)?(?=/)").match(url.text)
+        if local:
+            roles.append(("read", url.piece(url.text[local.end() :])))
         elif saves:
             roles.append(("write", Word(paths.name(url.text.partition("?")[0]))))
     return roles
@@ -186,6 +191,8 @@ def _download(form: Form, arguments: Arguments, roles: Roles) -> Roles:
 
 def _git_read(form: Form, arguments: Arguments, roles: Roles) -> Roles:
     """Revisions cannot be told from paths, and do no harm as paths. `HEAD:path` names a path."""
+    ranges = [word for name, word in arguments.values if name == "-L" and ":" in word.text[1:]]
+    roles += [("read", word.piece(word.text.rpartition(":")[2])) for word in ranges]
     if arguments.key == "git log" and not arguments.has("-p", "-u", "--patch"):
         return roles
     role = "look" if arguments.has("--stat", "--name-only", "--name-status", "--quiet") else "read"

@@ -13,6 +13,8 @@ if TYPE_CHECKING:
 FOLDER = "."  # the current folder is kept like a variable, under a name that none can have
 MAX_VARIABLES = 200
 MAX_VALUES = 300
+# Each branch may double the candidates. Past so many, the rest count as one unknown value.
+_FEW_FOLDERS, _FEW_VALUES = 8, 16
 
 
 def _identity(value: Value) -> object:
@@ -24,6 +26,18 @@ def _identity(value: Value) -> object:
 def distinct(values: Iterable[Value]) -> tuple[Value, ...]:
     found = tuple({_identity(value): value for value in values}.values())
     return found if len(found) <= MAX_VALUES else (*found[:MAX_VALUES], None)
+
+
+def _known(values: tuple[Value, ...]) -> list[Value]:
+    return [value for value in values if value is not None and getattr(value, "known", True)]
+
+
+def _at_most(room: int, values: tuple[Value, ...]) -> tuple[Value, ...]:
+    """The first and the last, with one unknown value for all that are left out."""
+    if len(values) <= room + 1:
+        return values
+    known = _known(values)
+    return (*known[: room // 2], None, *known[room // 2 :][room // 2 - room :])
 
 
 class Variables:
@@ -42,14 +56,19 @@ class Variables:
         if name in self.values or len(self.values) < MAX_VARIABLES:
             self.values[name] = distinct(values)
 
-    def merge(self, other: Variables) -> list[str]:
+    def merge(self, other: Variables, is_branch: bool = True) -> list[str]:
         """Allows for the other's values too. Returns the names that gained a value."""
         gained = []
         for name in {**self.values, **other.values}:
             mine, theirs = self.get(name), other.get(name)
             if mine is not theirs:
-                self.set(name, mine + theirs)
-                if len(self.get(name)) > len(mine):
+                values = distinct(mine + theirs)
+                if name in (FOLDER, "OLDPWD"):
+                    room = _FEW_FOLDERS
+                else:  # a loop's many words are not the branch's doing
+                    room = max(_FEW_VALUES, len(_known(mine)), len(_known(theirs)))
+                self.set(name, _at_most(room, values) if is_branch else values)
+                if name in self.values and len(values) > len(mine):
                     gained.append(name)
         return gained
 

@@ -69,6 +69,7 @@ class Walker:
         self.written_to = 0  # how many of the line's commands `written` covers
         self.holders: list[tuple[int, int]] = []  # spans of the commands that are being entered
         self.handing_on = 0
+        self.guesses: dict[int, Word] = {}  # the words at which a guessed command began
         self.depth = self.expanded = 0
         self.may_end_early = self.entered_missing_folder = self.goes_on_after_failure = False
 
@@ -172,7 +173,10 @@ class Walker:
         return self._folder_of(variables.get(FOLDER)[-1])
 
     def _folder_of(self, value: Value) -> str:
-        return value if isinstance(value, str) else self.project + "/$PWD"
+        if isinstance(value, str):
+            return value
+        self.line.doubt = self.line.doubt or "its folder is not known ahead"
+        return self.project + "/$PWD"
 
     def expanders(
         self, words: list[RawWord], variables: Variables, streams: Streams
@@ -274,7 +278,7 @@ class Walker:
         if len(outcomes) > 1:
             variables.values = outcomes[0].values
             for outcome in outcomes[1:]:
-                variables.merge(outcome)
+                variables.merge(outcome, is_branch=False)
         self.holders.pop()
         return commands if len(commands) == 1 else []
 
@@ -300,6 +304,16 @@ class Walker:
         self.record(command)
         effects.follow(self, command, variables, streams)
         return command
+
+    def guess(self, words: list[Word], variables: Variables, streams: Streams, cwd: str) -> None:
+        """Records a command that may run. It is a guard's business, and nothing else's."""
+        if id(words[0]) not in self.guesses:
+            self.guesses[id(words[0])] = words[0]
+            first, self.handing_on = len(self.line.commands), self.handing_on + 1
+            self.run(words, variables, streams, cwd)
+            self.handing_on -= 1
+            for command in self.line.commands[first:]:
+                command.guessed = True
 
     def record(self, command: Command) -> None:
         if len(self.line.commands) >= MAX_COMMANDS:

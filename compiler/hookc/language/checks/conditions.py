@@ -1,12 +1,15 @@
 """Each condition asks about something that the event has."""
 
+import json
+import re
+
 from hookc.claude_code.events import EVENTS, FREE_TEXT, Event
-from hookc.claude_code.tools import IMPLIED_TOOLS
+from hookc.claude_code.tools import IMPLIED_TOOLS, INPUT_FIELDS
 from hookc.language.conditions import CONDITIONS, payload_fields
 from hookc.language.diagnostics import Problems, nearest
 from hookc.language.model import Condition, Rule
 from hookc.language.nodes import Node
-from hookc.language.patterns import SLASHED
+from hookc.language.patterns import SLASHED, is_regex
 
 
 def check(rule: Rule, problems: Problems) -> None:
@@ -42,7 +45,8 @@ def _check_key(condition: Condition, key: str, event: Event, problems: Problems)
         if any(field in other.fields for other in EVENTS.values()):
             own = ", ".join(event.own_fields.split()) or "only the common ones"
             message = f"{event.name} has no field `{field}`. It has: {own}"
-            hint = f". Did you mean `tool_input.{key}`?" if event.has_tool else ""
+            is_input = event.has_tool and any(field in own.split() for own in INPUT_FIELDS.values())
+            hint = f". Did you mean `tool_input.{key}`?" if is_input else ""
             problems.error(at, message + hint, "unknown-field")
         else:
             hint = nearest(field, [*CONDITIONS, *event.fields])
@@ -62,7 +66,14 @@ def _check_free_text(name: str, node: Node, problems: Problems) -> None:
     for item in node.items():
         text = item.value
         if isinstance(text, str) and text and "*" not in text and not SLASHED.fullmatch(text):
-            message = (
-                f'this matches only a {name} that is exactly `{text}`. Did you mean "*{text}*"?'
-            )
-            problems.warn(item.at, message, "exact-text")
+            message = f"this matches only a {name} that is exactly `{text}`. Did you mean "
+            problems.warn(item.at, f"{message}{_found_anywhere(text)}?", "exact-text")
+
+
+def _found_anywhere(text: str) -> str:
+    """The pattern that finds this text, as it is to be typed in YAML."""
+    looks_like_regex = re.search(r"\\[^A-Za-z0-9]|\\[bdswBDSW]|^\^|\$$|\.\+|\(\?|\w\|\w", text)
+    pattern = f"/{text}/" if looks_like_regex and is_regex(text) else f"*{text}*"
+    if text.isprintable() and ("\\" in text or '"' in text):
+        return "'" + pattern.replace("'", "''") + "'"
+    return json.dumps(pattern, ensure_ascii=False)
