@@ -10,7 +10,7 @@ import yaml
 from benchmarks.hooks import DENIED
 from benchmarks.scratch import Scratch, many_rules
 from benchmarks.timing import compared, race, row
-from hookc.claude_code.places import transcript_folder_name
+from hookc.agents.claude_code.places import transcript_folder_name
 
 _CASES = Path(__file__).resolve().parents[1] / "tests/cases/commands.yaml"
 _LOAD_ALL = """

@@ -6,9 +6,9 @@ import subprocess
 from pathlib import Path
 
 from hookc.failure import Failure
-from hookc_runtime import snapshots
-from hookc_runtime.process import git, git_environment
-from hookc_runtime.project import Checkout
+from hookc_runtime.repo import snapshots
+from hookc_runtime.repo.git import git, git_environment
+from hookc_runtime.repo.project import Checkout
 
 
 def _entries(checkout: Checkout, tree: str) -> dict[str, tuple[str, str]]:

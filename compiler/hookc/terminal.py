@@ -8,7 +8,7 @@ from typing import TypeVar
 
 import click
 
-from hookc_runtime.placeholders import printable
+from hookc_runtime.base.text import printable
 
 T = TypeVar("T")
 Piece = str | tuple[str, str]  # text, or text and its colour

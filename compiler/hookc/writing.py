@@ -3,28 +3,23 @@
 import contextlib
 import os
 import shutil
-import sys
+import tempfile
 from collections.abc import Iterator
 from pathlib import Path
+
+from hookc_runtime.base import system
 
 DRAFT = ".hookc-tmp"
 
 
 @contextlib.contextmanager
 def locked(folder: Path) -> Iterator[None]:
-    """Makes a second hookc wait. The lock is on the folder itself, so it leaves no file behind."""
-    if sys.platform == "win32" or not folder.is_dir():
-        yield
-        return
-    import fcntl
+    """Makes a second hookc wait. The lock is a temporary file, to leave the project clean."""
+    from filelock import FileLock
 
-    descriptor = os.open(folder, os.O_RDONLY)
-    try:
-        with contextlib.suppress(OSError):  # some network file systems have no locks
-            fcntl.flock(descriptor, fcntl.LOCK_EX)
+    name = f"hookc-{system.short_hash(f'{Path.home()} {folder.resolve()}')}.lock"
+    with FileLock(Path(tempfile.gettempdir(), name), mode=0o600):
         yield
-    finally:
-        os.close(descriptor)
 
 
 def write_file(path: Path, data: bytes) -> None:

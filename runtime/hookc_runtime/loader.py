@@ -1,15 +1,15 @@
-"""Imports the runtime's modules from one cache file in the state folder.
+"""Imports the runtime's modules from the one file that holds them all, through a cache.
 
-That spares the import system's search, and keeps bytecode out of the project. The file has a
-checksum, a length, a head (this module's code and an index), then the values. Each value has a
-checksum too, and is read only when it is needed. The file can always be made again.
+The launcher runs this part of the file first, from its source or from the cache, and then calls
+`start`. The cache spares compiling and the import system's search, and keeps bytecode out of the
+project. It has a checksum, a length, a head (this code and an index), then the values. Each value
+has a checksum too, and is read only when it is needed. The cache can always be made again.
 """
 
 import builtins
 import gc
 import marshal
 import sys
-from _imp import source_hash
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -17,52 +17,96 @@ if TYPE_CHECKING:
     from types import ModuleType
     from typing import Any, BinaryIO
 
-LAST_LINE = "# End of the generated file."
+HEADING = "\n# ==== "  # starts the line that names the next module
+LAST_LINE = "# End of the generated file.\n"
 MAX_CACHE = 8 * 2**20
-_PACKAGES = ("hookc_runtime", "hookc_runtime.shell", "hookc_runtime.actions")
-_LAZY_ANNOTATIONS = 1 << 24  # what `from __future__ import annotations` does, with no import
-_stat = __import__("nt" if sys.platform == "win32" else "posix").stat
 _usual_import = builtins.__import__
 
 
-def _source(path: str) -> bytes:
-    with open(path, "rb") as file:
-        source = file.read()
-    if LAST_LINE.encode() not in source[-80:]:  # half a module may compile, and decide wrongly
-        raise ImportError(f"{path} is missing or damaged. Run `hookc apply --force`")
-    return source
+class Bundle:
+    """runtime.py, which is read only when the cache lacks something."""
+
+    def __init__(self, path: str) -> None:
+        self.path = path
+        self._sources: dict[str, str] = {}
+
+    def sources(self) -> "dict[str, str]":
+        """By each module's own path."""
+        if not self._sources:
+            with open(self.path, encoding="utf-8") as file:
+                text = file.read()
+            if not text.endswith(LAST_LINE):  # half a module may compile, and decide wrongly
+                raise ImportError(f"{self.path} is missing or damaged. Run `hookc apply --force`")
+            for section in text.split(HEADING)[1:]:
+                heading, _, source = section.partition("\n")
+                self._sources[heading.split()[0]] = source
+        return self._sources
+
+    def names(self) -> "set[str]":
+        return {path[:-3].replace("/", ".") for path in self.sources()}
+
+    def code(self, name: str) -> "Any":
+        lazy_annotations = _usual_import("__future__").annotations.compiler_flag
+        path = name.replace(".", "/") + ".py"
+        return compile(self.sources()[path], path, "exec", lazy_annotations, True, 2)
 
 
-def _compiled(source: bytes, path: str) -> "Any":
-    source = source.replace(b"from __future__ import annotations", b"")
-    code = compile(source, path, "exec", _LAZY_ANNOTATIONS, True, 2)
-    return _without_positions(code) if sys.version_info >= (3, 11) else code
-
-
-def _without_positions(code: "Any") -> "Any":
-    """They are a quarter of what there is to load, and no traceback is ever shown."""
-    inner = [_without_positions(one) if type(one) is type(code) else one for one in code.co_consts]
-    return code.replace(co_linetable=b"", co_consts=tuple(inner))
+def start(name: str, cache: "BinaryIO | None", index: "Any") -> None:
+    """`name` is the cache's path. Only an interpreter whose internals are used finds one there."""
+    bundle, has_internals = Bundle(sys.argv[1] + "/runtime.py"), True
+    if cache is None:
+        about: dict[str, Any] = {}
+        exec(bundle.code("hookc_runtime.base.interpreter"), about)
+        has_internals = about["HAS_INTERNALS"]
+    loader = Loader(bundle, name if has_internals else name + "-public", has_internals)
+    if cache is None:
+        loader.open_cache()
+    elif index[0] == loader.stamp:
+        loader.cache, loader.values_at, loader.index = cache, cache.tell(), index[1]
+    else:  # the file has changed, and perhaps this very code with it
+        fresh: dict[str, Any] = {}
+        exec(bundle.code("hookc_runtime.loader"), fresh)
+        fresh["start"](name, None, None)
+    loader.run()
 
 
 class Loader:
-    def __init__(self, main_file: str, name: str, file: "BinaryIO", index: "Any") -> None:
-        self.root = main_file[: -len("hookc_runtime/__main__.py")]
-        self.name, self.file, self.values_at = name, file, file.tell()
-        self.index = index  # key -> stamp, offset, size, checksum
+    def __init__(self, bundle: Bundle, name: str, has_internals: bool) -> None:
+        self.bundle, self.name = bundle, name
+        system = "os" if not has_internals else "nt" if sys.platform == "win32" else "posix"
+        about = _usual_import(system).stat(bundle.path)
+        self.stamp = (about.st_size, about.st_mtime_ns, about.st_ctime_ns)
+        self.checksum = _fast_checksum if has_internals else _public_checksum
+        self.cache: BinaryIO | None = None
+        self.values_at = 0
+        self.index: dict[str, Any] = {}  # key -> stamp, offset, size, checksum
         self.added: dict[str, tuple[object, bytes]] = {}
+        self.modules: set[str] = set()
 
-    def start(self, own_code: "Any") -> None:
+    def open_cache(self) -> None:
+        try:
+            file = open(self.name, "rb", 0)  # noqa: SIM115
+            checksum, head = file.read(8), file.read(int(file.read(7)))
+            stamp, index = marshal.loads(head if checksum == self.checksum(head) else b"")[1]
+        except (OSError, ValueError, EOFError):
+            return
+        if stamp == self.stamp:
+            self.cache, self.values_at, self.index = file, file.tell(), index
+
+    def run(self) -> None:
         gc.disable()  # a run is too short to gain from collecting
+        self.modules = self.remember("modules", None, self.bundle.names)
         builtins.__import__ = self.own_import
-        vars(self.module("hookc_runtime.cache"))["remember"] = self.remember
-        self.module("hookc_runtime.main").main(sys.argv[1:4], lambda: self.save(own_code))
+        vars(self.module("hookc_runtime.base.cache"))["remember"] = self.remember
+        self.module("hookc_runtime.main").main(sys.argv[1], *sys.argv[3:6], self.save)
 
     def stored(self, key: str) -> bytes:
         _, offset, size, checksum = self.index[key]
-        self.file.seek(self.values_at + offset)
-        data = self.file.read(size)
-        return data if source_hash(0, data) == checksum else b""
+        if self.cache is None:
+            return b""
+        self.cache.seek(self.values_at + offset)
+        data = self.cache.read(size)
+        return data if self.checksum(data) == checksum else b""
 
     def remember(self, key: str, stamp: object, build: "Callable[[], Any]") -> "Any":
         data = self.stored(key) if key in self.index and self.index[key][0] == stamp else b""
@@ -72,15 +116,12 @@ class Loader:
         return marshal.loads(data)
 
     def module(self, name: str) -> "ModuleType":
+        """A folder is a module with nothing in it."""
         if name not in sys.modules:
-            path = self.root + name.replace(".", "/") + "/__init__" * (name in _PACKAGES) + ".py"
-            about = _stat(path)
-            stamp = (about.st_size, about.st_mtime_ns, about.st_ctime_ns)
             module = sys.modules[name] = type(sys)(name)
             try:
-                exec(
-                    self.remember(name, stamp, lambda: _compiled(_source(path), path)), vars(module)
-                )
+                if name in self.modules:
+                    exec(self.remember(name, None, lambda: self.bundle.code(name)), vars(module))
             except BaseException:
                 del sys.modules[name]
                 raise
@@ -90,24 +131,32 @@ class Loader:
         """The runtime imports its own modules only in the form `from a.b import c`."""
         if not name.startswith("hookc_runtime"):
             return _usual_import(name, *details, **named)
-        module = self.module(name)
-        for inner in details[2] if name in _PACKAGES else ():
-            if inner not in vars(module):
+        module = sys.modules.get(name) or self.module(name)
+        if name not in self.modules:
+            for inner in details[2]:
                 setattr(module, inner, self.module(f"{name}.{inner}"))
         return module
 
-    def save(self, own_code: "Any") -> None:
-        """`own_code` is this module as it was started, from the cache or from its source."""
+    def save(self) -> None:
         if not self.added:
             return
+        own_code = self.remember("loader", None, lambda: self.bundle.code("hookc_runtime.loader"))
         kept = {key: (entry[0], self.stored(key)) for key, entry in self.index.items()}
         index, values = {}, bytearray()
         for key, (stamp, data) in {**kept, **self.added}.items():
-            index[key] = (stamp, len(values), len(data), source_hash(0, data))
+            index[key] = (stamp, len(values), len(data), self.checksum(data))
             values += data
-        own_code = _compiled(own_code, "loader.py") if type(own_code) is bytes else own_code
-        head = marshal.dumps((own_code, index))
-        whole = source_hash(0, head) + b"%7d" % len(head) + head + values
-        self.file.close()
-        write = self.module("hookc_runtime.state").write
-        write(self.name, whole if len(whole) < MAX_CACHE else b"", 60)
+        head = marshal.dumps((own_code, (self.stamp, index)))
+        whole = self.checksum(head) + b"%7d" % len(head) + head + values
+        if self.cache:
+            self.cache.close()
+        name = "code/" + self.name.rpartition("/")[2]
+        self.module("hookc_runtime.base.state").write(name, whole * (len(whole) < MAX_CACHE), 60)
+
+
+def _fast_checksum(data: bytes) -> bytes:
+    return bytes(sys.modules["_imp"].source_hash(0, data))
+
+
+def _public_checksum(data: bytes) -> bytes:
+    return b"%08x" % _usual_import("zlib").crc32(data)

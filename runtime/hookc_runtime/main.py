@@ -5,44 +5,59 @@ from __future__ import annotations
 import sys
 import time
 
-from hookc_runtime import jsonio, log, system
-from hookc_runtime.answer import Answer
+from hookc_runtime.base import jsonio, paths, state, system
 from hookc_runtime.engine import decide
-from hookc_runtime.payload import Call
-from hookc_runtime.reply import reply
-from hookc_runtime.rules import RuleSet
+from hookc_runtime.matching.facts import Facts
+from hookc_runtime.matching.rules import RuleSet
+from hookc_runtime.model.answer import Answer
+from hookc_runtime.records import log
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
+    from hookc_runtime.model.call import Agent
+
+_AGENTS = {"claude": "claude_code.agent"}
 MAX_PAYLOAD = 64 * 2**20
 # The launcher takes any other exit status for a failure, 0 included: an emptied file gives 0.
 ANSWERED = 80
 
 
-def main(arguments: list[str], save_cache: Callable[[], None]) -> None:
+def agent_named(name: str) -> Agent:
+    agent: Agent = __import__("hookc_runtime.agents." + _AGENTS[name], fromlist=["AGENT"]).AGENT
+    return agent
+
+
+def main(folder: str, name: str, event: str, on_error: str, save_cache: Callable[[], None]) -> None:
     started = time.perf_counter() - time.process_time()
-    folder, event, on_error = arguments
-    answer, call, rules = Answer(), None, None
+    folder = folder.replace("\\", "/")
+    folder = paths.absolute("/" if paths.is_absolute(folder) else system.os.getcwd(), folder)
+    agent, answer, call, rules = agent_named(name), Answer(), None, None
+    origin = log.Origin(agent.started_in())
     try:
         raw = _read_payload()
-        rules = RuleSet.load(folder.replace("\\", "/"))
-        call = Call(event, _parse(raw), rules.project, raw)
-        decide(call, rules, answer, dry=call.is_probe)
+        rules = RuleSet.load(folder, agent.started_in())
+        origin = log.Origin(rules.project.root, rules.scope, rules.options)
+        call = agent.parse(event, _parse(raw), rules.project.root, raw)
+        decide(Facts(call, rules.project, rules.id), rules, answer, dry=call.is_probe)
     except Exception as error:
         guarded = rules is None or call is None or rules.guards(call)
         answer.fail("hookc", error, on_error if guarded else "ignore")
     if call and call.is_probe:
         answer.say("warn", "hookc", "probe answered")
-    output, errors, status = reply(event, rules.events.get(event) if rules else None, answer)
+    output, errors, status = agent.render(event, call, answer)
     sys.stdout.buffer.write(output.encode())
     sys.stdout.flush()
     sys.stderr.buffer.write(errors.encode("utf-8", "replace"))
     sys.stderr.flush()
     try:
         if not (call and call.is_probe):
-            log.record_run(event, call, rules, answer, time.perf_counter() - started)
+            log.record_run(event, call, origin, answer, time.perf_counter() - started)
+        if system.size_of(state.path_of(log.SETTLED)) > log.MAX_SETTLED:
+            from hookc_runtime.records.tally import fold
+
+            fold()
         save_cache()
     finally:
         system.os._exit(ANSWERED + status)  # skips the interpreter's slow shutdown

@@ -6,7 +6,7 @@ from collections import Counter
 import pytest
 import yaml
 
-from hookc.claude_code.settings import entries_in
+from hookc.agents.settings import entries_in
 from support import TOKEN, shared_settings
 
 AWKWARD = ["no", "1.10", "a: b # c", "echo {{ file }}\n\t'é' \\", " padded ", "*", "~"]

@@ -8,7 +8,7 @@ import pytest
 import yaml
 
 from hookc.adopt.scaffolds import SCAFFOLDS
-from hookc.claude_code.events import EVENTS
+from hookc.agents.claude_code.events import EVENTS
 from support import needs
 
 INPUTS = {

@@ -1,19 +1,16 @@
 """All that hookc 0.1.0 wrote for one project (see capture.py), opened and upgraded by this one."""
 
 import json
-import shutil
 import sqlite3
 import subprocess
-import tarfile
 import time
-from pathlib import Path
 
 import pytest
 from packaging.version import Version
 
-from compatibility.capture import BASE
 from hookc.review.store import Store
-from support.project import Project, Reply
+from support.project import Reply
+from support.release import unpacked
 
 DECISIONS = {
     "touch marker": "deny",
@@ -31,14 +28,7 @@ DECISIONS = {
 
 @pytest.fixture
 def released(tmp_path):
-    project = Project(tmp_path, "project", git=False)
-    with tarfile.open(Path(__file__).parent / "v1/release.tar.gz") as archive:
-        archive.extractall(tmp_path, filter="data")
-    for path in (project / ".claude/settings.local.json", project.state / "log/hookc.jsonl"):
-        path.write_text(path.read_text().replace(str(BASE), str(tmp_path)))
-    # The hooks of that release do not start on Python 3.15.
-    project.env["HOOKC_PYTHON"] = shutil.which("python3", path="/usr/bin:" + project.env["PATH"])
-    return project
+    return unpacked(tmp_path)
 
 
 def upgrade(project):
@@ -72,6 +62,8 @@ def test_an_upgrade_needs_no_force_and_changes_no_decision(released):
     assert in_the_plugin(released, "scripted") == "[own] Scripted."
     assert released.commands("SessionEnd") == ["echo bye"]
     assert "up to date" in released.hookc("plan").stdout
+    assert not [*released.home.rglob("runtime-*"), *released.home.rglob("PreToolUse.sh")]
+    assert len(list(released.home.rglob("schema.json"))) == 2
 
 
 @pytest.mark.parametrize(

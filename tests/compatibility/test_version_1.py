@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from hookc.review.store import Store
-from hookc_runtime import state
+from hookc_runtime.base import state
 
 SAMPLES = Path(__file__).parent / "v1"
 

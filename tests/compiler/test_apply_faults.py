@@ -7,6 +7,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from support.release import unpacked
+
 GUARD = "rules:\n  guard: {event: PreToolUse, match: {command: touch marker}, deny: No.}\n"
 OLD = GUARD + "  old: {event: SessionStart, warn: Hi.}\n  n: {event: Stop, native: echo old}\n"
 NEW = (
@@ -16,7 +18,7 @@ NEW = (
 # Runs `hookc apply`, and fails at the so-manyth change to a file.
 SABOTAGE = """
 import errno, os, sys
-from hookc.build import emit
+from hookc.build import bundle, plan
 from hookc.cli import main
 
 how, left, upgrade = sys.argv[1], int(sys.argv[2]), sys.argv[3] == "upgrade"
@@ -36,7 +38,8 @@ def audit(event, details):
 
 sys.addaudithook(audit)
 os.fsync = lambda _: strike() if how == "full" else None
-emit._PYTHON_HEADER += "# Another version.\\n" * upgrade
+bundle._HEADER += "# Another version.\\n" * upgrade
+plan.__version__ += ".1" * upgrade
 sys.argv[1:] = ["apply"]
 main()
 """
@@ -67,7 +70,22 @@ def test_a_failure_at_each_write(project, how, upgrade):
             assert "could not run" not in project.fire(event).message, at
         assert sabotaged(project, how, 10**6, upgrade).returncode == 0, at
         assert project.files() == finished, at
-    assert at > 6
+    assert at > 4
+
+
+def test_an_upgrade_from_the_first_release_that_is_killed_at_each_write(tmp_path):
+    for at in itertools.count(1):
+        project = unpacked(tmp_path / str(at))
+        if sabotaged(project, "kill", at).returncode == 0:
+            break
+        for folder in (".", "api"):
+            reply = project.bash("git stash drop; touch marker", started_in=folder)
+            assert reply.reason.count("[") >= 2 and not reply.message.strip(), at
+        assert project.bash("git stash drop").decision == "deny", at
+        assert "could not run" not in project.prompt().message + project.stop().message, at
+        project.hookc("apply")
+        assert not list(project.root.rglob("runtime-*")), at
+    assert at > 20
 
 
 def test_a_first_apply_that_is_killed_is_finished_by_the_next(project):

@@ -48,13 +48,10 @@ def test_the_plan_shows_rules_then_entries_then_files_and_writes_nothing(applied
 
         Files
           ~ .claude/hooks/hookc/rules.json
-          ~ .claude/hooks/hookc/PreToolUse.sh
-          + .claude/hooks/hookc/PostCompact.sh
+          ~ .claude/hooks/hookc/hook.sh
           ~ .claude/settings.json
-          - .claude/hooks/hookc/SessionStart.sh
-          ~ .claude/hooks/hookc/manifest.json
 
-        Plan: 1 rule to add, 1 to change, 1 to remove; 3 settings entries, 6 files.
+        Plan: 1 rule to add, 1 to change, 1 to remove; 3 settings entries, 3 files.
     """)
     (scope,) = applied.json("plan")["scopes"]
     assert scope["rules"][0]["fields"][0] == {
@@ -91,6 +88,26 @@ def test_the_example_gives_the_same_bytes_everywhere(tmp_path):
     assert not any(str(REPOSITORY).encode() in data for data in generated.values())
 
 
+def test_the_example_fits_in_a_pull_request(project):
+    example = (REPOSITORY / "hooks.yaml.example").read_text()
+    project.apply(example)
+    names = set(project.files()) - {"hooks.yaml"}
+    assert len(names) <= 12
+    own = sorted(names - {".claude/settings.json"})
+    assert project.git("check-attr", "linguist-generated", *own).count(": set") == len(own)
+    commands = {event: project.commands(event) for event in project.settings()["hooks"]}
+    assert max(len(command) for (command,) in commands.values()) < 300
+    for old, new in [
+        ("timeout: 5m", "timeout: 9m"),
+        ("{writes: uv.lock}", "[{writes: uv.lock}, {tool: WebFetch}]"),
+    ]:
+        project.write("hooks.yaml", example.replace(old, new))
+        changed = [file["path"] for file in project.json("plan")["scopes"][0]["files"]]
+        assert len(changed) <= 3 and f"{FOLDER}/runtime.py" not in changed
+    project.rule("event: [PreToolUse, Stop], warn: Hi.")
+    assert all(project.commands(event) == commands[event] for event in ("PreToolUse", "Stop"))
+
+
 def test_a_clone_with_autocrlf_and_no_run_bits_works(applied, tmp_path):
     applied.write(".gitattributes", "* text=auto eol=crlf\n")
     applied.commit()
@@ -113,11 +130,11 @@ def test_the_projects_own_tools_leave_the_output_alone(applied):
 
 
 def test_a_hand_edit_is_reported_and_needs_force(applied):
-    path = applied / FOLDER / "PreToolUse.sh"
+    path = applied / FOLDER / "hook.sh"
     edited = path.read_text() + "# mine\n"
     path.write_text(edited)
     for verb in ("check", "apply", "remove"):
-        assert f"edited by hand: {FOLDER}/PreToolUse.sh" in applied.hookc(verb, status=1).stderr
+        assert f"edited by hand: {FOLDER}/hook.sh" in applied.hookc(verb, status=1).stderr
     assert path.read_text() == edited
     applied.hookc("apply", "--force")
     applied.hookc("check")
@@ -132,7 +149,7 @@ def test_missing_and_conflicted_files_are_simply_written_again(applied):
         )
         applied.commit()
     assert "rules.json" in applied.run("git", "merge", "one", status=1).stdout
-    (applied / FOLDER / "SessionStart.sh").unlink()
+    (applied / FOLDER / "runtime.py").unlink()
     applied.apply(RULES + "      c: {event: PreToolUse, match: {command: [a, b]}, deny: No.}\n")
     applied.hookc("check")
     assert applied.bash("a").reason == "[c] No."

@@ -6,12 +6,13 @@ import jsonschema
 import pytest
 import yaml
 
-from hookc.claude_code.events import EVENTS
+from hookc.agents.claude_code.events import EVENTS
+from hookc.agents.claude_code.vocabulary import VOCABULARY
 from hookc.language.files import PACKS
 from hookc.language.schema import json_schema
 from support import REPOSITORY
 
-VALIDATOR = jsonschema.Draft7Validator(json_schema())
+VALIDATOR = jsonschema.Draft7Validator(json_schema(VOCABULARY))
 
 
 @pytest.mark.parametrize(

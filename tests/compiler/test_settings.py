@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from hookc.claude_code.settings import entries_in
+from hookc.agents.settings import entries_in
 from support import shared_settings
 
 RULES = """

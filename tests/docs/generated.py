@@ -4,7 +4,7 @@ from pathlib import Path
 
 import yaml
 
-from hookc.claude_code.events import COMMON_FIELDS, EVENTS
+from hookc.agents.claude_code.events import COMMON_FIELDS, EVENTS
 from hookc.language.files import PACKS, pack_names
 from hookc.language.model import ACTIONS
 

@@ -2,9 +2,9 @@
 
 import yaml
 
-from hookc.claude_code.events import EVENTS
+from hookc.agents.claude_code.events import EVENTS
 from hookc.language import conditions, model, options, patterns
-from hookc_runtime.shell.programs import ROWS
+from hookc_runtime.shell.programs.table import ROWS
 
 SHELL = r"""$( ) ` ${ } $(( )) " ' $' \ <<E <<-'E' <<< < > >& | && ; ;; & ( [[ ]] { , .. ~ * ? [ = =( $v "$@" v=
 ${v:- - -- -c {} + if then fi for in do done case esac while function f() time ! / @ :""".split()

@@ -7,15 +7,15 @@ from pathlib import Path
 
 import yaml
 
+from hookc.agents.claude_code.samples import shell_call
 from hookc.build.compile import compile_scope, rehearsals
 from hookc.build.emit import emit
-from hookc.build.rehearsal import rehearse, shell_call
+from hookc.build.rehearsal import facts_of, rehearse
 from hookc.build.targets import Target
 from hookc.failure import Failure
 from hookc.language.diagnostics import Problems
 from hookc.language.files import pack_names
-from hookc_runtime.paths import TooLarge
-from hookc_runtime.payload import Call
+from hookc_runtime.base.paths import TooLarge
 
 TESTS = Path(__file__).resolve().parents[1]
 _scratch = tempfile.TemporaryDirectory()
@@ -37,7 +37,7 @@ def packs():
 def shell(data):
     """The line is only ever read."""
     text = data.decode(errors="surrogateescape")
-    call = Call("PreToolUse", shell_call(text), packs()[0].project)
+    call = facts_of("PreToolUse", shell_call(text), packs()[0].project)
     with contextlib.suppress(TooLarge):
         for command in call.line.commands if text else []:
             call.files_of(command)

@@ -1,7 +1,6 @@
 """`hookc doctor`, and the mistakes that leave a hook dead."""
 
 import json
-import shutil
 
 import pytest
 
@@ -43,7 +42,7 @@ def test_a_healthy_project_lists_every_scope_and_carries_nothing_out(project):
 @pytest.mark.parametrize(("harm", "codes"), [
     (lambda p: p.write("hooks.yaml", RULES.replace("No.", "Never.")), ["drift"]),
     (lambda p: p.write("hooks.yaml", "rulez:"), ["unknown-key"]),
-    (lambda p: shutil.rmtree(next(p.root.rglob("runtime-*"))), ["drift", "entry"]),
+    (lambda p: next(p.root.rglob("runtime.py")).unlink(), ["drift", "entry"]),
     (lambda p: p.write(".gitignore", ".claude/\n"), ["ignored"]),
     (lambda p: p.write(".claude/settings.local.json", '{"disableAllHooks": true}'), ["disabled"]),
     (lambda p: p.write("../.claude/settings.json", '{"allowManagedHooksOnly": true}'), ["managed-only"]),

@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from hookc_runtime.log import KEPT_FILES, MAX_FILE, MAX_SETTLED
+from hookc_runtime.records.log import KEPT_FILES, MAX_FILE, MAX_SETTLED
 from support import TOKEN
 from support.review import browser_page
 

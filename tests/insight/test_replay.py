@@ -2,7 +2,7 @@
 
 import json
 
-from hookc.claude_code.places import transcript_folder_name
+from hookc.agents.claude_code.places import transcript_folder_name
 
 
 def test_a_repeated_call_counts_each_time_and_by_its_own_branch(project):

@@ -1,9 +1,11 @@
 """A guard never lets a call through silently, and a prompt or a Stop is never held by a fault."""
 
+import re
 import shutil
 
 import pytest
 
+from support import REPOSITORY
 from support.project import HOOK_PYTHON
 
 RULES = """
@@ -12,6 +14,7 @@ RULES = """
       guard: {event: PreToolUse, match: {command: touch marker}, deny: No.}
       tests: {event: Stop, require: "false"}
 """
+RUNTIME = ".claude/hooks/hookc/runtime.py"
 CONFLICT = b"<<<<<<< ours\n%s=======\n>>>>>>> theirs\n"
 DAMAGE = {
     "deleted": None,
@@ -68,7 +71,7 @@ def test_a_remembered_interpreter_that_no_longer_works(guarded, now):
 
 @pytest.mark.parametrize("shell", ["dash", "bash"])
 @pytest.mark.parametrize("damage", DAMAGE)
-@pytest.mark.parametrize("names", ["*.sh", "rules.json", "*/*/__main__.py", "*/*/main.py"])
+@pytest.mark.parametrize("names", ["hook.sh", "rules.json", "runtime.py"])
 def test_a_damaged_generated_file(guarded, names, damage, shell):
     guarded.bash("touch marker")  # with a warm cache, too
     for path in (guarded / ".claude/hooks/hookc").glob(names):
@@ -77,12 +80,14 @@ def test_a_damaged_generated_file(guarded, names, damage, shell):
 
 
 def test_no_single_damaged_module_lets_the_call_through(guarded):
-    for path in sorted((guarded / ".claude/hooks/hookc").rglob("*.py")):
-        data = path.read_bytes()
-        for damaged in (b"", data[: len(data) // 2]):
-            path.write_bytes(damaged)
-            assert guarded.bash("touch marker").decision in ("ask", "deny"), path
-        path.write_bytes(data)
+    path = guarded / RUNTIME
+    whole = path.read_text()
+    for module in whole.split("\n# ==== ")[1:]:
+        heading, _, source = module.partition("\n")
+        for damaged in ("", source[: len(source) // 2]):
+            path.write_text(whole.replace(module, f"{heading}\n{damaged}"))
+            assert guarded.bash("touch marker").decision in ("ask", "deny"), heading
+    path.write_text(whole)
     assert guarded.bash("touch marker").decision == "deny"
 
 
@@ -162,12 +167,28 @@ def test_an_expression_that_backtracks_without_end(project):
 
 
 def test_every_runtime_module_loads_with_the_standard_library_alone(guarded):
-    (folder,) = (guarded / ".claude/hooks/hookc").glob("runtime-*")
+    folder = REPOSITORY / "runtime"
     names = [
         ".".join(p.relative_to(folder).with_suffix("").parts) for p in folder.rglob("[a-z]*.py")
     ]
     source = f"import sys; sys.path.insert(0, {str(folder)!r}); print(len(list(map(__import__, {names}))))"
     assert int(guarded.run(HOOK_PYTHON, "-ISB", "-c", source).stdout) > 50
+
+
+@pytest.mark.parametrize(("module", "line"), [
+    ("main.py", "    started = time.perf_counter() - time.process_time()"),
+    ("actions/deny.py", "def act(step: Step) -> None:"),
+])  # fmt: skip
+def test_a_mistake_in_the_runtime_is_named_by_its_module_and_line(guarded, module, line):
+    number = (REPOSITORY / "runtime/hookc_runtime" / module).read_text().split("\n").index(line) + 2
+    head, heading, rest = (guarded / RUNTIME).read_text().partition(f"hookc_runtime/{module} ====")
+    (guarded / RUNTIME).write_text(head + heading + rest.replace(line, line + "\n    [][0]", 1))
+    for _ in range(2):  # the second comes from the cache
+        reply = guarded.bash("touch marker")
+        said = reply.runs[0].stderr.decode()
+        assert reply.decision == "ask" and re.search(
+            rf'hookc_runtime/{module}(:|", line ){number}\b', said
+        )
 
 
 def test_a_fault_is_named_with_one_prefix(guarded):

@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from hookc_runtime.interpreter import TESTED
+from hookc_runtime.base.interpreter import TESTED
 from support import REPOSITORY
 from support.project import HOOK_PYTHON
 
@@ -33,7 +33,7 @@ sys.version_info = (3, 99, 0, "final", 0)
 sys.hexversion = 0x036300F0
 usual = builtins.__import__
 def refusing(name, *rest, **named):
-    asker = sys._getframe(1).f_globals.get("__name__", "")
+    asker = (rest[0] if rest and rest[0] else sys._getframe(1).f_globals).get("__name__", "")
     if name in ("_json", "_sre", "_imp", "_signal", "posix") and asker.startswith(("hookc", "__main__")):
         raise SystemExit(f"{asker} took {name}")
     return usual(name, *rest, **named)

@@ -8,7 +8,7 @@ import time
 
 import pytest
 
-from hookc_runtime.desktop import invocations
+from hookc_runtime.base.desktop import invocations
 from support import TOKEN, eventually, needs
 
 TEXT = "-x \"a\" 'b' $(touch x) `c` <i>&\\n\nnext"

@@ -240,3 +240,22 @@ def test_the_other_stopping_events(started, event):
     project = started("attempts: 1", event=event)
     project.write("src/a", "bad")
     assert [project.fire(event, agent_id=who).decision for who in "aab"] == ["deny", None, "deny"]
+
+
+def test_a_stop_takes_one_fingerprint_for_all_its_questions(started):
+    project = started("accept: check *")
+    project.write("src/b")
+    agent_ran(project, "check -q")
+    project.tool("git", 'echo "$2" >> ~/asked; PATH=${PATH#*:} exec git "$@"')
+    assert project.stop().silent and runs(project) == 0
+    assert (project.home / "asked").read_text().split().count("status") == 1
+
+
+def test_a_command_that_changes_files_voids_an_earlier_pass_in_the_same_stop(project):
+    project.apply("""
+        rules:
+          first: {event: Stop, match: {changed: "**"}, run: echo x >> a}
+          second: {event: Stop, require: {command: check, run: false}}
+    """)
+    agent_ran(project, "check")
+    assert "has not passed" in project.stop().reason

@@ -10,7 +10,7 @@ import subprocess
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from hookc_runtime.shell.walk import read_line
+from hookc_runtime.shell.walk.walker import read_line
 
 PROGRAMS = ("aa", "bb", "cc")
 program = st.sampled_from(

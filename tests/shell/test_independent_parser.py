@@ -4,9 +4,9 @@ import json
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
 
-from hookc_runtime.shell.files import files_of
-from hookc_runtime.shell.parser import parse
-from hookc_runtime.shell.walk import read_line
+from hookc_runtime.shell.programs.files import files_of
+from hookc_runtime.shell.syntax.bash import parse
+from hookc_runtime.shell.walk.walker import read_line
 from support import needs, shared
 
 DECLARING = {"export", "local", "declare", "typeset", "readonly", "let"}

@@ -3,7 +3,7 @@
 import pytest
 import yaml
 
-from hookc_runtime.shell.walk import read_line
+from hookc_runtime.shell.walk.walker import read_line
 from support import CASES, TOKEN, shared
 from support.judging import Judge, furnish
 

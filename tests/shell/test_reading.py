@@ -2,9 +2,9 @@
 
 import pytest
 
-from hookc_runtime.paths import TooLarge
-from hookc_runtime.shell.files import files_of
-from hookc_runtime.shell.walk import read_line
+from hookc_runtime.base.paths import TooLarge
+from hookc_runtime.shell.programs.files import files_of
+from hookc_runtime.shell.walk.walker import read_line
 
 
 def read(text):

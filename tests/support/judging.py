@@ -3,15 +3,18 @@
 import textwrap
 
 from hookc.build.compile import compile_scope, rehearsals
-from hookc.build.rehearsal import rehearse
+from hookc.build.rehearsal import facts_of, rehearse
 from hookc.build.targets import Target
 from hookc.language.diagnostics import Problems
-from hookc_runtime.payload import Call
 
 
 def _without_prefilters(value):
     if isinstance(value, dict):
-        return {k: _without_prefilters(v) for k, v in value.items() if k not in ("needs", "tools")}
+        return {
+            k: _without_prefilters(v)
+            for k, v in value.items()
+            if k not in ("signs", "needs", "tools")
+        }
     return [_without_prefilters(item) for item in value] if isinstance(value, list) else value
 
 
@@ -28,7 +31,7 @@ class Judge:
         self.scopes[0].project.home = str(project.home)
 
     def answer(self, event="PreToolUse", **data):
-        call = Call(event, {"cwd": str(self.root), **data}, self.scopes[0].project)
+        call = facts_of(event, {"cwd": str(self.root), **data}, self.scopes[0].project)
         return rehearse(call, self.scopes)
 
     def line(self, line, tool="Bash"):

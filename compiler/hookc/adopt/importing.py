@@ -6,18 +6,19 @@ from pathlib import Path
 
 from attrs import define, field
 
-from hookc.build.compile import stack_of
+from hookc.agents.claude_code.events import EVENTS, event_named
+from hookc.agents.claude_code.mistakes import mistakes_in
+from hookc.agents.claude_code.vocabulary import HANDLER_NEEDS, VOCABULARY
+from hookc.agents.findings import Finding
+from hookc.agents.settings import Entry, entries_in
+from hookc.build.compile import Stacks
 from hookc.build.manifest import read_manifests
 from hookc.build.targets import Target
-from hookc.claude_code.events import EVENTS, event_named
-from hookc.claude_code.findings import Finding
-from hookc.claude_code.json_text import read_json
-from hookc.claude_code.mistakes import mistakes_in
-from hookc.claude_code.settings import HANDLER_NEEDS, Entry, entries_in
+from hookc.json_text import read_json
 from hookc.language.diagnostics import Problems
 from hookc.language.model import Definition, Json
 from hookc.language.rules import read_rule
-from hookc_runtime.redact import redact, redact_all
+from hookc_runtime.base.redact import redact, redact_all
 
 
 @define
@@ -71,9 +72,10 @@ def slug(text: str) -> str:
 
 
 def start_import(target: Target, problems: Problems) -> Import:
-    existing = dict(stack_of(target, problems).definitions)
+    stacks = Stacks()
+    existing = dict(stacks.of(target, problems).definitions)
     if target.scope == "local":  # a name of the project's would change that rule
-        existing = {**stack_of(Target("project", target.root), problems).definitions, **existing}
+        existing = {**stacks.of(Target("project", target.root), problems).definitions, **existing}
     return Import(target, existing)
 
 
@@ -87,7 +89,11 @@ def import_settings(found: Import, project: Path) -> None:
         e for m in read_manifests(target, False)[0] for s in m.settings.values() for e in s.native
     }
     for definition in found.existing.values():
-        rule = read_rule(definition, Problems()) if definition.action_name == "native" else None
+        rule = (
+            read_rule(definition, VOCABULARY, Problems())
+            if definition.action_name == "native"
+            else None
+        )
         if (
             rule
             and rule.action

@@ -4,9 +4,9 @@ import re
 from pathlib import Path
 
 from hookc.adopt.importing import Import, holds_secret, slug
-from hookc.claude_code.json_text import read_object
-from hookc.claude_code.matchers import python_spelling
+from hookc.agents.matchers import python_spelling
 from hookc.failure import Failure
+from hookc.json_text import read_object
 from hookc.language.model import Json
 from hookc.language.options import MAX_SECONDS
 

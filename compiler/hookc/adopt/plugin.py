@@ -4,7 +4,7 @@ import json
 import re
 
 from hookc.build.compile import Compiled
-from hookc.claude_code.json_text import read_object
+from hookc.json_text import read_object
 from hookc.writing import write_file
 
 MANIFEST = ".claude-plugin/plugin.json"

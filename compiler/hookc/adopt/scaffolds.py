@@ -7,10 +7,11 @@ import textwrap
 from attrs import field, frozen
 
 from hookc.adopt.templating import fill
-from hookc.claude_code.events import EVENTS, Event, event_named
+from hookc.agents.claude_code.events import EVENTS, event_named
 from hookc.language.model import Json
-from hookc_runtime.answer import Answer
-from hookc_runtime.reply import reply
+from hookc.language.vocabulary import Event
+from hookc_runtime.agents.claude_code.reply import reply
+from hookc_runtime.model.answer import Answer
 
 
 @frozen
@@ -88,7 +89,7 @@ def _answers(event: Event) -> list[tuple[str, str]]:
     ):
         answer = Answer()
         answer.say(kind, "", text)
-        printed = reply(event.name, {"blocks": event.blocks}, answer)[0].replace("[] ", "").strip()
+        printed = reply(event.name, None, answer)[0].replace("[] ", "").strip()
         if kind in event.actions and printed:
             found.append((purpose, printed))
     return found

@@ -7,7 +7,7 @@ from attrs import frozen
 
 from hookc.adopt.templating import fill
 from hookc.build.targets import Target
-from hookc_runtime.system import read_text
+from hookc_runtime.base.system import read_text
 
 
 @frozen

@@ -7,8 +7,8 @@ from pathlib import Path
 from hookc.build.plan import Plan
 from hookc.failure import Failure
 from hookc.writing import write_file
-from hookc_runtime.process import GitError, git
-from hookc_runtime.project import LOCAL_RULES
+from hookc_runtime.repo.git import GitError, git
+from hookc_runtime.repo.scopes import LOCAL_RULES
 
 _PERSONAL = ("hooks.local.yaml", ".claude/settings.local.json", f"{LOCAL_RULES}/")
 _EXCLUDE_NOTE = "# hookc's personal files"

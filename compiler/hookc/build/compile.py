@@ -2,8 +2,9 @@
 
 from pathlib import Path
 
-from attrs import frozen
+from attrs import define, field, frozen
 
+from hookc.agents.claude_code.vocabulary import VOCABULARY
 from hookc.build.examples import check_examples
 from hookc.build.lower import Lowering, compiled_rules
 from hookc.build.protection import RULE, files_behind, protecting
@@ -15,7 +16,7 @@ from hookc.language.diagnostics import Problems, Source
 from hookc.language.layers import Stack, load_local_stack, load_stack
 from hookc.language.model import Json, Rule
 from hookc.language.rules import read_rule
-from hookc_runtime.project import Project
+from hookc_runtime.repo.project import Project
 
 
 @frozen
@@ -27,31 +28,48 @@ class Compiled:
     bundled: dict[str, Path]
 
 
-def stack_of(target: Target, problems: Problems) -> Stack:
-    if not target.source.exists():
-        return Stack()
-    source = Source(target.shown(target.source), target.source)
-    if target.scope != "local":
-        return load_stack(source, problems, Path.home() if target.scope == "user" else None)
-    beneath = {"project": stack_of(Target("project", target.root), problems)}
-    own = Problems()
-    beneath["user"] = stack_of(user_target(), own)
-    for problem in own.sorted():
-        if problem.is_error:
-            problems.warn(problem.at, problem.message, problem.code)
-    return load_local_stack(source, beneath, problems)
+@define
+class Stacks:
+    """Loads each scope's layers once, however many scopes lie on top of them."""
+
+    _loaded: dict[Target, tuple[Stack, Problems]] = field(factory=dict)
+
+    def of(self, target: Target, problems: Problems) -> Stack:
+        if target not in self._loaded:
+            own = Problems()
+            self._loaded[target] = self._load(target, own), own
+        stack, own = self._loaded[target]
+        for problem in own.sorted():
+            problems.add(problem)
+        return stack
+
+    def _load(self, target: Target, problems: Problems) -> Stack:
+        if not target.source.exists():
+            return Stack()
+        source = Source(target.shown(target.source), target.source)
+        if target.scope != "local":
+            return load_stack(source, problems, Path.home() if target.scope == "user" else None)
+        users = Problems()
+        project = self.of(Target("project", target.root), problems)
+        beneath = {"project": project, "user": self.of(user_target(), users)}
+        for problem in users.sorted():
+            if problem.is_error:
+                problems.warn(problem.at, problem.message, problem.code)
+        return load_local_stack(source, beneath, problems)
 
 
-def compile_scope(target: Target, problems: Problems, into: Target | None = None) -> Compiled:
+def compile_scope(
+    target: Target, problems: Problems, into: Target | None = None, stacks: Stacks | None = None
+) -> Compiled:
     """The result is only good if `problems` has no error. `into` is a plugin to compile for."""
-    stack = stack_of(target, problems)
+    stack = (stacks or Stacks()).of(target, problems)
     output = into or target
     lowering = Lowering(output, target.root, problems)
     root = Path.cwd() if target.scope == "user" else target.root
     rules, lowered = [], []
     for definition in stack.definitions.values():
         errors = problems.errors
-        rule = None if definition.disabled else read_rule(definition, problems)
+        rule = None if definition.disabled else read_rule(definition, VOCABULARY, problems)
         if rule is None:
             continue
         rules.append(rule)
@@ -78,7 +96,7 @@ def _protected(
     inherited = stack.inherited.get(RULE)
     if RULE not in stack.definitions and inherited and not inherited.disabled:
         # The committed rule cannot know the local file's own sources, so a copy watches those.
-        rule = read_rule(inherited, Problems())
+        rule = read_rule(inherited, VOCABULARY, Problems())
         copy = {**lowering.rule(rule), "match": []} if rule and rule.action_name != "native" else {}
         lowered = [*lowered, copy] if copy else lowered
     if not any(rule["name"] == RULE for rule in lowered):

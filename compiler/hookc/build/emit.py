@@ -1,36 +1,26 @@
 """The files and settings entries that a compiled scope should have. The same on every machine."""
 
-import hashlib
 import json
 import re
-from functools import cache
 from pathlib import Path
 from typing import Any
 
 from attrs import frozen
 
-import hookc_runtime
-from hookc.build import launchers
+from hookc.agents.claude_code.profile import CLAUDE
+from hookc.agents.claude_code.vocabulary import VOCABULARY
+from hookc.agents.settings import Entry
+from hookc.build import bundle
 from hookc.build.compile import Compiled
-from hookc.build.launchers import NOTICE
+from hookc.build.entries import LAUNCHER, entry
+from hookc.build.launcher import Hooked, launcher
+from hookc.build.seal import NOTICE, sealed
 from hookc.build.targets import way_up
-from hookc.claude_code.events import EVENTS
-from hookc.claude_code.settings import Entry
 from hookc.language.model import Json, Rule
 from hookc.language.options import as_mapping
-from hookc_runtime.loader import LAST_LINE
-from hookc_runtime.rules import CHANGES_FORMAT
+from hookc_runtime.matching.rules import CHANGES_FORMAT
 
-# Keeps the project's formatters, linters and type checkers off the copies.
-_PYTHON_HEADER = f"""\
-# {NOTICE}
-# fmt: off
-# ruff: noqa
-# flake8: noqa
-# isort: skip_file
-# pylint: skip-file
-# mypy: ignore-errors
-"""
+RULES, CHANGES = "rules.json", "changes.json"
 _PRETTIER = """\
 overrides:
   - files: "*"
@@ -41,13 +31,14 @@ overrides:
 @frozen
 class Output:
     files: dict[str, bytes]  # by path inside hookc's folder, in the order to write them
+    copied: list[str]  # those of them that are the user's own, and have no seal
     entries: dict[str, list[Entry]]  # by settings file
     natives: dict[str, list[Entry]]
     rules: dict[str, Json]  # as users wrote them, for showing what changed
     options: Json
 
 
-NOTHING = Output({}, {}, {}, {}, {})
+NOTHING = Output({}, [], {}, {}, {}, {})
 _flat = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
 
 
@@ -64,66 +55,55 @@ def pretty(value: Any, depth: int = 0) -> str:
     return flat[0] + inner + f",{inner}".join(items) + inner[:-2] + flat[-1]
 
 
-@cache
-def _runtime() -> tuple[str, dict[str, bytes]]:
-    """Its folder is named for its content, so an upgrade switches over in one step."""
-    package = Path(hookc_runtime.__file__).parent
-    sources = {
-        path.relative_to(package.parent).as_posix(): (
-            f"{_PYTHON_HEADER}{path.read_text('utf-8')}{LAST_LINE}\n"
-        )
-        for path in package.rglob("*.py")
-    }
-    sources = dict(sorted(sources.items()))
-    folder = "runtime-" + hashlib.sha256(json.dumps(sources).encode()).hexdigest()[:8]
-    return folder, {f"{folder}/{name}": text.encode() for name, text in sources.items()}
+def json_file(name: str, data: Json) -> bytes:
+    return sealed(name, pretty({"//": NOTICE, **data}) + "\n")
 
 
 def schema_file() -> bytes:
     from hookc.language.schema import json_schema
 
-    return (pretty({"$comment": NOTICE, **json_schema()}) + "\n").encode()
+    return sealed("schema.json", pretty({"$comment": NOTICE, **json_schema(VOCABULARY)}) + "\n")
 
 
 def emit(compiled: Compiled) -> Output:
-    target, lowered = compiled.target, compiled.lowered
+    target, lowered, stack = compiled.target, compiled.lowered, compiled.stack
+    options = lowered["options"]
     ignored = "*" if target.scope == "local" else "!*\n__pycache__/\n*.hookc-tmp"
     texts = {
-        ".gitignore": f"# {NOTICE}\n{ignored}\n",
-        ".gitattributes": f"# {NOTICE}\n* -text\nruntime-*/** linguist-generated\n",
-        ".editorconfig": f"# {NOTICE}\nroot = true\n\n[*]\nignore = true\n",
-        ".prettierrc": f"# {NOTICE}\n{_PRETTIER}",
+        ".gitignore": f"{ignored}\n",
+        ".gitattributes": "* -text linguist-generated\n",
+        ".editorconfig": "root = true\n\n[*]\nignore = true\n",
+        ".prettierrc": _PRETTIER,
     }
-    files = {name: text.encode() for name, text in texts.items()}
+    files = {name: sealed(name, f"# {NOTICE}\n{text}") for name, text in texts.items()}
     if target.scope in ("project", "user"):
         files["schema.json"] = schema_file()
     files.update({name: path.read_bytes() for name, path in compiled.bundled.items()})
-    runtime, sources = _runtime()
-    if lowered["rules"]:
-        files.update(sources)
-        files["rules.json"] = (pretty({"//": NOTICE, **lowered}) + "\n").encode()
-    starts = {"": target.settings}
-    if target.scope == "project":
-        starts.update({folder: f"{folder}/{target.settings}" for folder in compiled.stack.folders})
-    entries: dict[str, list[Entry]] = {settings: [] for settings in starts.values()}
-    for name in lowered["events"]:
-        rules = [rule for rule in lowered["rules"] if name in rule["events"]]
-        given = (EVENTS[name], rules, lowered["options"], target)
-        files[f"{name}.sh"] = launchers.launcher(*given, runtime).encode()
-        for folder, settings in starts.items():
-            entries[settings].append(launchers.entry(*given, folder))
-    stack = compiled.stack
-    if target.scope == "local":
-        own = {
-            key: value for key, value in lowered["options"].items() if key in stack.given_options
-        }
-        changes = {"//": NOTICE, "format": CHANGES_FORMAT, **stack.replaces, "options": own}
-        files["changes.json"] = (pretty(changes) + "\n").encode()
     written = {rule.name: _as_written(rule) for rule in compiled.rules}
     replaced = (name for names in stack.replaces.values() for name in names)
     written.update({name: {"disabled": True} for name in replaced if name not in written})
+    hooks: list[Hooked] = [
+        (CLAUDE, VOCABULARY.events[name], [r for r in lowered["rules"] if name in r["events"]])
+        for name in lowered["events"]
+    ]
+    files.update({bundle.NAME: bundle.bundle()} if hooks else {})
+    files[RULES] = json_file(RULES, {**lowered, "written": written})
+    if hooks:
+        files[LAUNCHER] = sealed(LAUNCHER, launcher(hooks, options, target))
+    if target.scope == "local":
+        own = {key: value for key, value in options.items() if key in stack.given_options}
+        files[CHANGES] = json_file(
+            CHANGES, {"format": CHANGES_FORMAT, **stack.replaces, "options": own}
+        )
+    starts = {"": target.settings}
+    if target.scope == "project":
+        starts.update({folder: f"{folder}/{target.settings}" for folder in stack.folders})
+    entries = {
+        settings: [entry(*hook, options, target.folder_in_shell(folder)) for hook in hooks]
+        for folder, settings in starts.items()
+    }
     natives = {settings: _natives(compiled.rules, folder) for folder, settings in starts.items()}
-    return Output(files, entries, natives, written, lowered["options"])
+    return Output(files, list(compiled.bundled), entries, natives, written, options)
 
 
 def _natives(rules: list[Rule], started_in: str) -> list[Entry]:

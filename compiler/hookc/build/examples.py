@@ -3,16 +3,17 @@
 import re
 from pathlib import Path
 
-from hookc.build.rehearsal import Rehearsal, file_call, rehearse, shell_call
-from hookc.claude_code.events import EVENTS, Event
-from hookc.claude_code.tools import tool_named
+from hookc.agents.claude_code.events import EVENTS
+from hookc.agents.claude_code.samples import EVENT_FIELD, example_call
+from hookc.build.rehearsal import Rehearsal, facts_of, rehearse
 from hookc.language.diagnostics import Invalid, Problems, nearest
 from hookc.language.model import Json, Rule
 from hookc.language.nodes import Node
 from hookc.language.patterns import boolean
-from hookc_runtime.payload import FILE_TOOLS, SHELL_TOOLS, Call
-from hookc_runtime.project import Project
-from hookc_runtime.shell.programs import ROWS
+from hookc.language.vocabulary import Event
+from hookc_runtime.matching.facts import Facts
+from hookc_runtime.repo.project import Project
+from hookc_runtime.shell.programs.table import ROWS
 
 _ASSUMED = ("branch", "changed", "env", "has_plan", "exists")
 _SHORT = ("command", "writes", "reads", "content", "tool")
@@ -24,7 +25,7 @@ def check_examples(rule: Rule, compiled: Json, root: Path, problems: Problems) -
     """`compiled` holds this rule alone."""
     rehearsals: dict[bool, Rehearsal] = {}
     for example in rule.examples:
-        node, is_pack = example.node, example.node.at.source.is_pack
+        node, is_pack = example.node, bool(example.node.at.source.pack)
         if is_pack not in rehearsals:
             project = Project(*_NOWHERE) if is_pack else Project(root.as_posix())
             rehearsals[is_pack] = Rehearsal(compiled, root, project)
@@ -53,11 +54,11 @@ def _hint(rule: Rule, node: Node, fired: bool) -> str:
     return ""
 
 
-def _call(rule: Rule, node: Node, project: Project) -> Call:
+def _call(rule: Rule, node: Node, project: Project) -> Facts:
     event = EVENTS[rule.events[0]]
     given = node.value if isinstance(node.value, dict) else {_subject_key(rule, event, node): node}
-    if "hook_event_name" in given and given["hook_event_name"].text() in rule.events:
-        event = EVENTS[given["hook_event_name"].text()]
+    if EVENT_FIELD in given and given[EVENT_FIELD].text() in rule.events:
+        event = EVENTS[given[EVENT_FIELD].text()]
     folder = project.folder(rule.definition.folder, project.root)
     data: Json = {"cwd": folder}
     assumed: Json = {"branch": "", "changed": [], "env": {}, "has_plan": False}
@@ -83,9 +84,9 @@ def _call(rule: Rule, node: Node, project: Project) -> Call:
             )
     if event.has_tool:
         data.update(
-            _tool_call(rule, {key: given[key].text() for key in _SHORT if key in given}, data)
+            example_call(rule, {key: given[key].text() for key in _SHORT if key in given}, data)
         )
-    return Call(event.name, data, project, assumed=assumed)
+    return facts_of(event.name, data, project, assumed)
 
 
 def _put(data: Json, names: list[str], value: object) -> None:
@@ -119,29 +120,3 @@ def _subject_key(rule: Rule, event: Event, node: Node) -> str:
     if "branch" in keys or "prompt" in event.fields:
         return "branch" if "branch" in keys else "prompt"
     raise Invalid(node.at, "write this example as a mapping of payload fields", "example")
-
-
-def _tool_call(rule: Rule, short: dict[str, str], data: Json) -> Json:
-    given = data.get("tool_input")
-    fields: Json = given if isinstance(given, dict) else {}
-    named = [p["glob"] for c in rule.match for p in c.keys.get("tool", []) if "glob" in p]
-    keys = [key for condition in rule.match for key in condition.keys]
-    if "command" in short or "command" in fields:
-        call, fitting = shell_call(short.get("command", "")), list(SHELL_TOOLS)
-    elif "reads" in short or (
-        "reads" in keys and "writes" not in (*keys, *short) and "file_path" in fields
-    ):
-        call, fitting = file_call("Read", short.get("reads", "")), ["Read", "Grep", "Glob"]
-    elif {"writes", "content"} & set(short) or {"file_path", "content", "new_string"} & set(fields):
-        call = file_call("Write", short.get("writes", "example.txt"), short.get("content", ""))
-        fitting = [
-            tool for tool in FILE_TOOLS if "writes" not in short or FILE_TOOLS[tool][1] == "write"
-        ]
-    else:
-        call, fitting = {"tool_name": "Bash", "tool_input": {}}, named
-    tool = short.get("tool") or data.get("tool_name")
-    tool = str(tool or next((name for name in named if name in fitting), call["tool_name"]))
-    tool = tool_named(tool) or tool.replace("*", "x")
-    needed = "command" if tool in SHELL_TOOLS else FILE_TOOLS.get(tool, ("",))[0]
-    start = {needed: call["tool_input"].get("file_path", "")} if needed else {}
-    return {"tool_name": tool, "tool_input": {**start, **call["tool_input"], **fields}}

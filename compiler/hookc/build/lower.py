@@ -5,16 +5,17 @@ import os
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from hookc.build.needles import needs_of, with_text_needs
+from hookc.agents.claude_code.events import EVENTS
+from hookc.agents.claude_code.vocabulary import VOCABULARY
+from hookc.build.prefilter import rule_signs, with_text_signs
 from hookc.build.targets import Target
-from hookc.claude_code.events import EVENTS
 from hookc.language import model
 from hookc.language.checks.actions import expression_of
 from hookc.language.checks.tools import tools_of
 from hookc.language.diagnostics import Problems
 from hookc.language.model import Json, Rule
 from hookc.language.options import plain_options
-from hookc_runtime.rules import FORMAT
+from hookc_runtime.matching.rules import FORMAT
 
 # Provider -> its endpoint, and the usual variable for its key.
 _PROVIDERS = {
@@ -42,7 +43,7 @@ class Lowering:
         lowered["match"] = _match(rule)
         lowered["unless"] = [_by_name_too(condition.keys) for condition in rule.unless]
         lowered = {key: value for key, value in lowered.items() if value}
-        return finished({**lowered, "action": rule.action_name, "options": self._options(rule)})
+        return with_filters({**lowered, "action": rule.action_name, "options": self._options(rule)})
 
     def _options(self, rule: Rule) -> Json:
         action, options = rule.action, plain_options(rule.action)
@@ -107,11 +108,11 @@ def _by_name_too(keys: Json) -> Json:
 
 
 def _match(rule: Rule) -> list[Json]:
-    conditions = [with_text_needs(_by_name_too(condition.keys)) for condition in rule.match]
+    conditions = [with_text_signs(_by_name_too(condition.keys)) for condition in rule.match]
     folder = rule.definition.folder
     if rule.action_name == "review_plan":
         conditions = [{**keys, "tool": [{"glob": "ExitPlanMode"}]} for keys in conditions or [{}]]
-    if folder[:1] not in ("", "~") and all(EVENTS[name].loops for name in rule.events):
+    if folder[:1] not in ("", "~") and all(EVENTS[name].traits.loops for name in rule.events):
         # A folder's stop check also holds for an agent that changed its files from outside it.
         bare = [keys for keys in conditions or [{}] if "changed" not in keys]
         conditions = (conditions or [{}]) + [
@@ -120,15 +121,15 @@ def _match(rule: Rule) -> list[Json]:
     return conditions
 
 
-def finished(rule: Json) -> Json:
-    """Adds what lets the client and the runtime skip the rule: its tools, the words it needs."""
+def with_filters(rule: Json) -> Json:
+    """Adds what lets the client and the runtime skip the rule: its tools, and its signs."""
     if all(EVENTS[name].has_tool for name in rule["events"]):
-        tools = [tools_of(keys) for keys in rule.get("match") or [{}]]
+        tools = [tools_of(keys, VOCABULARY) for keys in rule.get("match") or [{}]]
         if all(names is not None for names in tools):
             names = sorted({name for names in tools for name in names or []})
             rule = {**rule, "tools": [{"glob": name} for name in names]}
-        if needs := needs_of(rule.get("match", [])):
-            rule = {**rule, "needs": needs}
+        if signs := rule_signs(rule.get("match", [])):
+            rule = {**rule, "signs": signs}
     return rule
 
 
@@ -138,10 +139,6 @@ def compiled_rules(scope: str, options: model.Options, rules: list[Json]) -> Jso
         "format": FORMAT,
         "scope": scope,
         "options": {"redact": [], **plain_options(options)},
-        "events": {
-            name: {key: getattr(event, key) for key in ("blocks", "context", "loops", "gates")}
-            for name, event in EVENTS.items()
-            if name in used
-        },
+        "events": [name for name in EVENTS if name in used],
         "rules": rules,
     }

@@ -1,21 +1,19 @@
 """manifest.json: what hookc wrote, and so what it owns."""
 
-import hashlib
 import json
 import re
-from pathlib import PurePosixPath
+from pathlib import Path, PurePosixPath
 
 import cattrs
 from attrs import field, frozen
 
-from hookc.build.emit import pretty
-from hookc.build.launchers import NOTICE
+from hookc.agents.settings import Entry
+from hookc.build.emit import RULES, json_file
 from hookc.build.targets import Target
-from hookc.claude_code.settings import Entry
 from hookc.failure import Failure
 from hookc.language.model import Json
 
-FORMAT = 1
+FORMAT = 2
 NAME = "manifest.json"
 CONFLICT = re.compile(rb"^(<<<<<<<|>>>>>>>)( |\r?$)", re.MULTILINE)
 _SIDES = r"(?ms)^<<<<<<<[^\n]*\n(.*?)(?:^\|{7}.*?)?^=======\r?\n(.*?)^>>>>>>>[^\n]*\n?"
@@ -33,31 +31,22 @@ class Settings:
 @frozen
 class Manifest:
     hookc: str
-    options: Json
-    rules: dict[str, Json]
     settings: dict[str, Settings]
-    files: dict[str, str]
+    files: dict[str, str] = field(factory=dict)  # the digests of those that have no seal
+    # Only in format 1. Now they are in rules.json, so that a rule changes one file fewer.
+    options: Json = field(factory=dict)
+    rules: dict[str, Json] = field(factory=dict)
 
 
 _converter = cattrs.Converter(omit_if_default=True)
 
 
-def digest(name: str, data: bytes) -> str:
-    """Blind to what other tools do without changing meaning: line endings, JSON's layout."""
-    if name.endswith(".json"):
-        try:
-            data = json.dumps(json.loads(data), sort_keys=True).encode()
-        except (ValueError, RecursionError):
-            return "unreadable"
-    return hashlib.sha256(data.replace(b"\r\n", b"\n")).hexdigest()[:16]
-
-
 def manifest_bytes(manifest: Manifest, earlier: list[Manifest] | None = None) -> bytes:
     """While an apply is under way, the file also lists the manifests that may still hold."""
-    data = {"//": NOTICE, "format": FORMAT, **_converter.unstructure(manifest)}
+    data = {"format": FORMAT, **_converter.unstructure(manifest)}
     if earlier is not None:
         data["unfinished"] = _converter.unstructure(earlier, list[Manifest])
-    return (pretty(data) + "\n").encode()
+    return json_file(NAME, data)
 
 
 def read_manifests(target: Target, force: bool) -> tuple[list[Manifest], bool]:
@@ -66,13 +55,11 @@ def read_manifests(target: Target, force: bool) -> tuple[list[Manifest], bool]:
     There are several after a killed apply, or in a merge conflict. The one in force comes first.
     """
     path = target.folder / NAME
-    data = path.read_bytes() if path.is_file() else b""
-    text = data.decode(errors="replace")
-    conflicted = CONFLICT.search(data) is not None
+    sides = _sides(path)
     found: list[Manifest] = []
-    for side in [re.sub(_SIDES, group, text) for group in (r"\1", r"\2")] if conflicted else [text]:
+    for side in sides:
         try:
-            given = json.loads(side.removeprefix("\ufeff"))
+            given = json.loads(side)
             if given["format"] > FORMAT and not force:
                 raise Failure(
                     f"{target.shown(path)} was written by a newer hookc ({given.get('hookc')}). "
@@ -86,4 +73,22 @@ def read_manifests(target: Target, force: bool) -> tuple[list[Manifest], bool]:
             raise Failure(
                 f"{target.shown(path)} lists `{name}`, which is not hookc's. Delete the manifest"
             )
-    return found, bool(found) and not conflicted
+    return found, bool(found) and len(sides) == 1
+
+
+def _sides(path: Path) -> list[str]:
+    """The file's text or, in a merge conflict, ours and theirs."""
+    data = path.read_bytes() if path.is_file() else b""
+    text = data.decode("utf-8-sig", errors="replace")
+    return (
+        [re.sub(_SIDES, side, text) for side in (r"\1", r"\2")] if CONFLICT.search(data) else [text]
+    )
+
+
+def applied_rules(target: Target, manifests: list[Manifest]) -> tuple[dict[str, Json], Json]:
+    """The rules in force as users wrote them, and the options."""
+    try:
+        data = json.loads(_sides(target.folder / RULES)[0])
+        return {name: dict(rule) for name, rule in data["written"].items()}, dict(data["options"])
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+        return (manifests[0].rules, manifests[0].options) if manifests else ({}, {})

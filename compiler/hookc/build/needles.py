@@ -1,6 +1,6 @@
 """Words that must be in a call for a pattern to match it. None means that nothing is known.
 
-The launcher and the runtime use them to skip rules, so each must be necessary, never a guess.
+Rules are skipped by them (see prefilter.py), so each must be necessary, never a guess.
 """
 
 import re
@@ -9,7 +9,7 @@ import sys
 from typing import Any
 
 from hookc.language.model import Json
-from hookc_runtime.path_patterns import parsed
+from hookc_runtime.base.globs import parsed
 
 if sys.version_info >= (3, 11):
     from re import _parser as sre_parse  # type: ignore[attr-defined]
@@ -88,23 +88,6 @@ def text_needles(patterns: list[Json], alphabet: str) -> list[tuple[str, bool]] 
     return found
 
 
-def with_text_needs(keys: Json) -> Json:
-    """The condition, with `needs` on the expressions that may have a long text to search."""
-
-    def marked(patterns: list[Json]) -> list[Json]:
-        found = []
-        for pattern in patterns:
-            texts = text_needles([pattern], IN_PAYLOAD) if "regex" in pattern else None
-            useful = texts and all(len(text) > 2 and not folded for text, folded in texts)
-            found.append({**pattern, "needs": [t for t, _ in texts or []]} if useful else pattern)
-        return found
-
-    more: Json = {"content": marked(keys["content"])} if "content" in keys else {}
-    if "fields" in keys:
-        more["fields"] = {name: marked(patterns) for name, patterns in keys["fields"].items()}
-    return {**keys, **more}
-
-
 def _runs(glob: str) -> Sequence:
     return tuple(
         " " * (glob[: run.start()][-1:] != "*") + run[0] + " " * (glob[run.end() :][:1] != "*")
@@ -154,22 +137,3 @@ def path_needles(texts: list[str]) -> list[str] | None:
         # The last name tells most: many paths lead through .config, and few end in gcloud.
         found.append(max(runs, key=lambda run: min(len(run), 5))[:_MAX_PATH_NEEDLE])
     return found
-
-
-def needs_of(conditions: list[Json]) -> Json | None:
-    """For the runtime: the rule is tried only if one of these is in the commands or the paths."""
-    commands: list[str] = []
-    files: list[str] = []
-    for keys in conditions or [{}]:
-        sequences = command_needles(keys["command"]) if "command" in keys else None
-        key = next((key for key in ("writes", "reads") if key in keys), "")
-        names = path_needles(keys[key]) if key else None
-        if sequences:
-            commands += [max(reversed(sequence), key=len).strip() for sequence in sequences]
-        elif "wipes" in keys:
-            files.append("\0")
-        elif names:
-            files += names + ["\0"] * (key == "writes")
-        else:
-            return None
-    return {"commands": sorted(set(commands)), "files": sorted(set(files))}

@@ -5,13 +5,13 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from hookc.build.lower import finished
+from hookc.build.lower import with_filters
 from hookc.build.targets import Target
 from hookc.language.files import PACKS
 from hookc.language.model import Json, Rule
-from hookc_runtime.paths import TooLarge, escape_wildcards
-from hookc_runtime.shell.arguments import arguments_of
-from hookc_runtime.shell.walk import read_line
+from hookc_runtime.base.paths import TooLarge, escape_wildcards
+from hookc_runtime.shell.programs.arguments import arguments_of
+from hookc_runtime.shell.walk.walker import read_line
 
 RULE = "self-protect/files"
 
@@ -48,8 +48,8 @@ def protecting(rule: Json, files: set[Path], target: Target, root: Path) -> Json
     """The lowered rule, with these files added to those that it asks about."""
     patterns = {_pattern(path, target, root) for path in files if path.name != target.source.name}
     more = [{"writes": sorted(patterns)}] if patterns else []
-    own = {key: value for key, value in rule.items() if key not in ("tools", "needs")}
-    return finished({**own, "match": [*rule.get("match", []), *more]})
+    own = {key: value for key, value in rule.items() if key not in ("tools", "signs")}
+    return with_filters({**own, "match": [*rule.get("match", []), *more]})
 
 
 def _pattern(path: Path, target: Target, root: Path) -> str:

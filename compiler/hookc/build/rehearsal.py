@@ -3,11 +3,12 @@
 from pathlib import Path
 
 from hookc.language.model import Json
-from hookc_runtime.answer import Answer
 from hookc_runtime.engine import decide
-from hookc_runtime.payload import Call
-from hookc_runtime.project import Project
-from hookc_runtime.rules import RuleSet, index_of
+from hookc_runtime.main import agent_named
+from hookc_runtime.matching.facts import Facts
+from hookc_runtime.matching.rules import RuleSet, index_of
+from hookc_runtime.model.answer import Answer
+from hookc_runtime.repo.project import Project
 
 
 class Rehearsal(RuleSet):
@@ -24,28 +25,25 @@ class Rehearsal(RuleSet):
         return self.others[folder]
 
 
-def rehearse(call: Call, scopes: list[Rehearsal]) -> Answer:
+def facts_of(
+    event: str, payload: Json, project: Project, assumed: Json | None = None, scope: str = ""
+) -> Facts:
+    return Facts(agent_named("claude").parse(event, payload, project.root), project, scope, assumed)
+
+
+def rehearse(facts: Facts, scopes: list[Rehearsal]) -> Answer:
     """All scopes' answers as one, combined as the client would."""
     combined = Answer()
     for rules in scopes:
         answer = Answer()
         try:
-            decide(call, rules, answer, dry=True)
+            decide(facts, rules, answer, dry=True)
         except (ValueError, TimeoutError) as error:
             answer.fail(
-                "hookc", error, rules.options["on_error"] if rules.guards(call) else "ignore"
+                "hookc", error, rules.options["on_error"] if rules.guards(facts.call) else "ignore"
             )
         combined.remarks += answer.remarks
         combined.errors += answer.errors
         combined.fired.update(answer.fired)
         combined.updated_input = answer.updated_input or combined.updated_input
     return combined
-
-
-def shell_call(command: str) -> Json:
-    return {"tool_name": "Bash", "tool_input": {"command": command}}
-
-
-def file_call(tool: str, path: str, content: str = "") -> Json:
-    more = {"content": content} if tool == "Write" else {}
-    return {"tool_name": tool, "tool_input": {"file_path": path, **more}}

@@ -6,8 +6,9 @@ from collections import Counter
 from typing import Any
 
 from hookc import __version__
+from hookc.agents.settings import Entry
+from hookc.build import bundle
 from hookc.build.plan import EntryChange, FileChange, Plan, RuleChange, verb_for
-from hookc.claude_code.settings import Entry
 from hookc.language.model import ACTIONS, Json
 from hookc.terminal import count, one_line, say, say_diff
 
@@ -120,18 +121,20 @@ def show_plan(plan: Plan, with_diff: bool = False, titled: bool = False) -> None
             _fields(_entry_data(one.before), _entry_data(one.after))
         say()
     say(("Files", "bold"))
-    runtimes: Counter[tuple[str, str]] = Counter()
+    old_runtimes: Counter[str] = Counter()  # 0.1 had a folder of modules
     for file in plan.files:
         name = shown(file.path)
         folder, inside, _ = name.partition("/hookc_runtime/")
-        if inside and file.verb != "change" and not file.edited_by_hand:
-            runtimes[file.verb, folder] += 1
-        elif file.before != file.after:
+        if inside and not file.edited_by_hand:
+            old_runtimes[folder] += 1
+        else:
             _line(file.verb, name, "edited by hand: needs --force" if file.edited_by_hand else "")
-            if with_diff:
+            if with_diff and not (
+                file.path.name == bundle.NAME and None in (file.before, file.after)
+            ):
                 _diff(file, name)
-    for (verb, folder), number in runtimes.items():
-        _line(verb, folder + "/", count(number, "file"))
+    for folder, number in old_runtimes.items():
+        _line("remove", folder + "/", count(number, "file"))
     say()
 
 

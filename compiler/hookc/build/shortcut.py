@@ -10,16 +10,18 @@ from functools import cache
 
 from attrs import define, field
 
+from hookc.agents.claude_code.vocabulary import VOCABULARY
+from hookc.agents.profile import PayloadShape
 from hookc.build import needles
-from hookc.claude_code.events import Event
+from hookc.build.prefilter import signs_of
 from hookc.language.checks.tools import tools_of
 from hookc.language.model import Json
-from hookc_runtime.paths import stars_match
-from hookc_runtime.shell.arguments import row_of
-from hookc_runtime.shell.files import SPECIAL
-from hookc_runtime.shell.programs import ROWS
+from hookc.language.vocabulary import Event
+from hookc_runtime.base.paths import stars_match
+from hookc_runtime.shell.programs.arguments import row_of
+from hookc_runtime.shell.programs.files import SPECIAL
+from hookc_runtime.shell.programs.table import ROWS
 
-TOOLS = ("Bash", "Read", "Write", "Edit", "MultiEdit")
 # These move words about, or bring in words that are not in the line.
 _REARRANGING = [(" xargs ",), (" parallel ",), (" PIPE ", " pwd "), (" PIPE ", " toplevel ")]
 # These reach paths that are not in the line, or all that is beneath a path.
@@ -28,14 +30,14 @@ _FAR_REACHING = ("copy", "remove", "permissions", "tar", "find", "download", "gi
 
 # Projects lie in ~/dev, but not in /dev. So these are looked for only at the start of a path.
 _SYSTEM_FOLDERS = ("boot", "dev", "etc", "proc", "sys")
-# Text that stands before what is being written, in the payload.
-_BEFORE_CONTENT = ('"content"', '"new_s')
 
 
 @define
 class Watch:
     """`case` patterns, for the line's words, the paths and the whole payload."""
 
+    kind: str  # what the call has: a line, a file, or neither
+    reaches_far: bool = False  # the programs of `leaving_the_line` matter too
     words: set[str] = field(factory=set)
     paths: set[str] = field(factory=set)
     payload: set[str] = field(factory=set)
@@ -46,24 +48,26 @@ class Watch:
         return bool(self.paths or self.tops)
 
 
-def shortcut_for(event: Event, rules: list[Json]) -> dict[str, Watch]:
-    """For each tool (or "", on other events) whose calls the launcher may settle."""
-    watches = {tool: _watch(tool, rules) for tool in (TOOLS if event.has_tool else ("",))}
-    return {tool: watch for tool, watch in watches.items() if watch is not None}
+def shortcut_for(event: Event, rules: list[Json], shape: PayloadShape) -> dict[str, Watch]:
+    """For each of the agent's tools (or "", on other events) that the launcher may settle."""
+    tools = shape.tools if event.has_tool else {"": ""}
+    watches = {own: _watch(tool, rules, shape) for own, tool in tools.items()}
+    return {own: watch for own, watch in watches.items() if watch is not None}
 
 
-def _watch(tool: str, rules: list[Json]) -> Watch | None:
-    watch = Watch()
+def _watch(tool: str, rules: list[Json], shape: PayloadShape) -> Watch | None:
+    watch = Watch(kind="line" if tool == "Bash" else "file" if tool else "")
     for keys in (keys for rule in rules for keys in rule.get("match") or [{}]):
-        tools = tools_of(keys)
+        tools = tools_of(keys, VOCABULARY)
         applies = not tool or tools is None or any(stars_match(t.split("*"), tool) for t in tools)
-        if applies and not _add(watch, keys, tool):
+        if applies and not _add(watch, keys, shape):
             return None
-    if tool == "Bash" and (watch.words or watch.has_paths):
+    watch.reaches_far = watch.kind == "line" and (watch.reaches_far or watch.has_paths)
+    if watch.kind == "line" and (watch.words or watch.reaches_far):
         watch.words.update(map(_in_order, _REARRANGING))
-    if tool == "Bash" and watch.has_paths:
-        watch.words.update(_leaving_the_line())
-    return Watch(*map(_fewest, (watch.words, watch.paths, watch.payload, watch.tops)))
+    for name in ("words", "paths", "payload", "tops"):
+        setattr(watch, name, _fewest(getattr(watch, name)))
+    return watch
 
 
 def _fewest(patterns: set[str]) -> set[str]:
@@ -75,44 +79,42 @@ def _fewest(patterns: set[str]) -> set[str]:
     return {pattern + "*" for pattern in kept}
 
 
-def _add(watch: Watch, keys: Json, tool: str) -> bool:
-    """Adds what one of the condition's keys needs. False if none gives anything to look for."""
-    if "command" in keys:
-        if all("forks_itself" in pattern for pattern in keys["command"]):
-            watch.words.add(_in_order((" function ",)))  # the only way to one without brackets
-            return True
-        if sequences := needles.command_needles(keys["command"]):
-            watch.words.update(map(_in_order, sequences))
-            return True
-    if "wipes" in keys:
-        watch.words.update(_leaving_the_line())
+def _add(watch: Watch, keys: Json, shape: PayloadShape) -> bool:
+    """Adds one of the condition's signs. False if it has none that the launcher can see."""
+    if all("forks_itself" in pattern for pattern in keys.get("command", [{}])):
+        watch.words.add(_in_order((" function ",)))  # the only way to one without brackets
         return True
-    searched: list[tuple[tuple[str, ...], list[Json]]] = []
-    if "content" in keys:
-        searched.append((_BEFORE_CONTENT, keys["content"]))
-    for name, patterns in keys.get("fields", {}).items():
-        last = name.rpartition(".")[2]
-        searched.append(((f'"{last}"' if re.fullmatch(r"\w+", last, re.ASCII) else "",), patterns))
-    for starts, patterns in searched:
-        texts = needles.text_needles(patterns, needles.IN_PAYLOAD)
+    for signs in signs_of(keys):
         # Numbers can be spelled in more than one way.
-        if texts and all(re.search("[A-DF-Za-df-z]", text) for text, _ in texts):
-            watch.payload.update(f"*'{at}'{_anywhere(*text)}" for at in starts for text in texts)
-            return True
-    for key in ("writes", "reads"):
-        if key in keys and tool and needles.path_needles(keys[key]):
-            for text in (text for text in keys[key] if text[0] != "!"):
-                if text[:2] == "//" and (top := text.split("/")[2]) in _SYSTEM_FOLDERS:
-                    watch.tops.add("/" + _anywhere(top, True)[1:])
-                else:
-                    names = needles.path_needles([text]) or []
-                    watch.paths.update(_anywhere(name, True) for name in names)
-            return True
+        if not all(re.search("[A-DF-Za-df-z]", text) for _, text, _ in signs.texts):
+            continue
+        if signs.paths and not watch.kind:
+            continue
+        watch.words.update(map(_in_order, signs.words))
+        watch.reaches_far |= signs.trees
+        for name, text, folded in signs.texts:
+            watch.payload.update(f"*'{at}'{_anywhere(text, folded)}" for at in _before(name, shape))
+        for text in signs.paths:
+            if text[:2] == "//" and (top := text.split("/")[2]) in _SYSTEM_FOLDERS:
+                watch.tops.add("/" + _anywhere(top, True)[1:])
+            else:
+                watch.paths.update(_anywhere(n, True) for n in needles.path_needles([text]) or [])
+        return True
     return False
 
 
+def _before(field: str, shape: PayloadShape) -> tuple[str, ...]:
+    """Text that stands before the field's value, in the payload."""
+    last = field.rpartition(".")[2]
+    return (
+        (f'"{last}"' * bool(re.fullmatch(r"\w+", last, re.ASCII)),)
+        if field
+        else shape.before_content
+    )
+
+
 @cache
-def _leaving_the_line() -> set[str]:
+def leaving_the_line() -> set[str]:
     """Programs that touch what the line does not name: trees, or paths in another folder."""
     keys = [key for kind in _FAR_REACHING for key in SPECIAL[kind].split("|")]
     sequences = needles.command_needles([{"glob": key} for key in (*keys, "cd", "pushd", "popd")])
@@ -123,7 +125,7 @@ def _leaving_the_line() -> set[str]:
                 # A long option may be cut short, and a short one may be bundled.
                 start = option.lstrip("-")[0]
                 found.add(_in_order((f" {key.split()[0]} ", f" {start}")))
-    return found
+    return _fewest(found)
 
 
 def _in_order(sequence: needles.Sequence) -> str:

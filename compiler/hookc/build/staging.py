@@ -6,7 +6,7 @@ from pathlib import Path
 from hookc.build.plan import Plan
 from hookc.failure import Failure
 from hookc.language.files import PACKS
-from hookc_runtime.process import GitError, git
+from hookc_runtime.repo.git import GitError, git
 
 
 def unstaged(plan: Plan, sources: set[Path]) -> list[str]:

@@ -7,12 +7,13 @@ from pathlib import Path
 
 from attrs import frozen
 
-from hookc.claude_code.places import config_folder
+from hookc.agents.claude_code.places import config_folder
+from hookc.agents.settings import launched_folder
 from hookc.failure import Failure
 from hookc.language.diagnostics import Problems, Source
 from hookc.language.files import read_layer
 from hookc.language.layers import folders_named
-from hookc_runtime.project import LOCAL_RULES, RULES
+from hookc_runtime.repo.scopes import LOCAL_RULES, RULES
 
 SCOPES = ("project", "local", "user")
 
@@ -67,7 +68,7 @@ class Target:
             "project": rf'"\$CLAUDE_PROJECT_DIR(/\.\.)*/{re.escape(RULES)}"',
             "plugin": re.escape(self.folder_in_shell()),
         }.get(self.scope, rf"""('?/|'?\w:|"\$HOME/).*?hooks/{self.folder.name}['"]?""")
-        return re.match(rf"hookc_dir=({folder}); ", str(command)) is not None
+        return re.fullmatch(folder, launched_folder(command)) is not None
 
 
 def way_up(folder: str) -> str:

@@ -2,16 +2,16 @@
 
 from collections.abc import Iterator
 
-from hookc.build.lower import finished
-from hookc.claude_code.events import EVENTS
+from hookc.build.lower import with_filters
 from hookc.language.model import Json
-from hookc_runtime.shell.walk import read_line
-
-_HOLDING = ("deny", "context", "run", "require", "script", "judge")
+from hookc_runtime.matching.conditions import CONDITIONS
+from hookc_runtime.model.actions import ACTIONS
+from hookc_runtime.model.events import Traits
+from hookc_runtime.shell.walk.walker import read_line
 
 
 def trackers_for(rules: list[Json]) -> list[Json]:
-    return [finished(rule) for rule in _trackers(rules)]
+    return [with_filters(rule) for rule in _trackers(rules)]
 
 
 def _tracker(action: str, events: list[str], serves: str = "", **more: object) -> Json:
@@ -26,22 +26,19 @@ def _tracker(action: str, events: list[str], serves: str = "", **more: object) -
     }
 
 
-def _uses(rules: list[Json], key: str) -> bool:
-    return any(key in keys for r in rules for keys in (*r.get("match", []), *r.get("unless", [])))
-
-
 def _trackers(rules: list[Json]) -> Iterator[Json]:
     actions = {rule["action"] for rule in rules}
+    mappings = [keys for r in rules for keys in (*r.get("match", []), *r.get("unless", []))]
+    used = [CONDITIONS[key] for keys in mappings for key in keys if key in CONDITIONS]
+    needs_files = any(condition.needs_turn for condition in used)
     holds = any(
-        rule["action"] in _HOLDING and EVENTS[name].loops
+        ACTIONS[rule["action"]].holds and Traits(name).loops
         for rule in rules
         for name in rule["events"]
     )
-    if holds or _uses(rules, "changed"):
-        yield _tracker(
-            "track_turn", ["UserPromptSubmit", "Stop"], options={"files": _uses(rules, "changed")}
-        )
-    if _uses(rules, "changed"):
+    if holds or needs_files:
+        yield _tracker("track_turn", ["UserPromptSubmit", "Stop"], options={"files": needs_files})
+    if needs_files:
         yield _tracker("track_call", ["PreToolUse"])
     once = [rule for rule in rules if rule["action"] == "context" and not rule["options"]["repeat"]]
     if once:
@@ -49,7 +46,7 @@ def _trackers(rules: list[Json]) -> Iterator[Json]:
         yield _tracker("forget_context", ["SessionStart"], match=[{"fields": source}])
     if any(rule["events"] != ["SessionStart"] for rule in once):
         yield _tracker("forget_context", ["PreCompact"])  # a subagent gets no SessionStart
-    if _uses(rules, "has_plan"):
+    if any(condition.needs_plan for condition in used):
         events = ["PreToolUse", *["PermissionRequest"] * ("review_plan" in actions)]
         yield _tracker("track_plan", events, match=[{"tool": [{"glob": "ExitPlanMode"}]}])
     for rule in rules:

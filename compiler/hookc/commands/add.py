@@ -4,8 +4,8 @@ import click
 
 from hookc.adopt.editing import Editor
 from hookc.adopt.scaffolds import SCAFFOLDS, Scaffold, scaffold_named, script_text
+from hookc.agents.claude_code.events import EVENTS
 from hookc.build.targets import Target
-from hookc.claude_code.events import EVENTS
 from hookc.commands.shared import scope_option, target_to_edit
 from hookc.failure import Failure
 from hookc.language.diagnostics import nearest

@@ -7,7 +7,7 @@ from hookc.build.apply import apply_plan, refuse_unsafe
 from hookc.commands.shared import compile_all, plans_for, require_staged, scope_option, targets_for
 from hookc.terminal import say
 from hookc.writing import locked
-from hookc_runtime import state
+from hookc_runtime.base import state
 
 
 @click.command("apply")
@@ -28,7 +28,7 @@ def command(scope: str | None, force: bool, staged: bool) -> None:
         for plan in plans:
             apply_plan(plan)
     if any(rule.action_name == "review_plan" for one in scopes for rule in one.rules):
-        from hookc_runtime.plan_server import COMMAND
+        from hookc_runtime.actions.review_plan.server import COMMAND
 
         # The client's PATH may lack hookc, as when it is installed in a virtual environment.
         state.save(COMMAND, [sys.executable, "-m", "hookc"])

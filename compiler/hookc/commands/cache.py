@@ -2,8 +2,8 @@ import click
 
 from hookc.commands.folder_option import folder_option
 from hookc.terminal import count, say
-from hookc_runtime import state, system
-from hookc_runtime.actions.judge import CACHE
+from hookc_runtime.actions.judge.action import CACHE
+from hookc_runtime.base import state, system
 
 
 @click.group("cache")

@@ -1,21 +1,20 @@
-import os
 import sys
 from pathlib import Path
 
 import click
 
+from hookc.agents.claude_code.events import EVENTS, event_named
+from hookc.agents.claude_code.samples import EVENT_FIELD, explained
 from hookc.build.compile import rehearsals
-from hookc.build.rehearsal import file_call, shell_call
+from hookc.build.rehearsal import facts_of
 from hookc.build.targets import likely_project
-from hookc.claude_code.events import EVENTS, Event, event_named
-from hookc.claude_code.json_text import parse_json
 from hookc.commands.shared import compile_all, is_applied, scope_option, targets_in_force
 from hookc.failure import Failure, read_text
 from hookc.insight.explanation import explanation, show_explanation
+from hookc.json_text import parse_json
 from hookc.language.diagnostics import nearest
 from hookc.language.model import Json
 from hookc.terminal import say_json
-from hookc_runtime.payload import Call
 
 
 @click.command("explain")
@@ -37,16 +36,18 @@ def command(
 ) -> None:
     """Show which rules fire for a shell line or prompt, and why. Carries nothing out."""
     data = _payload(payload) if payload else {}
-    name = event_name or str(data.get("hook_event_name", "PreToolUse"))
+    name = event_name or str(data.get(EVENT_FIELD, "PreToolUse"))
     event = event_named(name)
     if event is None:
         raise Failure(f"unknown event `{name}`{nearest(name, EVENTS)}")
-    data = {"cwd": Path.cwd().as_posix(), **data, **_subject(event, text, write, read)}
-    if event.has_tool and "tool_name" not in data:
+    data = {"cwd": Path.cwd().as_posix(), **data, **explained(event, text, write, read)}
+    if event.has_tool and not (payload or write or read or text is not None):
         raise Failure("say what to explain: a shell line, --write, --read or --payload")
     compiled = compile_all(targets_in_force(scope))
     scopes = rehearsals(compiled, likely_project(Path.cwd()))
-    found = explanation(Call(event.name, data, scopes[0].project), scopes)
+    own = next((one for one in scopes if one.scope == "project"), scopes[0])
+    facts = facts_of(event.name, data, own.project, scope=own.id)
+    found = explanation(facts, scopes)
     if as_json:
         say_json({**found, "applied": is_applied(compiled)})
     else:
@@ -61,25 +62,3 @@ def _payload(name: str) -> Json:
     if not isinstance(data, dict):
         raise Failure(f"{name}: a payload is a JSON object")
     return data
-
-
-def _subject(event: Event, text: str | None, write: str | None, read: str | None) -> Json:
-    path = write or read
-    if path and (not event.has_tool or (write and read)):
-        raise Failure("give one of --write and --read, with an event that has a tool call")
-    if path:
-        return file_call(
-            "Write" if write else "Read",
-            os.path.join(Path.cwd(), os.path.expanduser(path)),
-            text or "",
-        )
-    if text is None:
-        return {}
-    if event.has_tool:
-        return shell_call(text)
-    field = next(
-        (f for f in ("prompt", "last_assistant_message", event.matcher) if f in event.fields), ""
-    )
-    if not field:
-        raise Failure(f"{event.name} has no text of its own. Use --payload")
-    return {field: text}

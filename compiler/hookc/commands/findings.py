@@ -1,6 +1,6 @@
 """Prints findings, for `import` and `doctor`."""
 
-from hookc.claude_code.findings import Finding
+from hookc.agents.findings import Finding
 from hookc.terminal import say
 
 

@@ -1,7 +1,7 @@
 import click
 
+from hookc.agents.claude_code.events import event_named
 from hookc.build.compile import Compiled
-from hookc.claude_code.events import event_named
 from hookc.commands.shared import compile_all, is_applied, scope_option, targets_in_force
 from hookc.language.model import Definition, Json
 from hookc.terminal import say, say_json, table
@@ -40,7 +40,7 @@ def _described(scope: Compiled, definition: Definition) -> Json:
         "disabled": definition.disabled,
         "scope": scope.target.scope,
         "folder": definition.folder,
-        "origin": definition.origin if at.source.is_pack else f"{definition.origin}:{at.line}",
+        "origin": definition.origin if at.source.pack else f"{definition.origin}:{at.line}",
         "changed_by": [{"file": file, "keys": list(given)} for file, given in definition.changes],
     }
 

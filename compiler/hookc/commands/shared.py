@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from hookc.build.compile import Compiled, compile_scope
+from hookc.build.compile import Compiled, Stacks, compile_scope
 from hookc.build.plan import Plan, plan_for
 from hookc.build.staging import unstaged
 from hookc.build.targets import (
@@ -19,7 +19,7 @@ from hookc.build.targets import (
 from hookc.failure import Failure
 from hookc.language.diagnostics import Problems
 from hookc.terminal import count, listing, say
-from hookc_runtime.process import is_tracked
+from hookc_runtime.repo.project import is_tracked
 
 scope_option = click.option(
     "--scope", type=click.Choice(SCOPES, case_sensitive=False), help="Whose rules."
@@ -78,8 +78,8 @@ def report(problems: Problems) -> None:
 
 
 def compile_all(targets: list[Target]) -> list[Compiled]:
-    problems = Problems()
-    scopes = [compile_scope(target, problems) for target in targets]
+    problems, stacks = Problems(), Stacks()
+    scopes = [compile_scope(target, problems, stacks=stacks) for target in targets]
     report(problems)
     for scope in scopes:
         source = scope.target.source

@@ -8,9 +8,9 @@ from hookc.commands.folder_option import folder_option
 from hookc.failure import Failure
 from hookc.restore import restore_snapshot
 from hookc.terminal import say, say_diff, say_json, table
-from hookc_runtime import snapshots
-from hookc_runtime.process import GitError, git
-from hookc_runtime.project import Checkout, Project
+from hookc_runtime.repo import snapshots
+from hookc_runtime.repo.git import GitError, git
+from hookc_runtime.repo.project import Checkout, Project
 
 
 @contextmanager

@@ -2,15 +2,15 @@ from pathlib import Path
 
 import click
 
-from hookc.build.compile import stack_of
+from hookc.agents.claude_code.transcripts import transcripts_of
+from hookc.build.compile import Stacks
 from hookc.build.targets import every_target, likely_project
-from hookc.claude_code.transcripts import transcripts_of
 from hookc.insight.logs import Filter, moment, read_log
 from hookc.insight.report import show_stats, stats_page
 from hookc.insight.stats import log_stats, transcript_stats
 from hookc.language.diagnostics import Problems
 from hookc.terminal import progress, say, say_json
-from hookc_runtime.log import timestamp
+from hookc_runtime.records.log import timestamp
 
 
 @click.command("stats")
@@ -29,7 +29,8 @@ def command(
     """Show how often each rule fired, and what it cost."""
     root = likely_project(Path.cwd())
     project, start = None if everywhere else root, moment(since)
-    stacks = [stack_of(t, Problems()) for t in every_target(root)]
+    loader = Stacks()
+    stacks = [loader.of(t, Problems()) for t in every_target(root)]
     rules = {name: rule for stack in stacks for name, rule in stack.definitions.items()}
     names = [
         name for name, rule in rules.items() if not rule.disabled and rule.action_name != "native"

@@ -3,8 +3,8 @@ from pathlib import Path
 
 import click
 
+from hookc.agents.claude_code.transcripts import transcripts_of
 from hookc.build.targets import likely_project
-from hookc.claude_code.transcripts import transcripts_of
 from hookc.failure import Failure
 from hookc.insight.conversation import as_markdown, as_xml
 

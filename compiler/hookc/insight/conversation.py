@@ -1,13 +1,11 @@
 """A transcript as well-formed XML, or as Markdown."""
 
-import json
 import re
 from collections.abc import Iterator
 from pathlib import Path
 from xml.sax.saxutils import escape, quoteattr
 
-from hookc.claude_code.transcripts import blocks_of, records
-from hookc_runtime.transcript import result_text
+from hookc.agents.claude_code.transcripts import pieces_of
 
 # XML 1.0 cannot hold most of these even as references, and a terminal would obey the rest.
 _UNWRITABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
@@ -18,37 +16,10 @@ def _plain(value: object) -> str:
     return _UNWRITABLE.sub(lambda found: found[0].encode("unicode_escape").decode(), text)
 
 
-def _items(transcript: Path) -> Iterator[tuple[str, dict[str, object], str]]:
-    """Each piece of the conversation: its kind, its attributes and its text."""
-    for record in records(transcript, b'"message"'):
-        when = {"time": record["timestamp"]} if "timestamp" in record else {}
-        for block in blocks_of(record):
-            kind = block.get("type")
-            if kind == "text":
-                speaker = "note" if record.get("isMeta") else "prompt"
-                yield (
-                    speaker if record["type"] == "user" else "reply",
-                    when,
-                    str(block.get("text", "")),
-                )
-            elif kind == "thinking" and block.get("thinking"):
-                yield "thinking", when, str(block["thinking"])
-            elif kind == "tool_use":
-                given = json.dumps(block.get("input"), indent=2, ensure_ascii=False)
-                yield "tool_call", {"name": block.get("name"), "id": block.get("id"), **when}, given
-            elif kind == "tool_result":
-                error = {"error": "true"} if block.get("is_error") else {}
-                yield (
-                    "tool_result",
-                    {"id": block.get("tool_use_id"), **error, **when},
-                    result_text(block),
-                )
-
-
 def as_xml(transcript: Path) -> Iterator[str]:
     yield '<?xml version="1.0" encoding="UTF-8"?>\n'
     yield f'<transcript format="1" conversation={quoteattr(_plain(transcript.stem))}>\n'
-    for kind, attributes, text in _items(transcript):
+    for kind, attributes, text in pieces_of(transcript):
         written = "".join(
             f" {name}={quoteattr(_plain(value))}" for name, value in attributes.items()
         )
@@ -58,7 +29,7 @@ def as_xml(transcript: Path) -> Iterator[str]:
 
 def as_markdown(transcript: Path) -> Iterator[str]:
     yield f"# Conversation {_plain(transcript.stem)}\n"
-    for kind, attributes, text in _items(transcript):
+    for kind, attributes, text in pieces_of(transcript):
         text = _plain(text)
         if kind.startswith("tool"):
             title = "Error" if "error" in attributes else "Result"

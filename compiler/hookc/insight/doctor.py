@@ -6,23 +6,23 @@ from pathlib import Path
 
 from attrs import frozen
 
-from hookc.build.compile import Compiled, compile_scope
+from hookc.agents.claude_code.mistakes import mistakes_in
+from hookc.agents.claude_code.places import config_folder, managed_settings
+from hookc.agents.findings import Finding, finding
+from hookc.agents.settings import entries_in
+from hookc.build.compile import Compiled, Stacks, compile_scope
 from hookc.build.plan import plan_for
 from hookc.build.targets import Target, every_target
-from hookc.claude_code.findings import Finding, finding
-from hookc.claude_code.json_text import read_json
-from hookc.claude_code.mistakes import mistakes_in
-from hookc.claude_code.places import config_folder, managed_settings
-from hookc.claude_code.settings import entries_in
 from hookc.failure import Failure
 from hookc.insight.logs import Filter, moment, read_log
 from hookc.insight.probes import missing_needs, probe_entry
+from hookc.json_text import read_json
 from hookc.language.diagnostics import Problems
 from hookc.language.model import Json
 from hookc.terminal import count, one_line
-from hookc_runtime import state
-from hookc_runtime.process import GitError, git
-from hookc_runtime.redact import redact
+from hookc_runtime.base import state
+from hookc_runtime.base.redact import redact
+from hookc_runtime.repo.git import GitError, git
 
 
 @frozen
@@ -51,9 +51,10 @@ def examine(root: Path, here: Path) -> tuple[list[Json], list[Finding]]:
                 findings += probe_entry(entry, root, file.shown)
     findings += _switches(files)
     folders: list[str] = []
+    stacks = Stacks()
     for target in every_target(root):
         if target.source.exists() or target.folder.exists():
-            compiled = _scope(target, root, findings)
+            compiled = _scope(target, stacks, root, findings)
             folders += compiled.stack.folders if compiled else []
     has_entries = here in [root / folder for folder in ("", *folders)]
     if not has_entries and (root / ".claude/settings.json").exists():
@@ -100,10 +101,10 @@ def _switches(files: list[SettingsFile]) -> Iterator[Finding]:
             yield finding("managed only" if file.scope == "managed" else "not managed", file.shown)
 
 
-def _scope(target: Target, root: Path, findings: list[Finding]) -> Compiled | None:
+def _scope(target: Target, stacks: Stacks, root: Path, findings: list[Finding]) -> Compiled | None:
     flags, problems, where = target.flag, Problems(), target.shown(target.source)
     try:
-        compiled = compile_scope(target, problems)
+        compiled = compile_scope(target, problems, stacks=stacks)
         for problem in problems.sorted():
             level, fix = "error" if problem.is_error else "warning", f"See `hookc plan{flags}`"
             findings.append(Finding(level, problem.code, problem.message, fix, str(problem.at)))

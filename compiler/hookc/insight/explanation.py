@@ -5,22 +5,22 @@ import json
 from hookc.build.rehearsal import Rehearsal, rehearse
 from hookc.language.model import Json
 from hookc.terminal import DECISION_COLOURS, one_line, say
-from hookc_runtime import match
-from hookc_runtime.approval import approval
-from hookc_runtime.command_patterns import shortfall
-from hookc_runtime.limit import TimeLimit
-from hookc_runtime.paths import TooLarge
-from hookc_runtime.payload import Call
-from hookc_runtime.placeholders import Values
+from hookc_runtime.base.limit import TimeLimit
+from hookc_runtime.base.paths import TooLarge
+from hookc_runtime.matching import match
+from hookc_runtime.matching.approval import approval
+from hookc_runtime.matching.command_patterns import shortfall
+from hookc_runtime.matching.facts import Facts
+from hookc_runtime.matching.placeholders import Values
 from hookc_runtime.shell.line import Command
 
 
-def explanation(call: Call, scopes: list[Rehearsal]) -> Json:
-    answer = rehearse(call, scopes)
+def explanation(facts: Facts, scopes: list[Rehearsal]) -> Json:
+    answer = rehearse(facts, scopes)
     found: Json = {
         "format": 1,
-        "event": call.event,
-        "tool": call.tool,
+        "event": facts.call.event,
+        "tool": facts.call.tool,
         "decision": answer.decision or "none",
         "messages": [{"kind": r.kind, "rule": r.rule, "text": r.text} for r in answer.remarks],
         "updated_input": answer.updated_input,
@@ -31,61 +31,63 @@ def explanation(call: Call, scopes: list[Rehearsal]) -> Json:
     }
     try:
         with TimeLimit():
-            _add_details(found, call, scopes, set(answer.fired))
+            _add_details(found, facts, scopes, set(answer.fired))
     except (TooLarge, TimeoutError) as error:
         found["errors"] = answer.errors or [str(error)]
     return found
 
 
-def _add_details(found: Json, call: Call, scopes: list[Rehearsal], fired: set[str]) -> None:
-    line = call.line
+def _add_details(found: Json, facts: Facts, scopes: list[Rehearsal], fired: set[str]) -> None:
+    line = facts.line
     commands = line.commands if line else []
     found["opaque"] = bool(line and line.opaque)
     found["commands"] = [
         {"text": c.text, "forms": [f.text for f in c.forms[1:]], "cwd": c.cwd} for c in commands
     ]
-    files = [file for command in [None, *commands] for file in call.files_of(command)]
+    files = [file for command in [None, *commands] for file in facts.files_of(command)]
     for use in ("reads", "writes"):
         paths = dict.fromkeys(file.path for file in files if use in file.uses)
-        found[use] = [call.project.within(path, call.root) or path for path in paths]
+        found[use] = [facts.project.within(path, facts.root) or path for path in paths]
     for scope in scopes:
         rules = [
-            r for r in scope.of_event(call.event) if "serves" not in r and not scope.is_replaced(r)
+            r
+            for r in scope.of_event(facts.call.event)
+            if "serves" not in r and not scope.is_replaced(r)
         ]
         for rule in rules:
             about = {"name": rule["name"], "action": rule["action"], "scope": scope.scope}
             if rule["name"] in fired:
-                found["rules"].append({**about, "matched": _matched(rule, call)})
-            elif rule["action"] != "allow" and (why := _near_miss(rule, call)):
+                found["rules"].append({**about, "matched": _matched(rule, facts)})
+            elif rule["action"] != "allow" and (why := _near_miss(rule, facts)):
                 found["near_misses"].append({**about, "why": why})
         allowing = [rule for rule in rules if rule["action"] == "allow"]
         if allowing and found["decision"] == "none":
-            found["not_approved"] = approval(allowing, call)[1] or None
+            found["not_approved"] = approval(allowing, facts)[1] or None
 
 
-def _matched(rule: Json, call: Call) -> list[str]:
-    hit = match.find_hit(rule, call)
+def _matched(rule: Json, facts: Facts) -> list[str]:
+    hit = match.find_hit(rule, facts)
     if hit is None:
         return []
-    files = [Values(hit, call.root).value("file", file.given) for file in hit.files]
+    files = [Values(hit, facts, facts.root).value("file", file.given) for file in hit.files]
     return list(dict.fromkeys([command.text for command in hit.commands] + files))
 
 
-def _near_miss(rule: Json, call: Call) -> str:
+def _near_miss(rule: Json, facts: Facts) -> str:
     """Why a rule did not fire, if its command or its file did match."""
-    hit = match.find_hit({key: value for key, value in rule.items() if key != "unless"}, call)
+    hit = match.find_hit({key: value for key, value in rule.items() if key != "unless"}, facts)
     if hit:
-        excused = not match.find_hit(rule, call)
+        excused = not match.find_hit(rule, facts)
         return "`unless` excuses it" if excused else "it is skipped, since another rule decides"
     for condition in rule.get("match", []):
         keys = ("command", "writes", "reads", "wipes")
         central = [key for key in keys if condition.get(key, ["//"]) != ["//"]][:1]
         for key in [key for key in condition if central and key not in (*central, "in")]:
             rest = {name: value for name, value in condition.items() if name != key}
-            if match.find_hit({**rule, "match": [rest], "unless": []}, call):
+            if match.find_hit({**rule, "match": [rest], "unless": []}, facts):
                 name = ", ".join(condition[key]) if key == "fields" else key
                 return f"`{central[0]}` holds, but `{name}` does not"
-        for command in call.line.commands if call.line else []:
+        for command in facts.line.commands if facts.line else []:
             if why := _other_options(condition.get("command", []), command):
                 return why
     return ""

@@ -13,8 +13,9 @@ from attrs import frozen
 from hookc.failure import Failure
 from hookc.language.model import Json
 from hookc.language.options import seconds_in
-from hookc_runtime import log, state
-from hookc_runtime.tally import settled_records
+from hookc_runtime.base import state
+from hookc_runtime.records import log
+from hookc_runtime.records.tally import settled_records
 
 _RUN = {
     "time": str, "project": str, "conversation": str, "event": str, "tool": str, "subject": str,

@@ -2,17 +2,17 @@
 
 import json
 import os
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from shutil import which
 
+from hookc.agents.claude_code.samples import probe
+from hookc.agents.findings import Finding, finding
+from hookc.agents.settings import Entry
 from hookc.build.compile import Compiled
-from hookc.claude_code.events import EVENTS
-from hookc.claude_code.findings import Finding, finding
-from hookc.claude_code.settings import Entry
-from hookc.language.model import Json
-from hookc_runtime import process
-from hookc_runtime.shell.walk import read_line
+from hookc_runtime.base import process
+from hookc_runtime.shell.walk.walker import read_line
 
 _BUILT_IN = (
     ". : [ break cd command continue echo eval exec exit export false local printf pwd read return "
@@ -22,15 +22,13 @@ _BUILT_IN = (
 
 def probe_entry(entry: Entry, root: Path, shown: str) -> Iterator[Finding]:
     """Runs the command as the client would. On a probe the runtime carries nothing out."""
-    payload: Json = {"hookc_probe": True, "cwd": str(root), "hook_event_name": entry.event}
-    if entry.event in EVENTS and EVENTS[entry.event].has_tool:
-        payload.update(tool_name="Bash", tool_input={"command": "true"})
+    payload = probe(entry.event, root)
     argv, variables = ["sh", "-c", entry.summary], {"CLAUDE_PROJECT_DIR": str(root)}
     result = process.run(argv, str(root), json.dumps(payload).encode(), 30, variables, is_hook=True)
-    try:
-        said = str(json.loads(result.output)["systemMessage"])
-    except (ValueError, LookupError, TypeError):
-        said = result.failure("the entry")
+    said = "\n".join(re.findall(r'"\[?hookc\]? (.*?)(?<!\\)"', result.output)) or result.failure(
+        "the entry"
+    )
+    said = said.replace("\\n", "\n")
     if "probe answered" not in said or "could not run" in said:
         cause = said.partition("could not run: ")[2].partition("\n")[0] or said
         cause, fix = cause.rsplit(". ", 1) if ". " in cause else (cause, "Run `hookc apply`")

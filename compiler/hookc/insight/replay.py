@@ -6,17 +6,17 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
+from hookc.agents.claude_code.transcripts import tool_calls, transcripts_of
 from hookc.build.compile import Compiled, rehearsals
-from hookc.build.rehearsal import Rehearsal, rehearse
+from hookc.build.rehearsal import Rehearsal, facts_of, rehearse
 from hookc.build.targets import likely_project
-from hookc.claude_code.json_text import parse_json
-from hookc.claude_code.transcripts import tool_calls, transcripts_of
+from hookc.json_text import parse_json
 from hookc.language.model import Json
 from hookc.terminal import DECISION_COLOURS, count, one_line, progress, say
-from hookc_runtime.answer import Answer
-from hookc_runtime.payload import Call
-from hookc_runtime.project import Project
-from hookc_runtime.redact import redact
+from hookc_runtime.base.redact import redact
+from hookc_runtime.matching.facts import Facts
+from hookc_runtime.model.answer import Answer
+from hookc_runtime.repo.project import Project
 
 _SAMPLES = 3
 _Verdict = tuple[str, tuple[str, ...]]  # the outcome, and the rules behind it
@@ -49,7 +49,7 @@ def _differing(old: list[Rehearsal], new: list[Rehearsal]) -> Rehearsal:
     both = sides[0] & sides[1]
     rules = {text: json.loads(text)[0] for text in sides[0] | sides[1]}
     kept = [r for text, r in rules.items() if text not in both or r["action"] == "rewrite"]
-    compiled = {"scope": "", "options": {}, "events": {}, "rules": kept}
+    compiled = {"scope": "", "options": {}, "format": 0, "rules": kept}
     return Rehearsal(compiled, Path(), new[0].project)
 
 
@@ -61,32 +61,32 @@ def _verdict(answer: Answer) -> _Verdict:
     return answer.decision or "none", tuple(r.rule for r in answer.of_kind(answer.decision))
 
 
-def _comparer(old: list[Rehearsal], new: list[Rehearsal]) -> Callable[[Call], _Change | None]:
+def _comparer(old: list[Rehearsal], new: list[Rehearsal]) -> Callable[[Facts], _Change | None]:
     """Agents repeat themselves, so each distinct call is decided once."""
     differing = _differing(old, new)
     known: dict[bytes, _Change | None] = {}
 
-    def change_for(call: Call) -> _Change | None:
-        key = hashlib.sha256(json.dumps([call.data, call.assumed]).encode()).digest()
+    def change_for(facts: Facts) -> _Change | None:
+        key = hashlib.sha256(json.dumps([facts.call.payload, facts.assumed]).encode()).digest()
         if key not in known:
             known[key] = None
-            if differing.candidates(call):
-                before, after = _verdict(rehearse(call, old)), _verdict(rehearse(call, new))
+            if differing.candidates(facts):
+                before, after = _verdict(rehearse(facts, old)), _verdict(rehearse(facts, new))
                 known[key] = None if before[0] == after[0] else (before, after)
         return known[key]
 
     return change_for
 
 
-def _past_calls(root: Path, project: Project) -> Iterator[Call]:
+def _past_calls(root: Path, project: Project) -> Iterator[Facts]:
     seen: set[str] = set()  # a resumed conversation repeats the calls of the one before
     for transcript in progress(transcripts_of(root), "Replaying"):
-        for data in tool_calls(transcript):
-            identity = str(data.pop("tool_use_id") or len(seen))
+        for own_id, branch, data in tool_calls(transcript):
+            identity = own_id or str(len(seen))
             if identity not in seen:
                 seen.add(identity)
-                assumed = {"branch": data.pop("branch"), "changed": []}
-                yield Call("PreToolUse", data, project, assumed=assumed)
+                assumed = {"branch": branch, "changed": []}
+                yield facts_of("PreToolUse", data, project, assumed)
 
 
 def replay_calls(scopes: list[Compiled]) -> Json:
@@ -97,9 +97,9 @@ def replay_calls(scopes: list[Compiled]) -> Json:
     outcomes: Counter[str] = Counter()
     by_rule: dict[tuple[str, str, str], Json] = {}
     total = 0
-    for call in _past_calls(root, new[0].project):
+    for facts in _past_calls(root, new[0].project):
         total += 1
-        change = change_for(call)
+        change = change_for(facts)
         if change is None:
             continue
         (before, old_rules), (after, new_rules) = change
@@ -108,14 +108,14 @@ def replay_calls(scopes: list[Compiled]) -> Json:
             row: Json = {"rule": name, "before": before, "after": after, "calls": 0, "samples": []}
             row = by_rule.setdefault((name, before, after), row)
             row["calls"] += 1
-            _add_sample(row, call, extra)
+            _add_sample(row, facts, extra)
     rules = sorted(by_rule.values(), key=lambda row: -row["calls"])
     return {"calls": total, "changed": outcomes.total(), "now": dict(outcomes), "rules": rules}
 
 
-def _add_sample(row: Json, call: Call, extra: list[str]) -> None:
+def _add_sample(row: Json, facts: Facts, extra: list[str]) -> None:
     if len(row["samples"]) < _SAMPLES:
-        sample = redact(call.subject()[:5000], extra)[:300] or call.tool
+        sample = redact(facts.call.subject[:5000], extra)[:300] or facts.call.tool
         row["samples"] += [] if sample in row["samples"] else [sample]
 
 

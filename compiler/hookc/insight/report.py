@@ -7,7 +7,7 @@ from attrs import frozen
 
 from hookc.language.model import Json
 from hookc.terminal import count, say, table
-from hookc_runtime.placeholders import printable
+from hookc_runtime.base.text import printable
 
 _TIMES = {"median_ms": "Median ms", "p95_ms": "95th % ms"}
 

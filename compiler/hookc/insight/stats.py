@@ -1,7 +1,6 @@
 """Figures for each rule, from hookc's log, and for each hook, from the client's transcripts."""
 
 import math
-import re
 from array import array
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
@@ -9,9 +8,10 @@ from pathlib import Path
 
 from attrs import define, field
 
-from hookc.claude_code.transcripts import HookRun, hook_activity
+from hookc.agents.claude_code.transcripts import HookRun, hook_activity
+from hookc.agents.settings import launched_folder
 from hookc.language.model import Json
-from hookc_runtime.redact import redact
+from hookc_runtime.base.redact import redact
 
 SILENT_RUNS = "Apart from Stop's, a hook that prints nothing leaves no record in a transcript."
 _TOP_TEXTS = 10
@@ -142,5 +142,5 @@ def transcript_stats(transcripts: Iterable[Path], extra: list[str]) -> Json:
 
 
 def _named(command: str, extra: list[str]) -> str:
-    own = re.match(r"hookc_dir=.*?/(hookc(-local)?)['\";]", command)
-    return own[1] if own else redact(command, extra)
+    folder = launched_folder(command).strip("'\"")
+    return folder.rpartition("/")[2] if folder else redact(command, extra)

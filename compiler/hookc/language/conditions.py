@@ -3,20 +3,20 @@
 from collections.abc import Callable
 from typing import Any
 
-from hookc.claude_code.tools import names_meant_by
 from hookc.language import patterns
 from hookc.language.diagnostics import Invalid, Problems
 from hookc.language.model import Condition, Json
 from hookc.language.nodes import Node
-from hookc_runtime.match import FILE_KEYS
+from hookc.language.vocabulary import Vocabulary
+from hookc_runtime.matching.conditions import FILE_KEYS
 
 
-def _tools(node: Node) -> list[Json]:
+def _tools(given: list[Json], vocabulary: Vocabulary) -> list[Json]:
     found = []
-    for pattern in patterns.text_patterns(node):
+    for pattern in given:
         if "glob" in pattern:
             names = [name.strip() for name in pattern["glob"].split("|")]
-            found += [{"glob": glob} for name in names for glob in names_meant_by(name)]
+            found += [{"glob": glob} for name in names for glob in vocabulary.names_meant_by(name)]
         else:
             found.append(pattern)
     return found
@@ -28,7 +28,7 @@ def _env(node: Node) -> Json:
 
 # Key -> how it is read, and when it holds.
 CONDITIONS: dict[str, tuple[Callable[[Node], Any], str]] = {
-    "tool": (_tools, "The tool's name matches."),
+    "tool": (patterns.text_patterns, "The tool's name matches."),
     "command": (patterns.command_patterns, "A simple command of the shell line matches."),
     "writes": (patterns.path_patterns, "The call creates, edits, moves or deletes such a file."),
     "reads": (patterns.path_patterns, "The call reads such a file."),
@@ -44,7 +44,9 @@ CONDITIONS: dict[str, tuple[Callable[[Node], Any], str]] = {
 }
 
 
-def read_conditions(key: str, node: Node | None, problems: Problems) -> list[Condition]:
+def read_conditions(
+    key: str, node: Node | None, vocabulary: Vocabulary, problems: Problems
+) -> list[Condition]:
     if node is None or (key == "unless" and node.is_null):
         return []
     if key == "match" and (node.is_null or not node.items()):
@@ -54,7 +56,7 @@ def read_conditions(key: str, node: Node | None, problems: Problems) -> list[Con
         with problems.collecting():
             if key == "unless" and not item.mapping():
                 raise Invalid(item.at, "an empty `unless` always holds", "missing-value")
-            found.append(_condition(item, problems))
+            found.append(_condition(item, vocabulary, problems))
     return found
 
 
@@ -66,7 +68,7 @@ def payload_fields(name: str, node: Node) -> dict[str, Node]:
     return {dotted: item for fields in nested for dotted, item in fields.items()}
 
 
-def _condition(node: Node, problems: Problems) -> Condition:
+def _condition(node: Node, vocabulary: Vocabulary, problems: Problems) -> Condition:
     keys: Json = {}
     for key, value in node.mapping().items():
         with problems.collecting():
@@ -77,6 +79,8 @@ def _condition(node: Node, problems: Problems) -> Condition:
                     keys.setdefault("fields", {})[name] = [
                         _as_in_json(pattern, item) for pattern in patterns.text_patterns(item)
                     ]
+    if "tool" in keys:
+        keys["tool"] = _tools(keys["tool"], vocabulary)
     if node.at.source.base and any(key in keys for key in (*FILE_KEYS, "exists")):
         keys["in"] = node.at.source.base
     return Condition(keys, node)

@@ -9,11 +9,17 @@ from attrs import field, frozen
 
 
 @frozen
+class Pack:
+    name: str  # its rules are called name/rule
+    origin: str = "built in"
+
+
+@frozen
 class Source:
     shown: str  # as named in messages
     path: Path
     base: str = ""  # the folder that its path patterns are relative to, from the project's root
-    is_pack: bool = False
+    pack: Pack | None = None
     lines: tuple[str, ...] = field(default=(), eq=False, repr=False)
 
 

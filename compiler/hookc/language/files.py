@@ -6,8 +6,9 @@ from pathlib import Path
 from attrs import frozen
 
 from hookc.failure import read_text
-from hookc.language.diagnostics import Invalid, Problems, Source, nearest
+from hookc.language.diagnostics import Invalid, Pack, Problems, Source, nearest
 from hookc.language.nodes import Node, load_nodes
+from hookc.language.secret_lists import fill_in_lists
 
 VERSION = 1
 TOP_KEYS = ("version", "use", "folders", "options", "rules")
@@ -20,7 +21,7 @@ def pack_names() -> list[str]:
 
 
 def pack_source(name: str) -> Source:
-    return Source(f"pack {name}", PACKS / f"{name}.yaml", is_pack=True)
+    return Source(f"pack {name}", PACKS / f"{name}.yaml", pack=Pack(name))
 
 
 @frozen
@@ -36,6 +37,8 @@ def read_layer(source: Source, problems: Problems) -> Layer:
     keys: dict[str, Node] = {}
     with problems.collecting():
         node = load_nodes(read_text(source.path, source.shown), source, problems)
+        if source.pack:
+            fill_in_lists(node)
         given = node.known_keys(TOP_KEYS, "the file", problems)
         if "version" in given and given["version"].text() not in (f"{VERSION}", f"{VERSION}.0"):
             message = f"this hookc reads version {VERSION}, not {given['version'].text()}"

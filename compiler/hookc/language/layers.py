@@ -154,7 +154,7 @@ def load_local_stack(source: Source, beneath: dict[str, Stack], problems: Proble
         _add_options(stack, layer, problems)
         _warn_ignored(layer, ("folders",), problems)
         for new, understood in definitions_in(layer, problems):
-            if new.name in inherited and not layer.source.is_pack:
+            if new.name in inherited and not layer.source.pack:
                 for scope, old in inherited[new.name]:
                     _replace(stack, scope, old, new, problems)
             elif new.name in stack.definitions:

@@ -40,7 +40,7 @@ def definitions_in(layer: Layer, problems: Problems) -> Iterator[tuple[Definitio
                 problems.error(node.keys[extra], message, "two-actions")
                 del keys[extra]
             disabled = "disabled" in keys and boolean(keys["disabled"])
-            name = f"{source.path.stem}/{name}" if source.is_pack else name
+            name = f"{source.pack.name}/{name}" if source.pack else name
             definition = Definition(name, at, keys, node.keys, source.shown, disabled=disabled)
         if definition:
             yield definition, problems.errors == errors

@@ -6,6 +6,7 @@ from attrs import NOTHING, field, frozen
 
 from hookc.language.diagnostics import Position
 from hookc.language.nodes import Node
+from hookc.language.vocabulary import Event, Vocabulary
 
 Json = dict[str, Any]
 
@@ -238,6 +239,11 @@ class Rule:
     unless: list[Condition]
     action: Any  # an instance of one of ACTIONS
     examples: list[Example]
+    vocabulary: Vocabulary
+
+    @property
+    def known_events(self) -> list[Event]:
+        return [self.vocabulary.events[n] for n in self.events if n in self.vocabulary.events]
 
     @property
     def name(self) -> str:

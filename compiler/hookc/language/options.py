@@ -8,11 +8,11 @@ from typing import Any, TypeVar
 import attrs
 import cattrs
 
-from hookc.claude_code.settings import HANDLER_NEEDS
 from hookc.language import model, patterns
 from hookc.language.diagnostics import Invalid, Problems, nearest
 from hookc.language.nodes import Node
 from hookc.language.shell_commands import shell_command
+from hookc.language.vocabulary import Vocabulary
 
 T = TypeVar("T")
 DURATION = r"([0-9]+(?:\.[0-9]+)?) ?(ms|s|m|h|d)?"
@@ -125,12 +125,12 @@ def plain_options(options: object) -> model.Json:
     return {key: value for key, value in values.items() if value is not None}
 
 
-def read_native(node: Node) -> model.Native:
+def read_native(node: Node, vocabulary: Vocabulary) -> model.Native:
     given = node.mapping()
     handler = {key: item.data(key not in _NATIVE_TEXT) for key, item in given.items()}
     handler.pop("matcher", None)
     handler = handler if "type" in handler else {"type": "command", **handler}
-    for key in HANDLER_NEEDS.get(str(handler["type"]), ()):
+    for key in vocabulary.handler_needs.get(str(handler["type"]), ()):
         if not handler.get(key):
             raise Invalid(node.at, f"a {handler['type']} handler needs `{key}`", "missing-key")
     return model.Native(given["matcher"].text() if "matcher" in given else None, handler)

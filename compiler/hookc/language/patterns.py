@@ -162,8 +162,8 @@ def path_patterns(node: Node) -> list[str]:
 
 def _without_braces(text: str, at: Position) -> list[str]:
     """gitignore has no {a,b}, but people write it, and a guard must not silently miss."""
-    from hookc_runtime.paths import TooLarge
-    from hookc_runtime.shell.braces import spellings_of
+    from hookc_runtime.base.paths import TooLarge
+    from hookc_runtime.shell.syntax.braces import spellings_of
 
     try:
         return spellings_of(text)

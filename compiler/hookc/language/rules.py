@@ -2,15 +2,15 @@
 
 from typing import Any
 
-from hookc.claude_code.events import EVENTS, event_named
 from hookc.language import model, options
 from hookc.language.conditions import read_conditions
 from hookc.language.diagnostics import Problems, nearest
 from hookc.language.model import Condition, Definition, Example, Rule
 from hookc.language.patterns import some
+from hookc.language.vocabulary import Vocabulary
 
 
-def read_rule(definition: Definition, problems: Problems) -> Rule | None:
+def read_rule(definition: Definition, vocabulary: Vocabulary, problems: Problems) -> Rule | None:
     """A rule with as much as could be read, so that the checks can find the other problems."""
     keys, name = definition.keys, definition.action_name
     events: list[str] = []
@@ -18,10 +18,10 @@ def read_rule(definition: Definition, problems: Problems) -> Rule | None:
     examples: list[Example] = []
     action: Any = None
     with problems.collecting():
-        events = _events(definition, problems)
+        events = _events(definition, vocabulary, problems)
     for key in conditions:
         with problems.collecting():
-            conditions[key] = read_conditions(key, keys.get(key), problems)
+            conditions[key] = read_conditions(key, keys.get(key), vocabulary, problems)
     with problems.collecting():
         examples = _examples(definition, problems)
     with problems.collecting():
@@ -32,18 +32,20 @@ def read_rule(definition: Definition, problems: Problems) -> Rule | None:
     with problems.collecting():
         node = options.as_mapping(name, keys[name])
         if name == "native":
-            action = options.read_native(node)
+            action = options.read_native(node, vocabulary)
         else:
             action = options.read_options(model.ACTIONS[name], node, f"`{name}`", problems)
-    return Rule(definition, events, conditions["match"], conditions["unless"], action, examples)
+    return Rule(
+        definition, events, conditions["match"], conditions["unless"], action, examples, vocabulary
+    )
 
 
-def _events(definition: Definition, problems: Problems) -> list[str]:
+def _events(definition: Definition, vocabulary: Vocabulary, problems: Problems) -> list[str]:
     found = []
     for node in some(definition.keys["event"]) if "event" in definition.keys else []:
         text = node.text()
-        event = event_named(text)
-        hint = "" if event else nearest(text, EVENTS)
+        event = vocabulary.event_named(text)
+        hint = "" if event else nearest(text, vocabulary.events)
         if event:
             found.append(event.name)
         elif definition.action_name == "native":

@@ -5,16 +5,14 @@ from typing import Any, get_args
 
 import attrs
 
-from hookc.claude_code.events import EVENTS
-from hookc.claude_code.settings import HANDLER_FIELDS, HANDLER_NEEDS
-from hookc.claude_code.tools import TOOLS
 from hookc.language import model
 from hookc.language.conditions import CONDITIONS
 from hookc.language.files import VERSION, pack_names
 from hookc.language.model import Json
 from hookc.language.options import DURATION, fields_of
 from hookc.language.patterns import TEXT_FORMS
-from hookc_runtime.match import FILE_KEYS
+from hookc.language.vocabulary import Vocabulary
+from hookc_runtime.matching.conditions import FILE_KEYS
 
 _TEXT: Json = {"type": ["string", "number", "boolean"]}
 _BOOLEAN: Json = {"type": "boolean"}
@@ -67,11 +65,11 @@ def _options(kind: type) -> Json:
     return _object(properties)
 
 
-def _action(kind: type) -> Json:
+def _action(kind: type, vocabulary: Vocabulary) -> Json:
     if kind is model.Native:
         fields = {
-            **{name: {} for name in HANDLER_FIELDS},
-            "type": {"examples": list(HANDLER_NEEDS)},
+            **{name: {} for name in vocabulary.handler_fields},
+            "type": {"examples": list(vocabulary.handler_needs)},
         }
         full: Json = {"type": "object", "properties": {"matcher": _TEXT, **fields}}
     else:
@@ -80,9 +78,9 @@ def _action(kind: type) -> Json:
     return {"description": kind.__doc__, "anyOf": [full, short, {"type": "null"}]}
 
 
-def _condition() -> Json:
+def _condition(vocabulary: Vocabulary) -> Json:
     shapes = {
-        "tool": _some({"anyOf": [{"enum": list(TOOLS)}, _ref("text")]}),
+        "tool": _some({"anyOf": [{"enum": list(vocabulary.tools)}, _ref("text")]}),
         "command": _ref("commands"),
         "opaque": _BOOLEAN,
         "has_plan": _BOOLEAN,
@@ -90,14 +88,14 @@ def _condition() -> Json:
         "env": {"type": "object", "additionalProperties": _ref("texts")},
         **{key: _ref("paths") for key in FILE_KEYS},
     }
-    fields = sorted({name for event in EVENTS.values() for name in event.fields})
+    fields = sorted({name for event in vocabulary.events.values() for name in event.fields})
     properties: Json = {name: {"description": "This payload field matches."} for name in fields}
     for key, (_, doc) in CONDITIONS.items():
         properties[key] = {"description": doc, "allOf": [shapes.get(key, _ref("texts"))]}
     return _object(properties, patternProperties={"^x-": {}, r"\.": _ref("texts")})
 
 
-def json_schema() -> Json:
+def json_schema(vocabulary: Vocabulary) -> Json:
     forms = _object(dict.fromkeys(TEXT_FORMS, _TEXT))
     program = _object({
         "program": _some(_TEXT),
@@ -118,7 +116,7 @@ def json_schema() -> Json:
             "description": _TEXT,
             "examples": _object({"hits": entries, "misses": entries}),
             "disabled": _BOOLEAN,
-            **{name: _action(kind) for name, kind in model.ACTIONS.items()},
+            **{name: _action(kind, vocabulary) for name, kind in model.ACTIONS.items()},
         },
         # An event newer than this hookc is usable through `native`.
         anyOf=[{"properties": {"event": _some(_ref("event"))}}, {"required": ["native"]}],
@@ -134,12 +132,12 @@ def json_schema() -> Json:
             "rules": {"type": ["object", "null"], "additionalProperties": _ref("rule")},
         }),
         "definitions": {
-            "event": _any_case(list(EVENTS)),
+            "event": _any_case(list(vocabulary.events)),
             "text": {"anyOf": [_TEXT, forms]},
             "texts": _some(_ref("text")),
             "paths": _some(_TEXT),
             "commands": _some({"anyOf": [_ref("text"), program]}),
-            "condition": _condition(),
+            "condition": _condition(vocabulary),
             "rule": rule,
         },
     }  # fmt: skip

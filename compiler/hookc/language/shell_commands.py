@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from hookc.language.diagnostics import Invalid
 from hookc.language.model import Json
 from hookc.language.nodes import Node
-from hookc_runtime.paths import TooLarge
-from hookc_runtime.placeholders import PLACEHOLDER
-from hookc_runtime.shell.parser import parse
-from hookc_runtime.shell.syntax import Node as ShellNode
-from hookc_runtime.shell.syntax import Part
-from hookc_runtime.shell.walk import read_line
+from hookc_runtime.base.paths import TooLarge
+from hookc_runtime.matching.placeholders import PLACEHOLDER
+from hookc_runtime.shell.syntax.bash import parse
+from hookc_runtime.shell.syntax.tree import Node as ShellNode
+from hookc_runtime.shell.syntax.tree import Part
+from hookc_runtime.shell.walk.walker import read_line
 
 MAX_PLACEHOLDERS = 100
 # One of these makes exactly one word: inside double quotes, outside quotes, inside single quotes.

@@ -6,8 +6,7 @@ x-about: >-
 x-outside: &outside ["//", "!/"]
 x-kept: &kept
   - "{.git,.claude,.husky,.vscode,.mcp.json,hooks.yaml,hooks.local.yaml,.pre-commit-config.yaml}"
-  - "{.env,.env.*,*.env,.envrc,.npmrc,.netrc,.pypirc,*.pem,*.key,id_rsa*,id_ed25519*}"
-  - "!.env.{example,sample,template}"
+  - &secret "{{ files_not_to_edit_unasked }}"
 x-limits: &limits [{touches: *outside}, {reads: *kept}, {writes: *kept}]
 
 rules:
@@ -78,7 +77,7 @@ rules:
       command: {program: git add|commit}
     unless:
       - touches: *outside
-      - touches: [".env", ".env.*", "*.pem", "*.key", "!.env.{example,sample,template}"]
+      - touches: *secret
     allow: It only records work.
     examples:
       hits: [git add -A, git commit -m "Fix the date parser"]
@@ -107,7 +106,7 @@ rules:
       command: {program: [docker|podman build|run|ps|images|logs, docker compose build|ps|logs]}
     unless:
       - *limits
-      - touches: [".env", ".env.*"]
+      - touches: [*secret, ".env.*"]
       - command:
           - / --(privileged|cap-add|device|security-opt|mount|volumes-from|use-api-socket|ssh|secret|allow|push|output|cgroup|build-context)/
           - / --(net|network|pid|ipc|uts|userns)[= ](host|container:)/

@@ -1,13 +1,7 @@
 x-about: Approves what only reads inside the project, and never a secret file.
 
 x-outside: &outside ["//", "!/"]
-x-secret: &secret
-  - "{.env,.env.*,*.env,.envrc}"
-  - "!{.env.*.,.env.}{example,sample,template,dist}"
-  - "*.{pem,key,p12,pfx,jks,ppk,tfstate,tfvars}"
-  - "{id_rsa*,id_dsa*,id_ecdsa*,id_ed25519*,ssh_host_*_key,.ssh,.gnupg,.aws,.kube,.azure}"
-  - "{.netrc,.npmrc,.pgpass,.pypirc,.git-credentials,.vault-token}"
-  - "{*credentials*.json,service-account*.json,credentials,secrets.{json,yml,yaml,toml}}"
+x-secret: &secret "{{ files_not_to_read_unasked }}"
 
 rules:
   tools:

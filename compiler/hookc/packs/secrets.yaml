@@ -1,32 +1,7 @@
 x-about: Keeps secrets out of the conversation, and keys out of files.
 
-x-secret-files: &secret-files
-  - //**/{.env,.env.*,*.env}
-  - "!//**/.env/*" # a virtual environment of that name
-  - "!//**/{.env.*.,.env.,*.env.}{example,sample,template,dist,defaults,schema}"
-  - "!//**/{example.env,sample.env,template.env,.env.d.ts}"
-  - //**/*.{pem,key,p12,pfx,jks,ppk}
-  - "!//**/{*cert,*chain,ca,ca-*,*bundle,*public*,*pub}.{pem,key}"
-  - //**/{.ssh,.gnupg,id_rsa*,id_dsa*,id_ecdsa*,id_ed25519*,ssh_host_*_key}
-  - "!//**/{*.pub,known_hosts*,authorized_keys,.ssh/config}"
-  - //**/.aws
-  - "!//**/.aws/config"
-  - ~/{.azure,.config/gcloud,.config/gh/hosts.yml,.docker/config.json,.npmrc,.claude/.credentials.json}
-  - ~/.kube
-  - "!~/.kube/cache"
-  - //**/{.netrc,.pgpass,.pypirc,.git-credentials,.vault-token,credentials.tfrc.json}
-  - //**/{service-account*,application_default_credentials}.json
-  - //etc/shadow
-  - //proc/*/environ
-
-x-key-shapes: &key-shapes
-  - /-----BEGIN [A-Z ]{0,30}PRIVATE KEY[A-Z ]{0,10}-----(\s|\\n)+[A-Za-z0-9+\/]{4}/
-  - /\b(AKIA|ASIA)[0-9A-Z]{16}\b/
-  - /\bgh[pousr]_[A-Za-z0-9]{30}|\b[sr]k_live_[A-Za-z0-9]{16}/
-  - /\bgithub_pat_\w{40}|\bAIza[\w-]{35}|\bpypi-AgE[\w-]{40}/
-  - /\bglpat-[\w-]{20}|\bxox[abprs]-[0-9]{6}[\w-]{10}/
-  - /\bsk-((ant|proj|svcacct)-[\w-]{20}|[A-Za-z0-9]{40})/
-  - /\bnpm_[A-Za-z0-9]{36}|\bhf_[A-Za-z0-9]{34}/
+x-secret-files: &secret-files "{{ secret_files }}"
+x-key-shapes: &key-shapes "{{ key_shapes }}"
 
 rules:
   read:

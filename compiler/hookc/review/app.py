@@ -10,8 +10,8 @@ from werkzeug.exceptions import HTTPException
 from hookc.language.model import Json
 from hookc.review import rendering
 from hookc.review.store import KEPT_SECONDS, Refused, Store
-from hookc_runtime.log import timestamp
-from hookc_runtime.plan_server import APPROVED, CHANGES
+from hookc_runtime.actions.review_plan.server import APPROVED, CHANGES
+from hookc_runtime.records.log import timestamp
 
 MAX_REQUEST = 2 * 2**20
 _HEADERS = {

@@ -15,8 +15,8 @@ from hookc.review.rendering import title_of
 from hookc.review.store import WAITING, Store
 from hookc.terminal import say
 from hookc.writing import locked
-from hookc_runtime import state
-from hookc_runtime.plan_server import KEY, RUNNING, running_here
+from hookc_runtime.actions.review_plan.server import KEY, RUNNING, running_here
+from hookc_runtime.base import state
 
 
 def serve(port: int | None, idle: float) -> None:

@@ -1,8 +1,8 @@
-"""`allow`: approves without a prompt. hookc_runtime.approval decides whether it may."""
+"""`allow`: approves without a prompt. matching/approval.py decides whether it may."""
 
 from __future__ import annotations
 
-from hookc_runtime.actions import Step
+from hookc_runtime.actions.step import Step
 
 
 def act(step: Step) -> None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from hookc_runtime.actions import Step
+from hookc_runtime.actions.step import Step
 
 
 def act(step: Step) -> None:

@@ -2,14 +2,9 @@
 
 from __future__ import annotations
 
-from hookc_runtime import state, system
-from hookc_runtime.actions import Step
-from hookc_runtime.payload import Call
-from hookc_runtime.reply import MAX_CONTEXT, context_of
-
-
-def sent_prefix(call: Call) -> str:
-    return f"{state.session(call.session)}/sent-{call.install}-{system.short_hash(call.agent)}-"
+from hookc_runtime.actions.step import Step
+from hookc_runtime.model.answer import MAX_CONTEXT
+from hookc_runtime.records import marks
 
 
 def act(step: Step) -> None:
@@ -18,15 +13,11 @@ def act(step: Step) -> None:
         return
     if len(text) > MAX_CONTEXT:
         text = text[: MAX_CONTEXT - 30] + "\n[cut by hookc: too long]"
-    sent = context_of(step.answer)
+    sent = step.answer.context
     if sent and len(sent) + len(text) + 2 > MAX_CONTEXT:
         # Left unclaimed, so that it goes out next time instead of being cut off for good.
         step.say("warn", f"held back: one answer carries {MAX_CONTEXT:,} characters of context")
-    elif (
-        step.dry
-        or step.options["repeat"]
-        or state.claim(sent_prefix(step.call) + system.short_hash(text))
-    ):
+    elif step.dry or step.options["repeat"] or marks.is_new_context(step.call, step.rules.id, text):
         step.say("context", text)
 
 
@@ -38,15 +29,11 @@ def _text(step: Step) -> str:
         return step.text("text")
     if step.dry:
         return f"(the output of `{step.options['command']['text']}`)"
-    from hookc_runtime import process
-
     texts = []
     invocations = step.values.invocations(step.options["command"])
     for invocation in invocations:
         seconds = step.options["timeout"] / len(invocations)
-        result = process.run(
-            invocation.argv, step.folder, step.payload, seconds, invocation.variables, is_hook=True
-        )
+        result = step.run(invocation, seconds, is_hook=True)
         if result.status != 0:
             raise RuntimeError(result.failure(invocation.shown))
         texts.append(result.output)

@@ -8,14 +8,14 @@ import os
 import re
 from urllib.parse import urlsplit
 
-from hookc_runtime import desktop, paths, process, state, system
-from hookc_runtime.actions import Step
-from hookc_runtime.answer import Answer
-from hookc_runtime.redact import redact
+from hookc_runtime.actions.step import Step
+from hookc_runtime.base import desktop, paths, process, state, system
+from hookc_runtime.base.redact import redact
+from hookc_runtime.model.answer import Answer
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from hookc_runtime.jsonio import Json
+    from hookc_runtime.base.jsonio import Json
 
 MAX_TEXT = 1000
 _DISCORD_LIMIT = 2000
@@ -24,8 +24,8 @@ _DISCORD_LIMIT = 2000
 def act(step: Step) -> None:
     call, options = step.call, step.options
     extra = step.rules.options["redact"]
-    text = step.text("text") or str(call.data.get("message") or call.event)
-    title = step.text("title") or f"Claude Code: {paths.name(call.root)}"
+    text = step.text("text") or call.message or call.event
+    title = step.text("title") or f"{call.agent.title}: {paths.name(step.facts.root)}"
     text, title = (redact(part[: 10 * MAX_TEXT], extra)[:MAX_TEXT] for part in (text, title))
     for via in options["via"]:
         if via == "webhook":
@@ -33,20 +33,20 @@ def act(step: Step) -> None:
         elif via == "terminal" or not desktop.notify(title, text, _sound(step)):
             # ; separates the fields of these sequences, and a control character would end them.
             line = "".join(c if c.isprintable() else " " for c in f"{title}: {text}")
-            step.answer.terminal += _terminal_sequence(line.replace(";", ","))
+            step.answer.terminal += _terminal_sequence(call.agent.title, line.replace(";", ","))
 
 
-def _terminal_sequence(line: str) -> str:
+def _terminal_sequence(sender: str, line: str) -> str:
     if "KITTY_WINDOW_ID" in os.environ or "kitty" in os.environ.get("TERM", ""):
         return f"\x1b]99;;{line}\x07\x07"
     if "VTE_VERSION" in os.environ or os.environ.get("TERM", "").startswith(("rxvt", "foot")):
-        return f"\x1b]777;notify;Claude Code;{line}\x07\x07"
+        return f"\x1b]777;notify;{sender};{line}\x07\x07"
     return f"\x1b]9;{line}\x07\x07"
 
 
 def _sound(step: Step) -> str:
     sounds = step.options.get("sound", {})
-    path = sounds.get(str(step.call.data.get("notification_type")), sounds.get("*", ""))
+    path = sounds.get(step.call.notice, sounds.get("*", ""))
     if not path or path[1:3] in (":\\", ":/"):
         return str(path)
     return paths.join(step.folder, os.path.expanduser(path))
@@ -60,7 +60,8 @@ def _to_webhook(step: Step, title: str, text: str) -> None:
         return
 
     def send() -> None:
-        from hookc_runtime import log, web
+        from hookc_runtime.base import web
+        from hookc_runtime.records import log
 
         try:
             response = web.request(url, *_webhook_request(url, title, text))
@@ -73,7 +74,8 @@ def _to_webhook(step: Step, title: str, text: str) -> None:
             state.save(_failure(step), f"the webhook in ${name} {cause}")
             late = Answer()
             late.errors.append(f"{step.name}: the webhook in ${name} {cause}")
-            log.record_run(step.call.event, step.call, step.rules, late, 0)
+            origin = log.Origin(step.rules.project.root, step.rules.scope, step.rules.options)
+            log.record_run(step.call.event, step.call, origin, late, 0)
 
     earlier = state.load(_failure(step), str)
     if earlier:

@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 import shlex
 
-from hookc_runtime.actions import Step
-from hookc_runtime.command_patterns import matching_form
-from hookc_runtime.placeholders import PLACEHOLDER
+from hookc_runtime.actions.step import Step
+from hookc_runtime.matching.command_patterns import matching_form
+from hookc_runtime.matching.placeholders import PLACEHOLDER
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

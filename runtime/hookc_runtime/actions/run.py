@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import time
 
-from hookc_runtime import process
-from hookc_runtime.actions import Step
+from hookc_runtime.actions.step import Step
+from hookc_runtime.base import process
 
 
 def act(step: Step) -> None:
@@ -23,9 +23,9 @@ def _failures(step: Step) -> list[str]:
         failures = []
         for invocation in step.values.invocations(command, existing=True):
             left = deadline - time.monotonic()
-            result = process.invoke(invocation, step.folder, step.payload, left)
+            result = step.run(invocation, left)
             result.seconds = step.options["timeout"]
-            if result.status in process.CANNOT_START and step.traits.get("loops"):
+            if result.status in process.CANNOT_START and step.event.loops:
                 raise RuntimeError(result.failure(invocation.shown))  # the agent is not held for it
             if result.status != 0:
                 failures.append(result.failure(invocation.shown))

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from hookc_runtime import snapshots
-from hookc_runtime.actions import Step
-from hookc_runtime.placeholders import printable
+from hookc_runtime.actions.step import Step
+from hookc_runtime.base.text import printable
+from hookc_runtime.repo import snapshots
 
 
 def act(step: Step) -> None:
-    checkout = step.call.project.checkout_of(step.call.root)
+    checkout = step.facts.project.checkout_of(step.facts.root)
     if checkout is None:
         raise RuntimeError("a snapshot needs a git repository")
     _, large = snapshots.save(checkout, f"{step.name} on {step.call.event}")

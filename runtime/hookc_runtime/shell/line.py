@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from hookc_runtime import paths
+from hookc_runtime.base import paths
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from hookc_runtime.shell.arguments import Arguments
+    from typing import Any
 
 
 class Word:
@@ -47,15 +47,14 @@ class File:
 class Form:
     """A simple command as written, or with something taken off its front."""
 
-    __slots__ = ("arguments", "cwd", "program", "readings", "text", "words")
+    __slots__ = ("cwd", "program", "readings", "text", "words")
 
     def __init__(self, words: list[Word], cwd: str) -> None:
         self.words = words
         self.cwd = cwd
         self.program = words[0].text if words else ""
         self.text = " ".join([word.text for word in words])
-        self.arguments: Arguments | None = None
-        self.readings: list[Arguments] | None = None
+        self.readings: list[Any] = []  # filled by programs.arguments
 
 
 class Command:
@@ -74,8 +73,8 @@ class Command:
         self.handed_on = False  # found in text that another command runs
         self.guessed = False  # it runs only if an unknown option before it takes a value
         self.message: str | None = None  # of a git commit or tag, where that is known
-        self.files: list[File] | None = None  # filled by shell.files
-        self.fed: dict[int, bool] = {}  # answers kept by command_patterns
+        self.files: list[File] | None = None  # filled by programs.files
+        self.upstream_matches: dict[int, bool] = {}  # answers kept by command_patterns
 
     @property
     def text(self) -> str:
@@ -90,11 +89,11 @@ class Line:
     def __init__(self) -> None:
         self.commands: list[Command] = []
         self.error = ""  # the syntax error, if it has one
-        self.doubt = ""  # why no rule may approve it, if there is a reason
+        self.uncertainty = ""  # why no rule may approve it, if there is a reason
         self.alters_shell: list[Command] = []  # they may change what a later command does
         self.final_cwd: str | None = None
         # The commands at its end that must all have succeeded if the line did.
-        self.deciding: list[Command] = []
+        self.must_succeed: list[Command] = []
 
     @property
     def opaque(self) -> bool:

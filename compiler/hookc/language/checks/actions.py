@@ -2,8 +2,6 @@
 
 import re
 
-from hookc.claude_code.events import EVENTS
-from hookc.claude_code.settings import HANDLER_FIELDS, HANDLER_NEEDS
 from hookc.language import model
 from hookc.language.diagnostics import Problems, nearest
 from hookc.language.model import Rule
@@ -12,7 +10,7 @@ from hookc.language.patterns import SLASHED, checked_regex
 
 def check(rule: Rule, problems: Problems) -> None:
     name, action = rule.action_name, rule.action
-    for event in (EVENTS[event] for event in rule.events if event in EVENTS):
+    for event in rule.known_events:
         if name not in event.actions:
             message = f"{event.name} cannot carry `{name}`. It takes: {', '.join(event.actions)}"
             problems.error(rule.action_at, message, "wrong-event")
@@ -51,13 +49,14 @@ def _check_native(rule: Rule, problems: Problems) -> None:
             problems.error(rule.definition.key_positions[key], message, "native-match")
     if rule.definition.folder.startswith("~/"):
         problems.error(rule.action_at, "a native rule cannot be held to one folder", "native-match")
+    types, fields = rule.vocabulary.handler_needs, rule.vocabulary.handler_fields
     handler = rule.action.handler if rule.action else {"type": "command"}
-    if str(handler["type"]) not in HANDLER_NEEDS:
-        message = f"unknown handler type{nearest(str(handler['type']), HANDLER_NEEDS)}"
+    if str(handler["type"]) not in types:
+        message = f"unknown handler type{nearest(str(handler['type']), types)}"
         problems.warn(rule.option_at("type"), message, "unknown-handler")
     for key in handler:
-        if key not in HANDLER_FIELDS:
-            message = f"this hookc knows no handler field `{key}`{nearest(key, HANDLER_FIELDS)}"
+        if key not in fields:
+            message = f"this hookc knows no handler field `{key}`{nearest(key, fields)}"
             problems.warn(rule.action_node.keys[key], message, "unknown-handler")
     timeout = handler.get("timeout", 1)
     if isinstance(timeout, bool) or not isinstance(timeout, int | float):

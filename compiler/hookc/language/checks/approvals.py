@@ -2,7 +2,7 @@
 
 from hookc.language.diagnostics import Problems
 from hookc.language.model import Json, Rule
-from hookc_runtime.paths import stars_match
+from hookc_runtime.base.paths import stars_match
 
 
 def check(rule: Rule, problems: Problems) -> None:

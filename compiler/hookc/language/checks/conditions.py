@@ -3,23 +3,21 @@
 import json
 import re
 
-from hookc.claude_code.events import EVENTS, FREE_TEXT, Event
-from hookc.claude_code.tools import IMPLIED_TOOLS, INPUT_FIELDS
 from hookc.language.conditions import CONDITIONS, payload_fields
 from hookc.language.diagnostics import Problems, nearest
 from hookc.language.model import Condition, Rule
 from hookc.language.nodes import Node
 from hookc.language.patterns import SLASHED, is_regex
+from hookc.language.vocabulary import Event, Vocabulary
 
 
 def check(rule: Rule, problems: Problems) -> None:
-    events = [EVENTS[name] for name in rule.events if name in EVENTS]
     for condition in (*rule.match, *rule.unless):
         for key, node in condition.node.mapping().items():
-            for event in events:
-                _check_key(condition, key, event, problems)
+            for event in rule.known_events:
+                _check_key(condition, key, event, rule.vocabulary, problems)
             for name, item in payload_fields(key, node).items():
-                if name in FREE_TEXT:
+                if name in rule.vocabulary.free_text:
                     _check_free_text(name, item, problems)
     if "FileChanged" in rule.events and rule.action_name != "native" and not watched_files(rule):
         message = "FileChanged watches the files that a rule names: `match: {file_path: .envrc}`"
@@ -33,19 +31,23 @@ def watched_files(rule: Rule) -> list[str]:
     return [] if any("*" in name for name in names) else names
 
 
-def _check_key(condition: Condition, key: str, event: Event, problems: Problems) -> None:
+def _check_key(
+    condition: Condition, key: str, event: Event, vocabulary: Vocabulary, problems: Problems
+) -> None:
     at, field = condition.node.keys[key], key.partition(".")[0]
-    if key in (*IMPLIED_TOOLS, "tool"):
+    if key in (*vocabulary.implied_tools, "tool"):
         if not event.has_tool:
             hint = ". Use `changed` for the files of a turn" if key == "writes" else ""
             problems.error(
                 at, f"{event.name} has no tool call for `{key}` to test{hint}", "wrong-event"
             )
     elif key not in CONDITIONS and field not in event.fields and not key.startswith("x-"):
-        if any(field in other.fields for other in EVENTS.values()):
+        if any(field in other.fields for other in vocabulary.events.values()):
             own = ", ".join(event.own_fields.split()) or "only the common ones"
             message = f"{event.name} has no field `{field}`. It has: {own}"
-            is_input = event.has_tool and any(field in own.split() for own in INPUT_FIELDS.values())
+            is_input = event.has_tool and any(
+                field in own.split() for own in vocabulary.input_fields.values()
+            )
             hint = f". Did you mean `tool_input.{key}`?" if is_input else ""
             problems.error(at, message + hint, "unknown-field")
         else:

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterator
 
-from hookc.claude_code.events import EVENTS, Event
 from hookc.language.diagnostics import Position, Problems, nearest
 from hookc.language.model import Rule
 from hookc.language.nodes import Node
 from hookc.language.options import as_mapping
-from hookc_runtime.placeholders import PLACEHOLDER
+from hookc.language.vocabulary import Event
+from hookc_runtime.matching.placeholders import PLACEHOLDER
 
 _FILE_NAMES = ("file", "file.name", "file.stem", "file.dir", "files")
 _TAKING = ("reason", "suggest", "with", "text", "file", "command", "question", "title")
@@ -25,7 +25,7 @@ def check(rule: Rule, problems: Problems) -> None:
             for _, at in _placeholders(node):
                 problems.error(at, f"`{key}` takes no placeholders", "unknown-placeholder")
     for name, at in (found for node in nodes for found in _placeholders(node)):
-        for event in (EVENTS[event] for event in rule.events if event in EVENTS):
+        for event in rule.known_events:
             own = _names(rule, event)
             if name in own or name.partition(".")[0] in event.fields:
                 continue

@@ -1,15 +1,15 @@
 """Tools that a rule names exist, and can do what the rule asks about."""
 
-from hookc.claude_code.tools import IMPLIED_TOOLS, INPUT_FIELDS, TOOLS
 from hookc.language.diagnostics import Problems, nearest
 from hookc.language.model import Json, Rule
-from hookc_runtime.text_patterns import any_matches
+from hookc.language.vocabulary import Vocabulary
+from hookc_runtime.matching.text_patterns import any_matches
 
 
-def tools_of(keys: Json) -> list[str] | None:
+def tools_of(keys: Json, vocabulary: Vocabulary) -> list[str] | None:
     """Names or globs of the tools that a condition can hold for. None means any."""
     named = keys.get("tool") or keys.get("fields", {}).get("tool_name")
-    implied = [IMPLIED_TOOLS[key] for key in keys if key in IMPLIED_TOOLS]
+    implied = [vocabulary.implied_tools[key] for key in keys if key in vocabulary.implied_tools]
     if implied:
         common = [tool for tool in implied[0] if all(tool in tools for tools in implied)]
         return [tool for tool in common if not named or any_matches(named, tool)]
@@ -19,20 +19,21 @@ def tools_of(keys: Json) -> list[str] | None:
 
 
 def check(rule: Rule, problems: Problems) -> None:
+    known, inputs = rule.vocabulary.tools, rule.vocabulary.input_fields
     for condition in (*rule.match, *rule.unless):
         keys, node = condition.keys, condition.node
         names = [pattern.get("glob", "*") for pattern in keys.get("tool", [])]
         unknown = [
-            n for n in names if n not in TOOLS and "*" not in n and not n.startswith("mcp__")
+            n for n in names if n not in known and "*" not in n and not n.startswith("mcp__")
         ]
         for name in unknown:
-            hint = ". Put the command under `command`" if "(" in name else nearest(name, TOOLS)
+            hint = ". Put the command under `command`" if "(" in name else nearest(name, known)
             problems.warn(node.mapping()["tool"].at, f"unknown tool `{name}`{hint}", "unknown-tool")
-        tools = tools_of(keys)
+        tools = tools_of(keys, rule.vocabulary)
         if tools == [] and not unknown:
             problems.warn(node.at, "no tool call can meet all of these at once", "never-matches")
-        if tools and all(tool in INPUT_FIELDS for tool in tools):
-            valid = {field for tool in tools for field in INPUT_FIELDS[tool].split()}
+        if tools and all(tool in inputs for tool in tools):
+            valid = {field for tool in tools for field in inputs[tool].split()}
             for name in keys.get("fields", {}):
                 start, _, rest = name.partition(".")
                 field = rest.partition(".")[0]

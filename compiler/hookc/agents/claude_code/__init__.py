@@ -1,0 +1,1 @@
+"""Claude Code. Its names for events and tools are the vocabulary of every hooks.yaml."""

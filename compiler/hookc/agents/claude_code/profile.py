@@ -1,0 +1,45 @@
+"""How hookc hooks into Claude Code."""
+
+from hookc.agents.matchers import matcher_for
+from hookc.agents.profile import Hook, PayloadShape, Profile
+from hookc.agents.settings import Entry
+from hookc.language.model import Json
+
+
+def _entry(hook: Hook) -> Entry:
+    handler: Json = {"type": "command", "command": hook.command, "timeout": hook.seconds}
+    if hook.guards:
+        handler["onFailure"] = "block"
+    if any(rule["action"] == "review_plan" for rule in hook.rules):
+        handler["statusMessage"] = "hookc (`hookc serve` lists the plans that wait for review)"
+    return Entry(hook.event.name, _matcher(hook), handler)
+
+
+def _matcher(hook: Hook) -> str | None:
+    event, rules = hook.event, hook.rules
+    if event.matcher == "tool_name":
+        return matcher_for(hook.tools)
+    if not event.matcher:
+        return None
+    conditions = [keys for rule in rules for keys in rule.get("match") or [{}]]
+    lists = [keys.get("fields", {}).get(event.matcher, [{}]) for keys in conditions]
+    globs = [pattern.get("glob", "*") for patterns in lists for pattern in patterns]
+    if event.name == "FileChanged":
+        return "|".join(sorted({glob.rpartition("/")[2] for glob in globs}))
+    return matcher_for(globs)
+
+
+PAYLOAD = PayloadShape(
+    keys={
+        "session": "session_id",
+        "tool": "tool_name",
+        "cwd": "cwd",
+        "line": "command",
+        "file": "file_path",
+    },
+    input_key="tool_input",
+    ends_of_input=("command", "description", "file_path", "content", "*_string"),
+    before_content=('"content"', '"new_s'),
+    tools={name: name for name in ("Bash", "Read", "Write", "Edit", "MultiEdit")},
+)
+CLAUDE = Profile("claude", PAYLOAD, _entry)

@@ -1,0 +1,59 @@
+"""The client's built-in tools, with the fields of their input where rules commonly name them."""
+
+from hookc_runtime.agents.claude_code.payload import FILE_TOOLS, SHELL_TOOLS
+
+_SHELL = "command description timeout run_in_background dangerouslyDisableSandbox allowed_domains"
+INPUT_FIELDS = {
+    "Bash": _SHELL,
+    "PowerShell": _SHELL,
+    "Monitor": "command description timeout_ms allowed_domains ws",
+    "Write": "file_path content",
+    "Edit": "file_path old_string new_string replace_all",
+    "MultiEdit": "file_path edits",
+    "NotebookEdit": "notebook_path cell_id new_source cell_type edit_mode",
+    "Read": "file_path offset limit pages",
+    "Glob": "pattern path",
+    "WebFetch": "url prompt",
+    "WebSearch": "query allowed_domains blocked_domains",
+    "TodoWrite": "todos",
+}
+TOOLS = (
+    *INPUT_FIELDS,
+    *"""Grep Agent Task Skill ToolSearch AskUserQuestion EnterPlanMode ExitPlanMode EnterWorktree
+    ExitWorktree TaskCreate TaskGet TaskUpdate TaskList TaskStop TaskOutput SendMessage LSP
+    ListMcpResourcesTool ReadMcpResourceTool Workflow CronCreate CronDelete CronList ScheduleWakeup
+    RemoteTrigger PushNotification Artifact""".split(),
+)
+_BY_LOWER_CASE = {name.lower(): name for name in TOOLS}
+
+
+def _file_tools(*roles: str) -> tuple[str, ...]:
+    return tuple(tool for tool, (_, role) in FILE_TOOLS.items() if role in roles)
+
+
+# The tools that a condition can hold for.
+IMPLIED_TOOLS = {
+    "command": (*SHELL_TOOLS,),
+    "opaque": (*SHELL_TOOLS,),
+    "wipes": (*SHELL_TOOLS,),
+    "writes": (*SHELL_TOOLS, *_file_tools("write")),
+    "reads": (*SHELL_TOOLS, *_file_tools("read")),
+    "touches": (*SHELL_TOOLS, *FILE_TOOLS),
+    "content": _file_tools("write"),
+}
+
+
+def tool_named(name: str) -> str | None:
+    return _BY_LOWER_CASE.get(name.lower())
+
+
+def names_meant_by(name: str) -> list[str]:
+    """The tool names, or globs, that this name in a rule stands for."""
+    name = tool_named(name) or name
+    if name in ("Task", "Agent"):
+        return ["Agent", "Task"]
+    if name == "Bash":  # as in the client's own matcher
+        return ["Bash", "Monitor"]
+    if name.startswith("mcp__") and name.count("__") == 1 and "*" not in name:
+        return [name + "__*"]
+    return [name]

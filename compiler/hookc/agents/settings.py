@@ -1,0 +1,141 @@
+"""The hooks in a settings file: listing them, and changing only hookc's own."""
+
+import json
+import re
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from attrs import field, frozen
+
+from hookc.failure import Failure
+from hookc.json_text import Document, Value
+
+Json = dict[str, Any]
+
+
+@frozen
+class Entry:
+    """One handler. Two are equal if the client would treat them alike."""
+
+    event: str
+    matcher: str | None = field(eq=lambda text: "" if text in (None, "*") else str(text))
+    handler: Json = field(eq=lambda data: json.dumps(data, sort_keys=True))
+
+    @property
+    def group(self) -> Json:
+        return {
+            **({} if self.matcher is None else {"matcher": self.matcher}),
+            "hooks": [self.handler],
+        }
+
+    @property
+    def summary(self) -> str:
+        handler = self.handler
+        what = next((handler[k] for k in ("command", "url", "tool", "prompt") if k in handler), "")
+        return str(what)
+
+    @property
+    def is_launcher(self) -> bool:
+        """Whether it starts one of hookc's launchers, of any scope."""
+        return bool(launched_folder(self.summary))
+
+
+def launched_folder(command: object) -> str:
+    """For a command that starts a launcher, its folder as a shell word. The first form is 0.1's."""
+    found = re.match(
+        r'hookc_dir=(.*?); hookc_broken=|set -- (.*?) \w+ \w+;.*/hook\.sh"$', str(command)
+    )
+    return found[1] or found[2] if found else ""
+
+
+def entries_in(settings: object) -> Iterator[Entry]:
+    """The handlers that stand where the client looks for them."""
+    hooks = settings.get("hooks") if isinstance(settings, dict) else None
+    for event, groups in hooks.items() if isinstance(hooks, dict) else ():
+        for group in groups if isinstance(groups, list) else ():
+            handlers = group.get("hooks") if isinstance(group, dict) else None
+            for handler in handlers if isinstance(handlers, list) else ():
+                if isinstance(handler, dict):
+                    yield Entry(event, group.get("matcher"), handler)
+
+
+@frozen
+class Edit:
+    text: str | None  # None if the file should not exist
+    added: list[Entry]
+    removed: list[Entry]
+    # The original text of what was empty before hookc filled it, so that it can be put back.
+    found_empty: dict[str, str]
+
+
+def edit_settings(
+    text: str | None,
+    shown: str,
+    wanted: list[Entry],
+    owns: Callable[[Entry], bool],
+    found_empty: dict[str, str],
+) -> Edit:
+    """Adds the wanted entries that are missing, and takes out owned ones that are not wanted."""
+    document, found_empty = Document(text or "", shown), dict(found_empty)
+    root = document.root
+    if not root.is_object:
+        raise Failure(f"{shown}:1:1: settings must be a JSON object [bad-json]")
+    present, keep = list(entries_in(root.data())), set(wanted)
+    removed = [entry for entry in present if entry not in keep and owns(entry)]
+    absent = keep.difference(present)
+    missing = [entry for entry in dict.fromkeys(wanted) if entry in absent]
+    if not missing and not removed:
+        return Edit(text, [], [], found_empty)
+    hooks = root.get("hooks")
+    if hooks is None:
+        if text is not None and not root.items:
+            found_empty["file"] = text
+        hooks = document.append(root, "hooks", {}, 1)
+    elif not hooks.is_object:
+        raise Failure(f'{shown}: "hooks" must be an object that maps events to lists [bad-json]')
+    elif not hooks.items:
+        found_empty["hooks"] = hooks.closing_blank
+    waiting = list(missing)
+    emptied = _take_out(document, hooks, set(removed), waiting)
+    for entry in waiting:
+        groups = hooks.get(entry.event)
+        if groups is None:
+            groups = document.append(hooks, entry.event, [], 2)
+        elif not groups.is_array:
+            raise Failure(f'{shown}: "hooks"."{entry.event}" must be a list [bad-json]')
+        elif not groups.items and groups not in emptied:
+            found_empty[f"hooks.{entry.event}"] = groups.closing_blank
+        document.append(groups, None, entry.group, 3)
+    for parent, value in [*((hooks, groups) for groups in emptied), (root, hooks)]:
+        name = "hooks" if value is hooks else f"hooks.{value.key}"
+        if not value.items and name in found_empty:
+            value.closing_blank = found_empty.pop(name)
+        elif not value.items:
+            parent.items.remove(value)
+    result = document.text() if root.items else found_empty.pop("file", None)
+    return Edit(result, missing, removed, found_empty)
+
+
+def _take_out(
+    document: Document, hooks: Value, removed: set[Entry], waiting: list[Entry]
+) -> list[Value]:
+    """Where it can, puts a waiting entry in a removed one's place. Returns the emptied lists."""
+    emptied = []
+    for event in {entry.event for entry in removed}:
+        groups = hooks.get(event)
+        for group in list(groups.items) if groups else []:
+            handlers = group.get("hooks")
+            if groups is None or handlers is None or not handlers.is_array or not handlers.items:
+                continue
+            matcher = group.data().get("matcher")
+            kept = [h for h in handlers.items if Entry(event, matcher, h.data()) not in removed]
+            heir = next((entry for entry in waiting if entry.event == event), None)
+            if kept:
+                handlers.items = kept
+            elif heir:
+                waiting.remove(heir)
+                document.replace(groups, group, heir.group)
+            else:
+                groups.items.remove(group)
+        emptied += [groups] if groups and not groups.items else []
+    return emptied

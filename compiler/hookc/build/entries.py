@@ -1,0 +1,68 @@
+"""The entry in an agent's settings that starts the launcher. Its command knows no rule."""
+
+import json
+import math
+import re
+
+from hookc.agents.profile import Hook, Profile
+from hookc.agents.settings import Entry
+from hookc.language.model import Json
+from hookc.language.options import MAX_SECONDS
+from hookc.language.vocabulary import Event
+from hookc_runtime.main import agent_named
+from hookc_runtime.matching.conditions import CONDITIONS
+from hookc_runtime.model.actions import ACTIONS
+from hookc_runtime.model.answer import Answer
+from hookc_runtime.repo.git import GIT_SECONDS
+
+LAUNCHER = "hook.sh"
+_OWN_SECONDS = 30  # for starting, matching and fingerprints, on a slow machine
+
+
+def tools_for(rules: list[Json]) -> list[str] | None:
+    if not all("tools" in rule for rule in rules):
+        return None
+    return sorted({pattern["glob"] for rule in rules for pattern in rule["tools"]})
+
+
+def guards_among(rules: list[Json], event: Event, options: Json) -> list[Json]:
+    """The rules whose failure gives a call `on_error`."""
+    applies = event.traits.guarded and options["on_error"] != "ignore"
+    return [rule for rule in rules if applies and ACTIONS[rule["action"]].guards]
+
+
+def failure(agent: Profile, event: Event, on_error: str, cause: str) -> str:
+    """The reply for when hookc cannot run, made as the runtime would make it."""
+    answer = Answer()
+    answer.fail("hookc", cause, on_error)
+    return agent_named(agent.name).render(event.name, None, answer)[0].strip()
+
+
+def entry(agent: Profile, event: Event, rules: list[Json], options: Json, folder: str) -> Entry:
+    """The client's own shell reads the launcher, which saves a process on every call.
+
+    The trap answers if that file is missing or cut short. `folder` is a shell word.
+    """
+    on_error = options["on_error"] if event.traits.guarded else "ignore"
+    reply, setting = failure(agent, event, on_error, "missing or damaged"), ""
+    said = json.dumps(json.loads(reply or "{}").get("systemMessage", ""))
+    if len(said) > 2 and reply.count(said) > 1:  # it is spelled once, and with no wildcard
+        reply, setting = reply.replace(said, "'$m'"), f"m='{re.sub(r'[][]', '', said)}';"
+    command = (
+        f"set -- {folder} {agent.name} {event.name};{setting}f(){{ echo '{reply}';exit 0;}};"
+        f'trap f EXIT;. "$1/{LAUNCHER}"'
+    )
+    guards = bool(guards_among(rules, event, options))
+    return agent.entry(Hook(event, command, rules, tools_for(rules), _seconds(rules), guards))
+
+
+def _seconds(rules: list[Json]) -> int:
+    waited_for = [rule["options"] for rule in rules if not rule["options"].get("background")]
+    own = sum(options.get("timeout", 0) for options in waited_for)
+    keys = {
+        key for r in rules for one in (*r.get("match", []), *r.get("unless", [])) for key in one
+    }
+    uses_git = any(ACTIONS[rule["action"]].uses_git for rule in rules) or any(
+        CONDITIONS[key].needs_turn for key in keys & set(CONDITIONS)
+    )
+    return int(min(math.ceil(own) + _OWN_SECONDS + GIT_SECONDS * uses_git, MAX_SECONDS + 3600))

@@ -1,0 +1,110 @@
+"""The launcher: one shell script for every agent and event, which starts Python only if it must."""
+
+import re
+from collections import defaultdict
+from functools import cache
+from pathlib import Path
+
+import jinja2
+from attrs import define, field
+
+from hookc.agents.profile import Profile
+from hookc.build.entries import failure, guards_among, tools_for
+from hookc.build.needles import LETTERS
+from hookc.build.seal import NOTICE
+from hookc.build.shortcut import Watch, leaving_the_line, shortcut_for
+from hookc.build.targets import Target
+from hookc.language.model import Json
+from hookc.language.vocabulary import Event
+
+# An agent, an event, and the rules that it has there.
+Hooked = tuple[Profile, Event, list[Json]]
+
+
+@define
+class _Cases:
+    """The branches of the launcher's `case` statements. Patterns are over AGENT:EVENT[:TOOL]."""
+
+    watches: list[tuple[Watch, list[str]]] = field(factory=list)
+    with_rules: list[str] = field(factory=list)  # tools that some rule is for
+    without_rules: list[str] = field(factory=list)  # and then all the others
+    reading: list[str] = field(factory=list)
+    marking: list[str] = field(factory=list)
+    guarded: list[str] = field(factory=list)
+    failures: dict[str, list[str]] = field(factory=lambda: defaultdict(list))  # reply -> patterns
+    warnings: dict[str, list[str]] = field(factory=lambda: defaultdict(list))
+
+    def add(self, agent: Profile, event: Event, rules: list[Json], options: Json) -> None:
+        hook = f"{agent.name}:{event.name}"
+        others = [rule for rule in rules if rule["action"] != "track_call"]  # it does that itself
+        watches = shortcut_for(event, others, agent.payload)
+        for tool, watch in watches.items():
+            if watch not in [known for known, _ in self.watches]:
+                self.watches.append((watch, []))
+            next(p for known, p in self.watches if known == watch).append(f"{hook}:{tool}")
+        self.reading += [hook] if watches else []
+        if len(others) < len(rules):
+            self.marking.append(hook)
+            if (tools := _patterns(others)) is not None:
+                self.with_rules += [f"{hook}:{tool}" for tool in tools]
+                self.without_rules.append(f"{hook}:*")
+        if guards := guards_among(rules, event, options):
+            self.guarded.append(hook)
+            narrower = (
+                _patterns(guards) if watches and tools_for(guards) != tools_for(rules) else None
+            )
+            reply = failure(agent, event, options["on_error"], "%s")
+            self.failures[reply] += [f"{hook}:{tool}" for tool in narrower or ["*"]]
+        self.warnings[failure(agent, event, "ignore", "%s")].append(f"{hook}:*")
+
+
+def _patterns(rules: list[Json]) -> list[str] | None:
+    """For the rules' tools, and for a name that could not be read."""
+    tools = tools_for(rules)
+    if tools is None or not all(re.fullmatch(r"[\w*-]+", glob) for glob in tools):
+        return None
+    return ["", r"*\\*", *tools]
+
+
+def _alternatives(patterns: set[str]) -> str:
+    lines = [""]
+    for pattern in sorted(patterns):
+        if lines[-1] and len(lines[-1]) + len(pattern) > 88:
+            lines.append("")
+        lines[-1] += f"{pattern} | "
+    return "\\\n    ".join(lines).removesuffix(" | ")
+
+
+@cache
+def _template() -> jinja2.Template:
+    environment = jinja2.Environment(
+        trim_blocks=True, keep_trailing_newline=True, undefined=jinja2.StrictUndefined
+    )
+    environment.filters["alternatives"] = _alternatives
+    return environment.from_string((Path(__file__).parent / "templates/hook.sh.j2").read_text())
+
+
+def launcher(hooks: list[Hooked], options: Json, target: Target) -> str:
+    cases, keys = _Cases(), defaultdict(set)
+    for agent, event, rules in hooks:
+        cases.add(agent, event, rules, options)
+        for name, key in agent.payload.keys.items():
+            keys[name].add(f"{agent.name}:{key}")
+    shapes = {agent.name: agent.payload for agent, _, _ in hooks}
+    watches = [watch for watch, _ in cases.watches]
+    return _template().render(
+        notice=NOTICE,
+        letters=LETTERS,
+        cases=cases,
+        watches=watches,
+        keys=keys,
+        shapes=shapes,
+        ends_of_input={f"{end}:'}}'" for one in shapes.values() for end in one.ends_of_input},
+        far=leaving_the_line() if any(watch.reaches_far for watch in watches) else None,
+        log=options["log"],
+        project="$hookc_dir/../../.."
+        if target.scope in ("project", "local")
+        else "${CLAUDE_PROJECT_DIR-}",
+        on_error=options["on_error"],
+        shown=f".claude/hooks/{target.folder.name}" if target.scope != "plugin" else "the plugin",
+    )

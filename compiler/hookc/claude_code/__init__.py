@@ -1,1 +1,0 @@
-"""All that the compiler knows of Claude Code: its events, tools, settings and transcripts."""

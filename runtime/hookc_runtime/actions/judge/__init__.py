@@ -1,0 +1,1 @@
+"""`judge`: asks a language model."""

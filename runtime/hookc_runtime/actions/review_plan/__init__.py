@@ -1,0 +1,1 @@
+"""`review_plan`: holds a plan until a person has approved it."""

@@ -1,0 +1,168 @@
+"""`review_plan`: holds the agent's plan until a person has approved it in a browser."""
+
+from __future__ import annotations
+
+import gc
+import os
+import re
+import time
+
+from hookc_runtime.actions.review_plan.series import Series
+from hookc_runtime.actions.review_plan.server import APPROVED, CHANGES, PlanServer, Unreachable
+from hookc_runtime.actions.step import Step
+from hookc_runtime.base import desktop
+from hookc_runtime.base.redact import MARK, redact
+from hookc_runtime.base.text import printable
+from hookc_runtime.records import marks
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from hookc_runtime.base.jsonio import Json
+
+_POLL_SECONDS = 0.5
+_PATIENCE_SECONDS = 60  # with a server that went away during the review
+
+
+def act(step: Step) -> None:
+    plan = step.call.plan
+    if not plan.strip():
+        step.say("warn", "There is no plan text to review, so the usual dialog decides.")
+        return
+    marks.note_plan(step.call)
+    extra = [*step.rules.options["redact"], *step.options.get("redact", [])]
+    shown = redact(plan, extra)
+    try:
+        server = PlanServer(step.options.get("server", ""))
+        with Series(step.facts, server, shown) as series:
+            link = server.address(series.posted, for_reviewer=True)
+            desktop.open_in_browser(link)
+            desktop.notify("A plan is waiting for your review", link, "")
+            _tell_terminal(f"hookc: review the plan at {link}")
+            _conclude(step, server, series, _wait(step, server, series), plan, extra)
+    except Unreachable as error:
+        step.answer.errors.append(f"{step.name}: {error}")
+        step.say(
+            "warn",
+            f"The plan cannot be reviewed in the browser: {error}. The usual dialog decides.",
+        )
+
+
+def _tell_terminal(text: str) -> None:
+    try:
+        with open("/dev/tty", "w") as terminal:
+            terminal.write(printable(text) + "\n")
+    except OSError:
+        return  # hooks usually have no terminal
+
+
+def _client_has_gone(parent: int) -> bool:
+    if os.getppid() != parent:
+        return True
+    if os.name == "nt":
+        return False
+    import select
+
+    watch = select.poll()
+    watch.register(1, 0)  # reports only that nobody reads the answer any more
+    return any(event & (select.POLLERR | select.POLLHUP) for _, event in watch.poll(0))
+
+
+def _wait(step: Step, server: PlanServer, series: Series) -> Json:
+    """The plan as the server has it in the end. Else `replaced`, `deleted` or `timeout`."""
+    gc.enable()  # the loader turned it off for runs that are short
+    parent, heard = os.getppid(), time.time()
+    deadline = heard + step.options["timeout"]
+    while time.time() < deadline:
+        if _client_has_gone(parent):
+            os._exit(1)
+        try:
+            latest = server.plan(series.posted)
+            heard = time.time()
+            if series.is_replaced(latest):
+                return {"status": "replaced"}
+            if latest.get("status") in (APPROVED, CHANGES):
+                return {**latest, "comments": server.comments(series.posted)}
+        except Unreachable as error:
+            if error.status == 404:
+                return {"status": "deleted"}
+            if time.time() - heard > _PATIENCE_SECONDS:
+                raise
+            server.revive()
+        time.sleep(_POLL_SECONDS)
+    return {"status": "timeout"}
+
+
+def _conclude(
+    step: Step, server: PlanServer, series: Series, outcome: Json, plan: str, extra: list[str]
+) -> None:
+    status, content = outcome["status"], str(outcome.get("content", ""))
+    comments = _comments(outcome.get("comments", []), content)
+    edited = content.strip() != series.content.strip()
+    if status == APPROVED:
+        text = _with_secrets_back(content, plan, extra) if edited else plan
+        text += f"\n\n## The reviewer's comments\n\n{comments}" if comments else ""
+        step.answer.plan = text
+        step.say("allow", "The reviewer approved the plan.")
+    elif status == CHANGES:
+        text = "The reviewer asks for changes. Revise the plan and submit it again."
+        text += f"\n\n{comments}" if comments else ""
+        step.say(
+            "deny", text + (f"\n\nThe reviewer edited the plan to:\n\n{content}" if edited else "")
+        )
+    elif status == "replaced":
+        step.say("deny", "A newer revision replaced this plan before it was approved.")
+    elif status == "deleted":
+        step.say("deny", "The plan was deleted from the review server, and so is not approved.")
+    else:
+        address = server.address(series.posted, for_reviewer=False)
+        step.say(
+            "deny", f"Nobody approved the plan in time. Do not carry it out. It is at {address}"
+        )
+
+
+def _with_secrets_back(content: str, plan: str, extra: list[str]) -> str:
+    """Lines that the reviewer left alone get their redacted text back."""
+    originals: dict[str, list[str]] = {}
+    for line in plan.split("\n"):
+        originals.setdefault(redact(line, extra), []).append(line)
+    lines = content.split("\n")
+    # Where several lines look alike once redacted, only their number and order tell them apart.
+    sure = {
+        line for line in originals if MARK in line and lines.count(line) == len(originals[line])
+    }
+    return "\n".join(originals[line].pop(0) if line in sure else line for line in lines)
+
+
+def _comments(comments: list[Json], content: str) -> str:
+    lines = content.split("\n")
+    return "\n\n".join(
+        f"{_place(str(comment.get('anchor') or ''), lines)}{comment.get('body')}"
+        for comment in comments
+        if not comment.get("resolved")
+    )
+
+
+def _place(anchor: str, lines: list[str]) -> str:
+    """`hookc serve` names lines. PACT's page names blocks, and quotes the text as it was shown."""
+    numbers = re.match(r"p-(\d{1,9})(?:\.\.p-(\d{1,9}))?", anchor)
+    quote = anchor.partition("#")[2]
+    if numbers:
+        first, last = int(numbers[1]), int(numbers[2] or numbers[1])
+    elif quote:
+        first, last = _lines_with(quote, lines)
+        if not first:
+            return f"On the text:\n> {quote}\n"
+    else:
+        return "On a part of the plan that was not quoted:\n" if anchor else "On the whole plan:\n"
+    place = f"On line {first}" if first == last else f"On lines {first}-{last}"
+    return f"{place}:\n" + "".join(f"> {line}\n" for line in lines[max(first - 1, 0) : last])
+
+
+def _lines_with(quote: str, lines: list[str]) -> tuple[int, int]:
+    """The first and last line of the one place that has the quote, Markdown aside, or zeros."""
+    wanted, *letters = (re.sub(r"^\s*\d+[.)]|[\W_]", "", text) for text in (quote, *lines))
+    numbers = [number for number, text in enumerate(letters, 1) for _ in text]
+    whole = "".join(letters)
+    if not wanted or whole.count(wanted) != 1:
+        return 0, 0
+    return numbers[whole.index(wanted)], numbers[whole.index(wanted) + len(wanted) - 1]

@@ -1,0 +1,51 @@
+"""Counts the agent's own successful run of a command that `require` asks for."""
+
+from __future__ import annotations
+
+from hookc_runtime.actions.step import Step
+from hookc_runtime.base import paths
+from hookc_runtime.matching.command_patterns import shortfall
+from hookc_runtime.matching.sides import EXCUSES
+from hookc_runtime.model.call import SUCCESS
+from hookc_runtime.shell.line import Command, Form
+from hookc_runtime.shell.programs.table import TRANSPARENT
+
+_LONGEST_CHAIN = 8
+
+
+def act(step: Step) -> None:
+    call = step.call
+    line = step.facts.line if call.outcome == SUCCESS and call.shell == "bash" else None
+    if line is None:
+        return
+    from hookc_runtime.records import passes
+
+    names = []
+    if "accept" not in step.options:
+        names.append(passes.name_of([(call.command.strip(), call.cwd)]))
+    last = line.must_succeed[-1] if line.must_succeed else None
+    as_it_stands = not line.uncertainty and line.alters_shell in ([], [last])
+    for form in _unwrapped(last) if last and as_it_stands else []:
+        if "accept" not in step.options:
+            names.append(passes.name_of(passes.steps_of([Command([form])])))
+        elif last and paths.resolved(form.cwd) == paths.resolved(step.folder):
+            if any(not shortfall(one, form, last, EXCUSES) for one in step.options["accept"]):
+                names.append(passes.accepted_name(step.options["accept"], step.folder))
+    if last and last.forms[0].program != "cd":
+        ends = [line.must_succeed[-length:] for length in range(1, _LONGEST_CHAIN + 1)]
+        # What came before the chain must not have changed what it does, as `export` can.
+        ends = [end for end in ends if all(command in end for command in line.alters_shell)]
+        whole = [end for end in ends if not line.uncertainty or len(end) == len(line.commands)]
+        names += [passes.name_of(passes.steps_of(end)) for end in whole]
+    if names:
+        passes.record(list(dict.fromkeys(names)), step.facts.fingerprint())
+
+
+def _unwrapped(command: Command) -> list[Form]:
+    """The command as written, and without the wrappers that change nothing about it."""
+    forms = []
+    for form in command.forms:
+        forms.append(form)
+        if form.program not in TRANSPARENT.split():
+            break
+    return forms

@@ -1,0 +1,10 @@
+"""Notes that the conversation has a plan, for `has_plan`."""
+
+from __future__ import annotations
+
+from hookc_runtime.actions.step import Step
+from hookc_runtime.records import marks
+
+
+def act(step: Step) -> None:
+    marks.note_plan(step.call)

@@ -1,0 +1,61 @@
+"""Claude Code, as the core sees it."""
+
+from __future__ import annotations
+
+from hookc_runtime.agents.claude_code.payload import call_from, text_at
+from hookc_runtime.agents.claude_code.reply import reply
+from hookc_runtime.base import system
+from hookc_runtime.model.call import Agent, Call
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from hookc_runtime.base.jsonio import Json
+    from hookc_runtime.model.answer import Answer
+
+
+class ClaudeCode(Agent):
+    name, title = "claude", "Claude Code"
+
+    def started_in(self) -> str:
+        return system.getenv("CLAUDE_PROJECT_DIR") or ""
+
+    def parse(self, event: str, data: Json, root: str, raw: bytes = b"") -> Call:
+        call = call_from(self, event, data, root)
+        call.raw = raw
+        return call
+
+    def revised(self, call: Call, tool_input: Json, event: str) -> Call:
+        data = {**call.payload, "cwd": call.cwd, "tool_input": tool_input}
+        return call_from(self, event, data, call.cwd)
+
+    def render(self, event: str, call: Call | None, answer: Answer) -> tuple[str, str, int]:
+        return reply(event, call, answer)
+
+    def script_variables(self, root: str) -> dict[str, str]:
+        return {"CLAUDE_PROJECT_DIR": self.started_in() or root}
+
+    def heed_script(self, call: Call, output: str, rule: str, answer: Answer) -> None:
+        from hookc_runtime.agents.claude_code.script import heed
+
+        heed(call.event, output, rule, answer)
+
+    def essentials(self, call: Call) -> Json:
+        return {k: v for k, v in call.input.items() if k != "description" or not call.command}
+
+    def digest(self, call: Call, redacted: Callable[[str], str]) -> str:
+        from hookc_runtime.agents.claude_code.transcript import digest
+
+        return digest(call.payload, redacted)
+
+    def transcript_size(self, call: Call) -> int:
+        return system.size_of(text_at(call.payload, "transcript_path"))
+
+    def has_no_call(self, call: Call, start: int) -> bool:
+        from hookc_runtime.agents.claude_code.transcript import has_no_call
+
+        return has_no_call(call.payload, start)
+
+
+AGENT = ClaudeCode()

@@ -1,0 +1,1 @@
+"""What knows nothing of hooks: JSON, expressions, paths, processes, state, redaction, HTTP."""

@@ -1,0 +1,151 @@
+"""Paths as absolute text with forward slashes, and the wildcards that shells and git share."""
+
+from __future__ import annotations
+
+from hookc_runtime.base import system
+from hookc_runtime.base.regex import regex
+
+MAX_LINKS = 40
+MAX_WILDCARD_FILES = 20_000
+
+
+class TooLarge(Exception):
+    """Input is past one of the runtime's stated limits."""
+
+
+def is_absolute(path: str) -> bool:
+    return path[:1] == "/" or (path[1:3] == ":/" and path[0].isalpha())
+
+
+def join(folder: str, path: str) -> str:
+    if system.WINDOWS and path[:1] == "/" and path[2:3] in ("/", "") and path[1:2].isalpha():
+        return path[1].upper() + ":/" + path[3:]  # Git Bash spells C:/ as /c/
+    return path if is_absolute(path) else folder.rstrip("/") + "/" + path
+
+
+def _from_names(like: str, names: list[str]) -> str:
+    return ("/" if like[:1] == "/" else "") + "/".join(names)
+
+
+def normal(path: str) -> str:
+    """An absolute path without `.`, `..` or doubled slashes."""
+    names: list[str] = []
+    for name in path.split("/"):
+        if name == "..":
+            del names[-1:]
+        elif name and name != ".":
+            names.append(name)
+    return _from_names(path, names)
+
+
+def absolute(folder: str, path: str) -> str:
+    return normal(join(folder, path.replace("\\", "/")))
+
+
+def parent(path: str) -> str:
+    return path.rpartition("/")[0] or "/"
+
+
+def name(path: str) -> str:
+    return path.rpartition("/")[2]
+
+
+def ancestors(path: str) -> list[str]:
+    """The path itself, then each folder above it."""
+    found = [path]
+    while found[-1] != "/":
+        found.append(parent(found[-1]))
+    return found
+
+
+def within(path: str, folder: str) -> str | None:
+    """The path relative to the folder ("" for the folder itself), or None if it is outside."""
+    if folder == "/":
+        return path.lstrip("/")
+    if path.startswith(folder) and path[len(folder) : len(folder) + 1] in ("", "/"):
+        return path[len(folder) + 1 :]
+    return None
+
+
+def resolved(path: str) -> str:
+    """Where the system would arrive: links followed, and `..` taken after them."""
+    if system.WINDOWS:
+        return system.os.path.realpath(path).replace("\\", "/")
+    if len(path) > 4096:  # longer than any system opens
+        return normal(path)
+    pending, here, links = path.split("/")[::-1], "", 0
+    while pending:
+        step = pending.pop()
+        if step == "..":
+            here = here.rpartition("/")[0]
+        elif step and step != ".":
+            there = here + "/" + step
+            target = system.link_target(there) if links < MAX_LINKS else ""
+            if target:
+                links += 1
+                pending += target.split("/")[::-1]
+                there = "" if target[:1] == "/" else here
+            here = there
+    return here or "/"
+
+
+def home() -> str:
+    found = system.getenv("HOME")
+    if not found:
+        import os.path
+
+        found = os.path.expanduser("~")
+    return absolute("/", found)
+
+
+def stars_match(pieces: list[str], text: str) -> bool:
+    """Whether the text is these pieces with anything between them. Never backtracks."""
+    if len(pieces) == 1:
+        return text == pieces[0]
+    at, end = len(pieces[0]), len(text) - len(pieces[-1])
+    if at > end or not text.startswith(pieces[0]) or not text.endswith(pieces[-1]):
+        return False
+    for piece in pieces[1:-1]:
+        at = text.find(piece, at, end)
+        if at < 0:
+            return False
+        at += len(piece)
+    return True
+
+
+def has_wildcard(pattern: str) -> bool:
+    return "*" in pattern or "?" in pattern or "[" in pattern
+
+
+def name_matches(pattern: str, text: str) -> bool:
+    """Whether one file name fits a pattern of `*`, `?` and `[...]`."""
+    if "?" not in pattern and "[" not in pattern:
+        return stars_match(pattern.split("*"), text)
+    import fnmatch
+
+    pattern = regex(r"\[:[a-z]+:\]").sub(lambda _: " -~", pattern)  # wider than the class named
+    return fnmatch.fnmatchcase(text, pattern.replace("[^", "[!"))
+
+
+def escape_wildcards(text: str) -> str:
+    return text.replace("[", "[[]").replace("*", "[*]").replace("?", "[?]")
+
+
+def expand_wildcards(folder: str, pattern: str) -> list[str]:
+    """The existing files that a shell in that folder would put in the pattern's place."""
+    found = ["" if pattern[:1] == "/" else folder.rstrip("/")]
+    for step in filter(None, pattern.split("/")):
+        if not has_wildcard(step):
+            found = [f"{path}/{step}" for path in found]
+            continue
+        matched: list[str] = []
+        for path in found:
+            matched += (
+                f"{path}/{entry}"
+                for entry in system.names_in(path or "/")
+                if (entry[0] != "." or step[0] == ".") and name_matches(step, entry)
+            )
+            if len(matched) > MAX_WILDCARD_FILES:
+                raise TooLarge(f"a wildcard matches more than {MAX_WILDCARD_FILES:,} files")
+        found = matched
+    return [path for path in found if system.exists(path) or system.link_target(path)]

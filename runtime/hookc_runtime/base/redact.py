@@ -1,0 +1,45 @@
+"""Takes secrets out of all that hookc logs or sends."""
+
+from __future__ import annotations
+
+from hookc_runtime.base.keys import KEY_SHAPES
+from hookc_runtime.base.limit import TimeLimit
+from hookc_runtime.base.regex import regex
+
+MARK = "[REDACTED]"
+
+SHAPES = "|".join([start + rest for start, rest, _ in KEY_SHAPES])
+# Secrets that are told by what stands before them. Only the group is replaced.
+IN_CONTEXT = (
+    r"(?i)\b(?:bearer|authorization[\"']?: *[\"']?(?:basic|token)) +([\w.~+/=-]{8,})"
+    r"|://[^\s/:@]{0,200}:([^\s/@$][^\s/@]{0,200})@"
+    r"|(?:password|passwd|secret|token|api[_-]?key|(?:access|private|secret)[_-]?key)"
+    r"""(?:\\?["']?[ \t]{0,3}[=:][ \t]{0,3})"""
+    r"""(?:\\?"([^"$\\\n][^"\\\n]{3,500})|'([^'$\n][^'\n]{3,500})|([^\s"'$\\&;,(){}<>\[]{6,}))"""
+    r"""|--(?:password|token|secret|api-key) +["']?([^\s"'$-][^\s"']{3,})"""
+    r"""|(?:\s-u|--user) +["']?[^\s:"']{1,100}:([^\s"'$\d][^\s"']{3,})"""
+)
+
+
+def redact(text: str, extra: list[str]) -> str:
+    with TimeLimit():
+        for source in (*extra, SHAPES):
+            text = regex(source).sub(lambda found: MARK if found[0] else "", text)
+        return regex(IN_CONTEXT).sub(
+            lambda found: (
+                found.string[found.start() : found.start(found.lastindex or 0)]
+                + MARK
+                + found.string[found.end(found.lastindex or 0) : found.end()]
+            ),
+            text,
+        )
+
+
+def redact_all(value: object, extra: list[str]) -> object:
+    """Every text in a JSON value, and the whole value of a key that names a secret."""
+    if isinstance(value, dict):
+        secret = regex(r"(?i)(?:password|passwd|secret|token|api[_-]?key|authorization)$")
+        return {k: MARK if secret.search(k) else redact_all(v, extra) for k, v in value.items()}
+    if isinstance(value, list):
+        return [redact_all(item, extra) for item in value]
+    return redact(value, extra) if isinstance(value, str) else value

@@ -1,0 +1,87 @@
+"""The operating system, reached without the cost of importing `os`."""
+
+from __future__ import annotations
+
+import sys
+
+from hookc_runtime.base.interpreter import HAS_INTERNALS
+
+TYPE_CHECKING = False
+WINDOWS = sys.platform == "win32"
+
+if TYPE_CHECKING or WINDOWS or not HAS_INTERNALS:
+    import os as os
+else:
+    import posix as os  # the module that `os` re-exports
+
+_KIND, _FOLDER = 0o170000, 0o040000
+
+
+def getenv(name: str) -> str | None:
+    if "os" in sys.modules:
+        return sys.modules["os"].environ.get(name)  # type: ignore[no-any-return]
+    value = os.environ.get(name.encode())  # type: ignore[call-overload]
+    return None if value is None else value.decode("utf-8", "surrogateescape")
+
+
+def read_bytes(path: str) -> bytes:
+    with open(path, "rb", buffering=0) as file:
+        return file.read()
+
+
+def read_text(path: str) -> str:
+    """A file's text, or "" if it cannot be read."""
+    try:
+        return read_bytes(path).decode("utf-8", "surrogateescape")
+    except (OSError, ValueError):
+        return ""
+
+
+def _kind(path: str) -> int:
+    try:
+        return os.stat(path).st_mode & _KIND
+    except (OSError, ValueError):
+        return 0
+
+
+def size_of(path: str) -> int:
+    try:
+        return os.stat(path).st_size
+    except OSError:
+        return 0
+
+
+def stamp_of(path: str) -> tuple[int, ...]:
+    """What changes when the file is replaced or written. Raises OSError."""
+    about = os.stat(path)
+    return about.st_size, about.st_mtime_ns, about.st_ctime_ns, about.st_ino
+
+
+def exists(path: str) -> bool:
+    return _kind(path) != 0
+
+
+def is_folder(path: str) -> bool:
+    return _kind(path) == _FOLDER
+
+
+def link_target(path: str) -> str:
+    """What the link points to, or "" if the path is no link."""
+    try:
+        return os.readlink(path)
+    except (OSError, ValueError):
+        return ""
+
+
+def names_in(folder: str) -> list[str]:
+    try:
+        return sorted(os.listdir(folder))
+    except (OSError, ValueError):
+        return []
+
+
+def short_hash(text: str) -> str:
+    """A quick hash for file names. Not for security."""
+    data = text.encode("utf-8", "surrogatepass")
+    # The built-in hash changes between Python versions, and names must not.
+    return format(int.from_bytes(data + b"\x01", "little") % 0xD1B54A32D192ED03, "016x")

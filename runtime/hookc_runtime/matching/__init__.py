@@ -1,0 +1,1 @@
+"""Which rules a call meets, and on which commands and files."""

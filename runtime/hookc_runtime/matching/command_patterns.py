@@ -1,0 +1,137 @@
+"""Command patterns: text over one simple command, or the {program, flags, ...} form."""
+
+from __future__ import annotations
+
+from hookc_runtime.base.paths import stars_match
+from hookc_runtime.matching.sides import APPROVES, EXCUSES, STOPS, WITHHOLDS
+from hookc_runtime.matching.text_patterns import any_matches, text_matches
+from hookc_runtime.shell.programs.arguments import Arguments, arguments_of, readings_of, table_name
+from hookc_runtime.shell.programs.table import HARMLESS_OWN_OPTIONS
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from hookc_runtime.base.jsonio import Json
+    from hookc_runtime.shell.line import Command, Form, Word
+
+
+def matching_form(patterns: list[Json], command: Command, side: str = STOPS) -> Form | None:
+    for form in command.forms[:1] if side == APPROVES else command.forms:
+        for pattern in patterns:
+            if not shortfall(pattern, form, command, side):
+                return form
+    return None
+
+
+def shortfall(pattern: Json, form: Form, command: Command, side: str = STOPS) -> str:
+    """The first key of the pattern that does not hold, or "" if it matches."""
+    if "glob" in pattern:
+        glob = pattern["glob"]
+        bare = glob[-2:] == " *" and stars_match(glob[:-2].split("*"), form.text)
+        return "" if bare or text_matches(pattern, form.text) else "text"
+    if "regex" in pattern or "contains" in pattern:
+        return "" if text_matches(pattern, form.text) else "text"
+    missed = "program"
+    for steps in pattern.get("program") or [[["*"]]]:
+        if _named(steps[0], form.program) or (form.words and table_name(form.program) in steps[0]):
+            for arguments in _readings(pattern, form, side):
+                operands = _after_subcommands(steps[1:], arguments, side == APPROVES)
+                if operands is not None:
+                    missed = _lacking_words(pattern, arguments, operands, command, side)
+                    if not missed:
+                        return _lacking_input(pattern, command)
+    return missed
+
+
+def _readings(pattern: Json, form: Form, side: str) -> list[Arguments]:
+    if "values" in pattern:
+        valued = tuple(name for value in pattern["values"] for name in value["options"])
+        return [Arguments(form.words, valued)]
+    return readings_of(form) if side in (STOPS, WITHHOLDS) else [arguments_of(form)]
+
+
+def _lacking_words(
+    pattern: Json, arguments: Arguments, operands: list[Word], command: Command, side: str
+) -> str:
+    if "flags" in pattern and not any(
+        all(_has_flag(arguments, spellings, side) for spellings in wanted)
+        for wanted in pattern["flags"]
+    ):
+        return "flags"
+    for value in pattern.get("values", ()):
+        given = [word.text for name, word in arguments.values if name in value["options"]]
+        if command.message is not None and {"-m", "--message"} & set(value["options"]):
+            given = [*given * (side != EXCUSES), command.message]
+        elif side == EXCUSES and "last" in arguments.row.traits:
+            given = given[-1:]
+        if not _hold(value["patterns"], given, side == APPROVES):
+            return "values"
+    if "operand" in pattern:
+        if not _hold(pattern["operand"], [word.text for word in operands], side == APPROVES):
+            return "operand"
+    return ""
+
+
+def _has_flag(arguments: Arguments, spellings: list[str], side: str) -> bool:
+    if side != WITHHOLDS:
+        return arguments.has(*spellings)
+    unknown = [flag for flag in arguments.flags if flag not in arguments.row.options]
+    starts = tuple(flag for flag in unknown if flag[:2] == "--" and len(flag) > 2)
+    return arguments.has(*spellings) or any(flag.startswith(starts) for flag in spellings)
+
+
+def _lacking_input(pattern: Json, command: Command) -> str:
+    if "input" in pattern and not (command.input and any_matches(pattern["input"], command.input)):
+        return "input"
+    if "from" in pattern and not _fed_by(pattern["from"], command.feeders, command):
+        return "from"
+    if "code_from" in pattern and not _fed_by(pattern["code_from"], command.code_feeders, None):
+        return "code_from"
+    return "forks_itself" if pattern.get("forks_itself") and not command.forks_itself else ""
+
+
+def _hold(patterns: list[Json], texts: list[str], every: bool) -> bool:
+    """A guard needs one word to match. An approval needs them all to."""
+    return bool(texts) and (all if every else any)(any_matches(patterns, text) for text in texts)
+
+
+def _named(spellings: list[str], text: str) -> bool:
+    return text in spellings or any("*" in s and stars_match(s.split("*"), text) for s in spellings)
+
+
+def _after_subcommands(
+    steps: list[list[str]], arguments: Arguments, strict: bool
+) -> list[Word] | None:
+    operands, at = arguments.operands, 0
+    for spellings in steps:
+        while at < len(operands) and not _named(spellings, operands[at].text):
+            # It may be the value of an option that the tables lack, or a toolchain: cargo +nightly.
+            if strict or not (at in arguments.maybe_values or operands[at].text[:1] == "+"):
+                return None
+            at += 1
+        if at == len(operands):
+            return None
+        at += 1
+    if strict and steps:
+        harmless = HARMLESS_OWN_OPTIONS.split()
+        if any(count < at and name not in harmless for count, name in arguments.options_before):
+            return None
+    return operands[at:]
+
+
+def _fed_by(patterns: list[Json], feeders: list[Command], asker: Command | None) -> bool:
+    """Looks upstream. Answers are kept, so that a long pipeline is walked once."""
+    pending, seen, key = list(feeders), {}, id(patterns)
+    while pending:
+        feeder = pending.pop()
+        if id(feeder) in seen:
+            continue
+        seen[id(feeder)] = feeder
+        if feeder.upstream_matches.get(key) or matching_form(patterns, feeder):
+            for marked in [asker] if asker else feeders if len(feeders) == 1 else []:
+                marked.upstream_matches[key] = True
+            return True
+        if key not in feeder.upstream_matches:
+            pending += feeder.feeders
+    for feeder in seen.values():
+        feeder.upstream_matches[key] = False
+    return False

@@ -1,0 +1,163 @@
+"""The one table of conditions: how each is tested, and what a call must hold for it to match."""
+
+from __future__ import annotations
+
+from hookc_runtime.base import paths, system
+from hookc_runtime.matching.facts import values_at
+from hookc_runtime.matching.sides import STOPS, WITHHOLDS
+from hookc_runtime.matching.text_patterns import any_matches, as_text
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from hookc_runtime.base.jsonio import Json
+    from hookc_runtime.matching.facts import Facts
+    from hookc_runtime.shell.line import Command, File
+
+
+class Trial:
+    """One rule on one call, and at the lower levels on one simple command and one file."""
+
+    def __init__(self, rule: Json, facts: Facts, side: str) -> None:
+        self.rule, self.facts, self.side = rule, facts, side
+        self.command: Command | None = None
+        self.file: File | None = None
+
+
+def _tool(keys: Json, _: str, trial: Trial) -> bool:
+    return any_matches(keys["tool"], trial.facts.call.tool)
+
+
+def _fields(keys: Json, _: str, trial: Trial) -> bool:
+    return all(
+        any(any_matches(patterns, as_text(v)) for v in values_at(trial.facts.call.payload, name))
+        for name, patterns in keys["fields"].items()
+    )
+
+
+def _env(keys: Json, _: str, trial: Trial) -> bool:
+    values = [(trial.facts.env(name), patterns) for name, patterns in keys["env"].items()]
+    return all(value is not None and any_matches(patterns, value) for value, patterns in values)
+
+
+def _content(keys: Json, _: str, trial: Trial) -> bool:
+    texts = [text for use in trial.facts.call.files for text in use.texts]
+    return any(any_matches(keys["content"], as_text(text)) for text in texts)
+
+
+def _has_plan(keys: Json, _: str, trial: Trial) -> bool:
+    return bool(keys["has_plan"] == trial.facts.has_plan())
+
+
+def _command(keys: Json, _: str, trial: Trial) -> bool:
+    if trial.command is None:
+        return False
+    from hookc_runtime.matching.command_patterns import matching_form
+
+    return matching_form(keys["command"], trial.command, trial.side) is not None
+
+
+def _opaque(keys: Json, _: str, trial: Trial) -> bool:
+    line = trial.facts.line
+    return line is not None and keys["opaque"] == line.opaque
+
+
+def _path(keys: Json, key: str, trial: Trial) -> bool:
+    file, facts = trial.file, trial.facts
+    if file is None:
+        return False
+    if key not in file.uses:
+        if key != "changed" or all(file.path != other.path for other in facts.changed()):
+            return False
+    from hookc_runtime.matching.path_patterns import path_matches
+
+    # An excuse or an approval must cover the file itself, not merely something beneath it.
+    reach = key != "reads" and trial.side in (STOPS, WITHHOLDS)
+    return path_matches(keys[key], file, facts.project, keys.get("in", ""), reach)
+
+
+def _branch(keys: Json, _: str, trial: Trial) -> bool:
+    branch = trial.facts.branch(trial.command, trial.file)
+    return bool(branch) and any_matches(keys["branch"], branch)
+
+
+def _exists(keys: Json, _: str, trial: Trial) -> bool:
+    facts, file = trial.facts, trial.file
+    if "exists" in facts.assumed:
+        return bool(facts.assumed["exists"])
+    from hookc_runtime.matching.placeholders import Values
+    from hookc_runtime.model.hit import Hit
+
+    folder = facts.project.folder(keys.get("in", ""), file.path if file else facts.call.cwd)
+    values = Values(Hit(trial.rule, trial.command, file), facts, folder)
+    for template in keys["exists"]:
+        is_pattern = "*" in template
+        path = values.text(template, paths.escape_wildcards if is_pattern else str)
+        path = facts.project.home + path[1:] if template[:2] == "~/" else path
+        if (
+            paths.expand_wildcards(folder, path)
+            if is_pattern
+            else system.exists(paths.join(folder, path))
+        ):
+            return True
+    return False
+
+
+CALL, COMMAND, FILE = "call", "command", "file"
+
+
+class Condition:
+    """`shows` is what must be in a call that matches, so that others can be passed over unread:
+
+    words   the words of its command patterns, in the line
+    text    the fixed parts of its text patterns, in the payload
+    names   the fixed parts of its path patterns, in a path
+    trees   a whole folder that is written or deleted, which may hold any name
+    """
+
+    def __init__(
+        self,
+        level: str,
+        holds: Callable[[Json, str, Trial], bool],
+        shows: str = "",
+        traits: str = "",
+    ) -> None:
+        self.level, self.holds, self.shows = level, holds, shows.split()
+        self.picks_files = holds is _path
+        self.needs_line = level != CALL and "turn" not in traits
+        self.needs_turn = "turn" in traits  # the record of the files at the turn's start
+        self.needs_plan = "plan" in traits
+
+
+# Within a level the cheapest comes first.
+CONDITIONS = {
+    "tool": Condition(CALL, _tool),
+    "content": Condition(CALL, _content, "text"),
+    "fields": Condition(CALL, _fields, "text"),
+    "env": Condition(CALL, _env),
+    "has_plan": Condition(CALL, _has_plan, traits="plan"),
+    "command": Condition(COMMAND, _command, "words"),
+    "opaque": Condition(COMMAND, _opaque),
+    "wipes": Condition(FILE, _path, "trees"),
+    "writes": Condition(FILE, _path, "names trees"),
+    "reads": Condition(FILE, _path, "names"),
+    "touches": Condition(FILE, _path),
+    "changed": Condition(FILE, _path, traits="turn"),
+    "branch": Condition(FILE, _branch),
+    "exists": Condition(FILE, _exists),
+}
+FILE_KEYS = [key for key, condition in CONDITIONS.items() if condition.picks_files]
+LINE_KEYS = frozenset([key for key, condition in CONDITIONS.items() if condition.needs_line])
+_BY_LEVEL = {
+    level: [(key, one.holds) for key, one in CONDITIONS.items() if one.level == level]
+    for level in (CALL, COMMAND, FILE)
+}
+
+
+def hold(level: str, keys: Json, trial: Trial) -> bool:
+    """Whether all the keys of this level hold."""
+    for key, holds in _BY_LEVEL[level]:  # noqa: SIM110
+        if key in keys and not holds(keys, key, trial):
+            return False
+    return True

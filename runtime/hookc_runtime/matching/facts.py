@@ -1,0 +1,150 @@
+"""All that conditions ask about a call. Each fact is worked out once, when it is first needed."""
+
+from __future__ import annotations
+
+from hookc_runtime.base import paths, system
+from hookc_runtime.shell.line import File
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from hookc_runtime.base.jsonio import Json
+    from hookc_runtime.model.call import Call, FileUse
+    from hookc_runtime.model.hit import Hit
+    from hookc_runtime.records.turn import Turn
+    from hookc_runtime.repo.project import Project
+    from hookc_runtime.shell.line import Command, Line
+
+CHANGED = frozenset(("changed",))
+
+
+def values_at(data: object, dotted: str) -> list[Any]:
+    """The values of a dotted field. A list on the way gives each of its items."""
+    found = [data]
+    for name in dotted.split("."):
+        found = [item[name] for item in found if isinstance(item, dict) and name in item]
+        found = [
+            item for value in found for item in (value if isinstance(value, list) else [value])
+        ]
+    return [value for value in found if value is not None]
+
+
+class Facts:
+    """`scope` names the records of the rules at work. `assumed` stands in for branch, changed,
+    env, exists or has_plan, in examples and replays."""
+
+    def __init__(
+        self, call: Call, project: Project, scope: str = "", assumed: Json | None = None
+    ) -> None:
+        self.call, self.project, self.scope, self.assumed = call, project, scope, assumed or {}
+        self.hits: dict[int, Hit | None] = {}  # by the rule's id: a replay asks twice
+        self._line: Line | Exception | None = None
+        self._files: list[File] | None = None
+        self._changed: list[File] | None = None
+        self._fingerprint: Json | None = None
+        self._words: tuple[str, str, bool] | None = None
+
+    def revised(self, tool_input: Json, event: str = "") -> Facts:
+        call = self.call.agent.revised(self.call, tool_input, event or self.call.event)
+        return Facts(call, self.project, self.scope, self.assumed)
+
+    @property
+    def root(self) -> str:
+        return self.project.root_for(self.call.cwd)
+
+    @property
+    def line(self) -> Line | None:
+        if self._line is None and self.call.command:
+            try:
+                self._line = self._read_line()
+            except Exception as error:  # kept, so that each rule fails without the work again
+                self._line = error
+        if isinstance(self._line, Exception):
+            raise self._line
+        return self._line
+
+    def _read_line(self) -> Line:
+        call = self.call
+        if call.shell == "powershell":
+            from hookc_runtime.shell.walk.powershell import read_powershell
+
+            return read_powershell(call.command, call.cwd)
+        from hookc_runtime.shell.walk.walker import read_ended_line, read_line
+
+        read = read_ended_line if call.ended_in_cwd else read_line
+        return read(call.command, call.cwd, self.project.home, self.root)
+
+    def files_of(self, command: Command | None) -> list[File]:
+        """The files of one simple command, or of a file tool."""
+        if command is not None:
+            from hookc_runtime.shell.programs.files import files_of
+
+            return command.files or files_of(command)
+        if self._files is None:
+            self._files = [file for use in self.call.files for file in self._files_for(use)]
+        return self._files
+
+    def _files_for(self, use: FileUse) -> list[File]:
+        from hookc_runtime.shell.programs.files import files_at, files_matching
+
+        path = self._at_home(use.path or ".")
+        path = paths.join(self.call.cwd, path.replace("\\", "/") if path[1:3] == ":\\" else path)
+        found = files_at(path, use.role)
+        if use.names and use.names[0] != "!":
+            found += files_matching(use.role, path, self._at_home(use.names))
+        return found
+
+    def _at_home(self, path: str) -> str:
+        return self.project.home + path[1:] if path[:2] in ("~", "~/", "~\\") else path
+
+    def words(self) -> tuple[str, str, bool]:
+        """For the prefilter: all its commands, all its paths, and whether one is a whole tree."""
+        if self._words is None:
+            commands = self.line.commands if self.line else []
+            files = [file for command in [None, *commands] for file in self.files_of(command)]
+            used = [file for file in files if len(file.uses) > 1]
+            self._words = (
+                "\n".join([form.text for command in commands for form in command.forms]),
+                "\n".join([file.path for file in used]).lower(),
+                any("tree" in file.uses or "wipes" in file.uses for file in used),
+            )
+        return self._words
+
+    @property
+    def turn(self) -> Turn:
+        from hookc_runtime.records.turn import Turn
+
+        return Turn(self.call, self.scope)
+
+    def fingerprint(self) -> Json:
+        if self._fingerprint is None:
+            from hookc_runtime.repo.fingerprint import take
+
+            self._fingerprint = take(self.root)
+        return self._fingerprint
+
+    def files_may_have_changed(self) -> None:
+        self._fingerprint = None
+
+    def changed(self) -> list[File]:
+        if self._changed is None:
+            names = self.assumed.get("changed")
+            names = self.turn.changed_files(self.fingerprint) if names is None else names
+            self._changed = [File(paths.normal(f"{self.root}/{name}"), CHANGED) for name in names]
+        return self._changed
+
+    def branch(self, command: Command | None, file: File | None = None) -> str:
+        if "branch" in self.assumed:
+            return str(self.assumed["branch"])
+        where = command.cwd if command else file.path if file else self.call.cwd
+        checkout = self.project.checkout_of(where)
+        return checkout.branch() if checkout else ""
+
+    def env(self, name: str) -> str | None:
+        return self.assumed["env"].get(name) if "env" in self.assumed else system.getenv(name)
+
+    def has_plan(self) -> bool:
+        from hookc_runtime.records.marks import has_plan
+
+        return bool(self.assumed["has_plan"]) if "has_plan" in self.assumed else has_plan(self.call)

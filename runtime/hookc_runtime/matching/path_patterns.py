@@ -1,0 +1,81 @@
+"""Lists of path patterns against the files of a call."""
+
+from __future__ import annotations
+
+from hookc_runtime.base import paths, system
+from hookc_runtime.base.globs import FOLDS_CASE, parsed
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from hookc_runtime.repo.project import Project
+    from hookc_runtime.shell.line import File
+
+
+def _is_plain_file(file: File) -> bool:
+    if "tree" in file.uses:
+        return False
+    if system.exists(file.path):
+        return not system.is_folder(file.path)
+    return "wipes" not in file.uses and not file.uses <= {"touches"}
+
+
+_needles: dict[str, str] = {}
+
+
+def _needle(text: str) -> str:
+    """Text that every matching path holds. Looking for it first spares most of the matching."""
+    if text not in _needles:
+        pieces = text.lstrip("!~").replace("/", "*").split("*")
+        plain = "" if "?" in text or "[" in text or "\\" in text else max(pieces, key=len)
+        _needles[text] = "" if plain == "." else plain.lower()
+    return _needles[text]
+
+
+def may_match(texts: list[str], files: list[File]) -> list[File]:
+    """A quick first sieve for many files."""
+    everything = "\n".join([file.path for file in files]).lower()
+    needles = [n for n in {_needle(text) for text in texts if text[0] != "!"} if n in everything]
+    return [file for file in files if any(n in file.path.lower() for n in needles)]
+
+
+def path_matches(texts: list[str], file: File, project: Project, base: str, reach: bool) -> bool:
+    """The last pattern that matches decides. With `reach`, a tree counts for what is beneath."""
+    folders = {"root": "/", "home": project.home, "base": project.folder(base, file.path)}
+    starts = {start: project.spellings(folder) for start, folder in folders.items()}
+    if _verdict(texts, file.path, file, starts):
+        return True
+    if not reach or "tree" not in file.uses:
+        return False
+    if system.exists(file.path) and not system.is_folder(file.path):
+        return False
+    for index, pattern in enumerate(map(parsed, texts)):
+        for start in [] if pattern.negated else starts[pattern.start]:
+            names = _names(file.path, start)
+            if names is not None:
+                rest, under = pattern.beneath(names), file.path
+            elif _names(start, file.path) is not None:
+                rest, under = pattern.names, start
+            else:
+                continue
+            if rest is not None:
+                sample = paths.normal("/".join([under, *rest]))
+                if _verdict(texts[index + 1 :], sample, file, starts) is not False:
+                    return True
+    return False
+
+
+def _names(path: str, start: str) -> list[str] | None:
+    inside = paths.within(path.lower(), start.lower()) if FOLDS_CASE else paths.within(path, start)
+    return None if inside is None else inside.split("/") if inside else []
+
+
+def _verdict(texts: list[str], path: str, file: File, starts: dict[str, list[str]]) -> bool | None:
+    folded = path.lower()
+    for text in reversed(texts):
+        if _needle(text) in folded or not folded.isascii():
+            pattern = parsed(text)
+            for folder in starts[pattern.start]:
+                names = _names(path, folder)
+                if names is not None and pattern.matches(names, lambda: _is_plain_file(file)):
+                    return not pattern.negated
+    return None

@@ -1,0 +1,109 @@
+"""The values of `{{ name }}`. In a command they travel as variables, never as shell source."""
+
+from __future__ import annotations
+
+from hookc_runtime.base import paths, system
+from hookc_runtime.base.regex import regex
+from hookc_runtime.base.text import printable
+from hookc_runtime.matching.facts import Facts, values_at
+from hookc_runtime.matching.text_patterns import as_text
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from hookc_runtime.base.jsonio import Json
+    from hookc_runtime.model.hit import Hit
+
+PLACEHOLDER = r"\{\{\s*([A-Za-z_][\w-]*(?:\.[\w-]+)*)\s*\}\}"
+
+
+class Invocation:
+    """One run of a compiled command: `sh -c source sh arguments...` with `variables` set."""
+
+    def __init__(
+        self, source: str, variables: dict[str, str], arguments: list[str], shown: str
+    ) -> None:
+        self.argv = ["sh", "-c", source, "sh", *arguments]
+        self.variables = variables
+        self.shown = shown  # as a person would type it
+
+
+class Values:
+    def __init__(self, hit: Hit, facts: Facts, folder: str) -> None:
+        self.hit, self.facts, self.folder = hit, facts, folder
+
+    def files(self) -> list[str]:
+        facts, found = self.facts, self.hit.files
+        if not found:
+            commands = self.hit.commands or (facts.line.commands if facts.line else [])
+            used = [file for command in [*commands, None] for file in facts.files_of(command)]
+            found = [file for file in used if "writes" in file.uses]
+            found = found or [file for file in used if "reads" in file.uses]
+        return list(
+            dict.fromkeys([file.given for file in found] or filter(None, [facts.call.watched]))
+        )
+
+    def _shown(self, path: str) -> str:
+        inside = self.facts.project.within(path, self.folder)
+        if inside is None:
+            return path
+        return "./" + inside if inside[:1] == "-" else inside or "."
+
+    def value(self, name: str, file: str | None = None) -> str:
+        facts, commands = self.facts, self.hit.commands
+        if name == "files" or name.partition(".")[0] == "file":
+            shown = [self._shown(path) for path in ([file] if file else self.files())]
+            return ", ".join(_part_of(path, name.partition(".")[2]) for path in shown)
+        if name == "command":
+            asked = any("command" in condition for condition in self.hit.rule.get("match", []))
+            return commands[0].text if commands and asked else facts.call.command
+        if name == "branch":
+            return facts.branch(commands[0] if commands else None)
+        if name == "project":
+            return facts.root
+        return ", ".join(as_text(value) for value in values_at(facts.call.payload, name))
+
+    def text(self, template: str, escaped: Callable[[str], str] = str) -> str:
+        if "{{" not in template:
+            return template
+        return regex(PLACEHOLDER).sub(
+            lambda found: escaped(printable(self.value(found[1]))), template
+        )
+
+    def invocations(self, command: Json, existing: bool = False) -> list[Invocation]:
+        """One for each file if the command names {{ file }}, and none if it has no files."""
+        names: dict[str, str] = command.get("variables", {})
+        per_file = any(name.partition(".")[0] == "file" for name in names.values())
+        files = []
+        if per_file or command.get("files"):
+            files = [path for path in self.files() if not existing or system.exists(path)]
+            if not files:
+                return []
+        arguments = [self._shown(path) for path in files] if command.get("files") else []
+        found = []
+        for file in files if per_file else [""]:
+            variables = {variable: self.value(name, file) for variable, name in names.items()}
+            shown = self._typed(command["text"], file, arguments)
+            found.append(
+                Invocation(command.get("sh") or command["text"], variables, arguments, shown)
+            )
+        return found
+
+    def _typed(self, template: str, file: str, arguments: list[str]) -> str:
+        import shlex
+
+        def word(name: str) -> str:
+            return shlex.join(arguments if name == "files" else [self.value(name, file)])
+
+        quoted = r"""(["']?)""" + PLACEHOLDER + r"\1"
+        return regex(quoted).sub(lambda found: word(found[2]), template)
+
+
+def _part_of(path: str, part: str) -> str:
+    name = paths.name(path)
+    if part == "dir":
+        return path.rpartition("/")[0] or ("/" if path[:1] == "/" else ".")
+    if part == "stem":
+        return name.rpartition(".")[0] or name
+    return ("./" + name if name[:1] == "-" else name) if part == "name" else path

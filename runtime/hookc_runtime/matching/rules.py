@@ -1,0 +1,142 @@
+"""One scope's compiled rules, and what the personal file changes in them."""
+
+from __future__ import annotations
+
+from hookc_runtime.base import cache, jsonio, paths, system
+from hookc_runtime.matching.text_patterns import any_matches
+from hookc_runtime.model.actions import ACTIONS
+from hookc_runtime.repo.project import Project, is_tracked
+from hookc_runtime.repo.scopes import LOCAL_RULES, RULES, project_around, user_rules
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from hookc_runtime.base.jsonio import Json
+    from hookc_runtime.matching.facts import Facts
+    from hookc_runtime.model.call import Call
+
+FORMAT = CHANGES_FORMAT = 1  # of rules.json and changes.json
+
+
+def index_of(compiled: Json) -> Json:
+    """Each rule stays text until a call needs it, so that a thousand cost little more than ten."""
+    by_event: dict[str, list[Any]] = {}
+    for rule in compiled["rules"]:
+        signs = rule.get("signs")
+        entry = (signs and (signs["words"], signs["names"], signs["trees"]), jsonio.dumps(rule))
+        for event in rule["events"]:
+            by_event.setdefault(event, []).append(entry)
+    return {**{key: compiled[key] for key in ("format", "scope", "options")}, "rules": by_event}
+
+
+_parsed: dict[str, Json] = {}
+
+
+def _rule(text: str) -> Json:
+    """Equal rules are one object, so that a call can remember what each made of it."""
+    if text not in _parsed:
+        _parsed[text] = jsonio.loads(text)
+    return _parsed[text]
+
+
+class RuleSet:
+    def __init__(self, index: Json, folder: str, project: Project) -> None:
+        self.scope: str = index["scope"]
+        self.options: Json = index["options"]
+        self.folder, self.project = folder, project
+        self.id = system.short_hash(folder)  # in the names of its records
+        self.replaced: list[str] = []  # by the personal file
+        self._by_event: dict[str, list[Any]] = index["rules"]
+
+    @classmethod
+    def load(cls, folder: str, started_in: str, project: Project | None = None) -> RuleSet:
+        path = folder + "/rules.json"
+        try:
+            index = cache.remember(
+                path, system.stamp_of(path), lambda: index_of(jsonio.loads(system.read_text(path)))
+            )
+            if index["format"] != FORMAT:
+                raise ValueError(f"it has format {index['format']}")
+            rules = cls(
+                index, folder, project or Project(_root(index["scope"], folder, started_in))
+            )
+        except (OSError, ValueError, KeyError, TypeError) as error:
+            raise ValueError(f"{path} is missing or damaged ({error}). Run `hookc apply`") from None
+        rules._take_personal_changes()
+        return rules
+
+    def _take_personal_changes(self) -> None:
+        text = system.read_text(f"{self.project.root}/{LOCAL_RULES}/changes.json")
+        if text and self.scope in ("project", "user"):
+            try:
+                changes = jsonio.loads(text)
+                if changes["format"] != CHANGES_FORMAT:
+                    return  # a newer hookc's: every rule holds
+                self.replaced = list(changes[self.scope])
+                if self.scope == "project":
+                    self.options = {**self.options, **changes["options"]}
+            except (ValueError, KeyError, TypeError):
+                self.replaced = []  # damaged: every rule holds
+
+    def is_replaced(self, rule: Json) -> bool:
+        if rule.get("serves", rule["name"]) not in self.replaced:
+            return False
+        if self.scope != "user":
+            return True
+        # A committed file must not switch a user's rule off.
+        return not is_tracked(self.project.root, LOCAL_RULES)
+
+    def of_event(self, event: str) -> list[Json]:
+        return [_rule(text) for _, text in self._by_event.get(event, [])]
+
+    def candidates(self, facts: Facts) -> list[Json]:
+        """The event's rules for this tool, less those of whose signs the call shows none."""
+        entries = self._by_event.get(facts.call.event, [])
+        try:
+            shown = facts.words() if any(signs for signs, _ in entries) else None
+        except Exception:
+            shown = None  # the call is unreadable, and each rule will say why
+        found = []
+        for signs, text in entries:
+            if signs and shown and not (signs[2] and shown[2]):
+                for word in signs[0]:
+                    if word in shown[0]:
+                        break
+                else:
+                    if not signs[1] or not any(name in shown[1] for name in signs[1]):
+                        continue
+            rule = _rule(text)
+            if _is_for(rule, facts.call):
+                found.append(rule)
+        return found
+
+    def guards(self, call: Call) -> bool:
+        rules = self.of_event(call.event)
+        return any(
+            ACTIONS[r["action"]].guards and (not call.tool or _is_for(r, call)) for r in rules
+        )
+
+    def peer_folders(self) -> list[str]:
+        """Of the other scopes that have rules for this project. One may only switch rules off."""
+        root = self.project.root
+        folders = dict.fromkeys((f"{root}/{RULES}", f"{root}/{LOCAL_RULES}", user_rules()))
+        return [
+            folder
+            for folder in folders
+            if folder != self.folder
+            and any(n == "rules.json" or n[-3:] == ".sh" for n in system.names_in(folder))
+        ]
+
+    def peer(self, folder: str) -> RuleSet:
+        return RuleSet.load(folder, self.project.root, self.project)
+
+
+def _is_for(rule: Json, call: Call) -> bool:
+    return "tools" not in rule or any_matches(rule["tools"], call.tool)
+
+
+def _root(scope: str, folder: str, started_in: str) -> str:
+    if scope in ("project", "local"):
+        return paths.absolute(folder, "../../..")
+    return project_around(paths.absolute("/", started_in or system.os.getcwd()))

@@ -1,0 +1,1 @@
+"""The values that pass between the rooms, in no agent's words."""

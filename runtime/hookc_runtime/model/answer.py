@@ -1,0 +1,81 @@
+"""What the rules of one event have to say, before it is put in the client's form."""
+
+from __future__ import annotations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from hookc_runtime.base.jsonio import Json
+
+DECISIONS = ("deny", "ask", "allow")  # the strongest first
+ATTEMPTS = 3
+MAX_CONTEXT = 10_000  # the least that any client takes
+
+
+class Remark:
+    """`kind` is a decision, `context` (to the model) or `warn` (to the user)."""
+
+    def __init__(self, kind: str, rule: str, text: str, attempts: int = ATTEMPTS) -> None:
+        self.kind, self.rule, self.text = kind, rule, text
+        self.attempts = attempts  # how often a turn it may keep the agent from stopping
+
+    def __str__(self) -> str:
+        return f"[{self.rule}] {self.text}"
+
+
+class Answer:
+    def __init__(self) -> None:
+        self.remarks: list[Remark] = []
+        self.fired: dict[str, Json] = {}  # rule name -> its action and its milliseconds
+        self.errors: list[str] = []
+        self.updated_input: Json | None = None
+        self.plan: str | None = None  # as a reviewer approved it
+        self.terminal = ""
+        self.passed_on: Json = {}  # from a script's answer: what hookc has no opinion on
+
+    def say(self, kind: str, rule: str, text: str, attempts: int = ATTEMPTS) -> None:
+        self.remarks.append(Remark(kind, rule, text, attempts))
+
+    def of_kind(self, kind: str) -> list[Remark]:
+        return [remark for remark in self.remarks if remark.kind == kind]
+
+    def drop(self, kind: str) -> None:
+        self.remarks = [remark for remark in self.remarks if remark.kind != kind]
+
+    @property
+    def decision(self) -> str:
+        kinds = [remark.kind for remark in self.remarks]
+        return next((decision for decision in DECISIONS if decision in kinds), "")
+
+    @property
+    def reason(self) -> str:
+        return "\n".join(map(str, self.of_kind(self.decision)))
+
+    @property
+    def context(self) -> str:
+        return "\n\n".join([remark.text for remark in self.of_kind("context")])[:MAX_CONTEXT]
+
+    @property
+    def warnings(self) -> str:
+        return "\n".join(map(str, self.of_kind("warn")))
+
+    def fail(self, rule: str, error: object, on_error: str) -> None:
+        """The cause is always shown. `on_error` may add a decision."""
+        cause = _cause_of(error)
+        text = f"could not run: {cause}"
+        if not any(known.endswith(": " + cause) for known in self.errors):
+            self.errors.append(f"{rule}: {cause}")
+            self.say("warn", rule, text)
+        elif self.of_kind(on_error):
+            return
+        if on_error != "ignore":
+            self.say(on_error, rule, text)
+
+
+def _cause_of(error: object) -> str:
+    """A mistake in hookc itself is named with its place."""
+    if not isinstance(error, (LookupError, TypeError, AttributeError, NameError, ArithmeticError)):
+        return str(error) or type(error).__name__
+    place, trace = "", error.__traceback__
+    while trace:
+        place, trace = f"{trace.tb_frame.f_code.co_filename}:{trace.tb_lineno}", trace.tb_next
+    return f"{type(error).__name__}: {error} ({place})"

@@ -1,0 +1,91 @@
+"""One event, as facts in no agent's words, and what the core may ask of the agent behind it."""
+
+from __future__ import annotations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Sequence
+
+    from hookc_runtime.base.jsonio import Json
+    from hookc_runtime.model.answer import Answer
+
+SUCCESS, FAILURE, UNKNOWN = "success", "failure", "unknown"
+
+
+class FileUse:
+    """One file of a file tool. `path` is as the tool got it: relative, perhaps, or under ~."""
+
+    def __init__(self, path: str, role: str, texts: Sequence[object] = (), names: str = "") -> None:
+        self.path = path
+        self.role = role  # read, write or look
+        self.texts = texts  # the new text, in as many pieces as the tool got
+        self.names = names  # for a search: the pattern that picks files beneath the path
+
+
+class Call:
+    session = ""
+    subagent = ""  # empty for the conversation's own agent
+    task = ""  # what wants to stop, where several things can
+    tool = ""
+    shell = ""  # for a tool that runs a line: bash or powershell
+    command = ""
+    ended_in_cwd = False  # `cwd` is where the line ended, not where it began
+    files: Sequence[FileUse] = ()
+    outcome = UNKNOWN  # after a tool. SUCCESS means that it ran to its end, with status 0
+    subject = ""  # what the event is about, in one piece of text
+    watched = ""  # the file that an event with no tool is about
+    plan = ""  # that the agent presents
+    message = notice = ""  # what the client tells the user, and its kind
+    model = ""
+    is_first_stop = False  # the agent says that no hook has held this stop before
+    is_probe = False  # `hookc doctor` is trying the hook
+    fault = ""  # what a guard needs and the payload lacks
+    raw = b""  # `payload` as it came, if it came in that form
+
+    def __init__(self, agent: Agent, event: str, cwd: str, payload: Json, tool_input: Json) -> None:
+        self.agent, self.event, self.cwd = agent, event, cwd
+        # In the form that rules name fields by, and that users' scripts get. The core only passes
+        # these on, or follows a name that a rule gives.
+        self.payload, self.input = payload, tool_input
+
+
+class Agent:
+    name = title = ""  # as hooks.yaml calls it, and as people do
+
+    def started_in(self) -> str:
+        """The folder that the client was started in, if it says."""
+        raise NotImplementedError
+
+    def parse(self, event: str, data: Json, root: str, raw: bytes = b"") -> Call:
+        raise NotImplementedError
+
+    def revised(self, call: Call, tool_input: Json, event: str) -> Call:
+        """The call as it would come with this input, on this event."""
+        raise NotImplementedError
+
+    def render(self, event: str, call: Call | None, answer: Answer) -> tuple[str, str, int]:
+        """Standard output, standard error and the exit status."""
+        raise NotImplementedError
+
+    def script_variables(self, root: str) -> dict[str, str]:
+        """What a user's script expects in its environment."""
+        raise NotImplementedError
+
+    def heed_script(self, call: Call, output: str, rule: str, answer: Answer) -> None:
+        """Adds what a user's script printed. Raises ValueError if that cannot be read."""
+        raise NotImplementedError
+
+    def essentials(self, call: Call) -> Json:
+        """The tool's input, less the model's own account of it."""
+        raise NotImplementedError
+
+    def digest(self, call: Call, redacted: Callable[[str], str]) -> str:
+        """The end of the conversation, for the judge."""
+        raise NotImplementedError
+
+    def transcript_size(self, call: Call) -> int:
+        raise NotImplementedError
+
+    def has_no_call(self, call: Call, start: int) -> bool:
+        """Whether the transcript has gone on from that size, and shows no tool call."""
+        raise NotImplementedError

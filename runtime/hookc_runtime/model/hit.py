@@ -1,0 +1,17 @@
+"""A rule that matched, with what it matched."""
+
+from __future__ import annotations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from hookc_runtime.base.jsonio import Json
+    from hookc_runtime.shell.line import Command, File
+
+
+class Hit:
+    def __init__(
+        self, rule: Json, command: Command | None = None, file: File | None = None
+    ) -> None:
+        self.rule = rule
+        self.commands = [command] if command else []
+        self.files = [file] if file else []

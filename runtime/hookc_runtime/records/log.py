@@ -1,0 +1,94 @@
+"""The decision log: one JSON line a run, in the state folder."""
+
+from __future__ import annotations
+
+import time
+
+from hookc_runtime.base import jsonio, paths, state, system
+from hookc_runtime.base.redact import MARK, redact
+from hookc_runtime.base.system import os
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from hookc_runtime.base.jsonio import Json
+    from hookc_runtime.model.answer import Answer
+    from hookc_runtime.model.call import Call
+
+FORMAT = 1
+CURRENT = "log/hookc.jsonl"
+SETTLED = "settled"  # launchers append: format, event, conversation, project, with tabs between
+MAX_FILE = 8 * 2**20
+KEPT_FILES = 7
+MAX_SETTLED = 64 * 2**10
+MAX_SUBJECT = 500
+
+
+def timestamp(seconds: float) -> str:
+    return (
+        time.strftime("%Y-%m-%dT%H:%M:%S", time.gmtime(seconds)) + f".{int(seconds % 1 * 1000):03}Z"
+    )
+
+
+class Origin:
+    """Whose line it is."""
+
+    def __init__(self, project: str, scope: str = "", options: Json | None = None) -> None:
+        self.project, self.scope = project, scope
+        self.options = options or {"log": True, "redact": []}
+
+
+def record_run(
+    event: str, call: Call | None, origin: Origin, answer: Answer, seconds: float
+) -> None:
+    if not origin.options["log"]:
+        return
+
+    def safe(text: str) -> str:
+        try:
+            return redact(text[: 20 * MAX_SUBJECT], origin.options["redact"])[:MAX_SUBJECT]
+        except TimeoutError:
+            return MARK
+
+    fired = []
+    for name, about in answer.fired.items():
+        own = [remark for remark in answer.remarks if remark.rule == name]
+        size = sum(_size(remark.text) for remark in own if remark.kind == "context")
+        blocked = any(remark.kind == "deny" for remark in own)
+        fired.append({"name": name, **about, "blocked": blocked, "bytes": size})
+    append({
+        "v": FORMAT,
+        "kind": "run",
+        "time": timestamp(time.time()),
+        "project": origin.project,
+        "scope": origin.scope,
+        "conversation": call.session[:200] if call else "",
+        "event": event,
+        "tool": call.tool[:200] if call else "",
+        "subject": safe(call.subject) if call else "",
+        "rules": fired,
+        "decision": answer.decision or "none",
+        "ms": round(seconds * 1000, 1),
+        "bytes": _size(answer.context),
+        "errors": [safe(error) for error in answer.errors],
+    })  # fmt: skip
+
+
+def _size(text: str) -> int:
+    return len(text.encode("utf-8", "replace"))
+
+
+def append(*records: Json) -> None:
+    """One write to a file opened for appending, so parallel hooks cannot tear a line."""
+    path = state.path_of(CURRENT)
+    try:
+        descriptor = state.open_file(path, os.O_WRONLY | os.O_APPEND)
+        os.write(descriptor, "".join([jsonio.dumps(record) + "\n" for record in records]).encode())
+        os.close(descriptor)
+        if os.stat(path).st_size > MAX_FILE:
+            # A name of its own, so that two hooks rotating at once overwrite nothing.
+            os.rename(path, f"{path[:-6]}-{time.time_ns()}.jsonl")
+            folder = paths.parent(path)
+            for name in [n for n in system.names_in(folder) if "-" in n][:-KEPT_FILES]:
+                os.unlink(f"{folder}/{name}")
+    except OSError:
+        return

@@ -1,0 +1,57 @@
+"""Which commands have passed, and on which files."""
+
+from __future__ import annotations
+
+from hookc_runtime.base import paths, state, system
+from hookc_runtime.repo import fingerprint
+from hookc_runtime.repo.git import GitError
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from hookc_runtime.base.jsonio import Json
+    from hookc_runtime.shell.line import Command, Line
+
+_KEPT = 300
+
+
+def name_of(steps: list[tuple[str, str]]) -> str:
+    """The record's name for commands that ran in a row, each with its folder."""
+    return "passes/" + system.short_hash(repr([(text, paths.resolved(cwd)) for text, cwd in steps]))
+
+
+def steps_of(commands: list[Command]) -> list[tuple[str, str]]:
+    return [
+        ("\0".join(word.text for word in command.forms[0].words), command.forms[0].cwd)
+        for command in commands
+        if command.forms[0].program != "cd"
+    ]
+
+
+def name_for_line(text: str, line: Line, folder: str) -> str:
+    """The same name whether hookc or the agent runs the line, however either quotes it."""
+    if line.must_succeed and len(line.must_succeed) == len(line.commands):
+        return name_of(steps_of(line.must_succeed))
+    return name_of([(text.strip(), folder)])
+
+
+def accepted_name(accept: list[Json], folder: str) -> str:
+    """The record's name for any run that matched a rule's `accept`."""
+    return name_of([(repr(accept), folder)])
+
+
+def record(names: list[str], now: Json) -> None:
+    for name in names:
+        state.save(name, now, _KEPT)
+
+
+def changed_since(name: str, root: str, current: Callable[[], Json]) -> list[str] | None:
+    """The files that have changed since that pass, or None if there is none to go by."""
+    then = state.load(name, dict)
+    if not fingerprint.is_whole(then) or then["root"] != root:
+        return None
+    try:
+        return fingerprint.differences(then, current())
+    except GitError:
+        return None

@@ -1,0 +1,93 @@
+"""A turn: from the user's prompt until a Stop is let through."""
+
+from __future__ import annotations
+
+from hookc_runtime.base import state, system
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from hookc_runtime.base.jsonio import Json
+    from hookc_runtime.model.answer import Answer
+    from hookc_runtime.model.call import Call
+
+CALLS = "calls"  # a file for each conversation, written at each of its tool calls
+_KEPT_MARKS = 300
+
+
+class Turn:
+    """Each scope keeps its own, since their hooks run side by side."""
+
+    def __init__(self, call: Call, scope: str) -> None:
+        self.call = call
+        self._start = f"{state.session(call.session)}/{scope}-"
+
+    def begin(self, fingerprint: Callable[[], Json] | None) -> None:
+        """A prompt in the middle of a turn, after an interruption, begins nothing."""
+        if not state.claim(self._start + "open"):
+            return
+        state.forget(self._start + "blocks")
+        if fingerprint:
+            state.forget(self._start + "start")
+            state.trim(state.path_of(CALLS), _KEPT_MARKS)
+            said = self.call.agent.transcript_size(self.call)
+            state.save(self._start + "start", {**fingerprint(), "transcript": said})
+
+    def note_call(self) -> None:
+        state.write(self._mark(), b"\n")
+
+    def _mark(self) -> str:
+        """The launcher writes this file too, for ids that are safe as names."""
+        name = self.call.session
+        is_safe = name.replace("-", "").replace("_", "").isalnum() and name.isascii()
+        return f"{CALLS}/{name if is_safe and len(name) < 100 else system.short_hash(name)}"
+
+    def _made_no_call(self, start: Json) -> bool:
+        """A missing mark may also mean that a hook did not run, so it takes a second witness:
+        other conversations' marks, which account for the changes, or this one's transcript."""
+        began = state.age(state.path_of(self._start + "open"))
+        names = [f"{CALLS}/{name}" for name in system.names_in(state.path_of(CALLS))]
+        marks = [name for name in names if state.age(state.path_of(name)) >= began]
+        if not began or "transcript" not in start or self._mark() in marks or self.call.tool:
+            return False
+        return bool(marks) or self.call.agent.has_no_call(self.call, start["transcript"])
+
+    def changed_files(self, current: Callable[[], Json]) -> list[str]:
+        from hookc_runtime.repo import fingerprint
+        from hookc_runtime.repo.git import GitError
+
+        start = state.load(self._start + "start", dict)
+        start = start if fingerprint.is_whole(start) else None
+        if start and self._made_no_call(start):
+            return []
+        now = current()
+        if start and start["root"] != now["root"]:
+            start = {**start, "differs": {}}  # it moved to a worktree, which began clean
+        try:
+            if start:
+                return fingerprint.differences(start, now)
+        except GitError:
+            pass  # the commit that the turn began on has gone
+        return sorted(now["differs"])
+
+    def bound_blocks(self, answer: Answer) -> None:
+        """Lets the agent stop once it was held back `attempts` times in this turn."""
+        call = self.call
+        holding = [remark for remark in answer.remarks if remark.kind in ("deny", "context")]
+        if holding:
+            who = system.short_hash(repr([call.event, call.subagent, call.task]))
+            name = f"{self._start}blocks-{who}"
+            count = state.load(name, int) or 0
+            spent = [remark for remark in holding if count >= remark.attempts]
+            why = f"Stopping after {count} attempts, though this still stands:"
+            if len(spent) < len(holding) and not state.save(name, count + 1):
+                spent = [] if call.is_first_stop else holding  # with nowhere to count, one block
+                why = (
+                    "Attempts cannot be counted (the state folder is not writable). Still standing:"
+                )
+            for remark in spent:
+                remark.kind, remark.text = "warn", f"{why} {remark.text}"
+            holding = [remark for remark in holding if remark not in spent]
+        if call.event == "Stop" and not holding:
+            state.forget(self._start + "open")

@@ -1,0 +1,1 @@
+"""The project and its git repository: worktrees, branches, fingerprints, snapshots."""

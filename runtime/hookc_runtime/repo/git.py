@@ -1,0 +1,46 @@
+"""Running git."""
+
+from __future__ import annotations
+
+import os
+import subprocess
+
+from hookc_runtime.base.process import environment
+
+GIT_SECONDS = 120
+
+
+class GitError(Exception):
+    pass
+
+
+# These would point git at another repository or index, or change what a path means.
+_NOT_FOR_GIT = (
+    "GIT_DIR GIT_WORK_TREE GIT_INDEX_FILE GIT_COMMON_DIR GIT_OBJECT_DIRECTORY GIT_NAMESPACE "
+    "GIT_ALTERNATE_OBJECT_DIRECTORIES GIT_CEILING_DIRECTORIES GIT_PREFIX GIT_LITERAL_PATHSPECS "
+    "GIT_GLOB_PATHSPECS GIT_NOGLOB_PATHSPECS GIT_ICASE_PATHSPECS"
+).split()
+
+
+def git_environment() -> dict[str, str]:
+    return {name: value for name, value in environment().items() if name not in _NOT_FOR_GIT}
+
+
+def git(
+    folder: str, *arguments: str, text: str = "", variables: dict[str, str] | None = None
+) -> str:
+    """Always on the repository that holds the folder."""
+    try:
+        done = subprocess.run(
+            ["git", "--no-optional-locks", *arguments],
+            cwd=folder,
+            env={**git_environment(), **(variables or {})},
+            input=os.fsencode(text),
+            capture_output=True,
+            timeout=GIT_SECONDS,
+        )
+    except (OSError, subprocess.TimeoutExpired) as error:
+        raise GitError(f"git {arguments[0]}: {error}") from None
+    if done.returncode:
+        raise GitError(f"git {arguments[0]}: {done.stderr.decode(errors='replace').strip()}")
+    return os.fsdecode(done.stdout)

@@ -1,0 +1,150 @@
+"""The files that a simple command reads, writes and lists."""
+
+from __future__ import annotations
+
+from hookc_runtime.base import paths, system
+from hookc_runtime.base.regex import regex
+from hookc_runtime.shell.line import Command, File, Form, Word
+from hookc_runtime.shell.programs.arguments import Arguments, readings_of
+
+_WRITES = frozenset(("touches", "writes"))
+USES = {
+    "look": frozenset(("touches",)),
+    "read": frozenset(("touches", "reads")),
+    "write": _WRITES,
+    "edit": _WRITES | {"reads"},
+    "overwrite": _WRITES | {"tree"},  # a folder, with all that is in it
+    "delete": _WRITES,
+    "move": _WRITES | {"tree", "reads"},
+    "wipe": _WRITES | {"tree", "wipes"},
+    "empty": frozenset(("touches", "wipes")),  # the folder of `rm -r folder/*`
+}
+_READ_ROLES = ("scriptfile", "program")
+_NOT_FILES = r"/dev/(?:null|stdin|stdout|stderr|tty|zero|u?random|fd/\d+)$"
+_PLAIN = r"(?:[-+%]|\w+://)"
+
+# Programs whose files depend on more than position. special_files.py reads them.
+SPECIAL = {
+    "copy": "cp|gcp|install|ln|scp|rsync|mv|gmv|git mv|aws s3 cp|aws s3 mv|aws s3 sync|gsutil cp|"
+    "gcloud storage cp|rclone copy|rclone copyto|docker cp|podman cp|kubectl cp",
+    "remove": "rm|grm|git rm|rimraf|trash|trash-put",
+    "permissions": "chmod|chown|chgrp|chattr",
+    "in_place": "sed|gsed|perl|ruby|yq|awk|gawk",
+    "compress": "gzip|gunzip|bzip2|bunzip2|xz|unxz|zstd",
+    "tar": "tar|gtar|bsdtar",
+    "find": "find|gfind",
+    "dd": "dd",
+    "download": "curl|wget",
+    "git_read": "git show|git cat-file|git diff|git blame|git annotate|git hash-object|git log|"
+    "git diff-tree|git diff-files|git diff-index|git range-diff",
+    "git_restore": "git checkout|git restore",
+}
+_SPECIAL_BY_KEY = {key: kind for kind, keys in SPECIAL.items() for key in keys.split("|")}
+
+
+def files_of(command: Command) -> list[File]:
+    if command.files is None:
+        found = [File(path, USES["look"]) for path in {command.cwd, paths.resolved(command.cwd)}]
+        for role, word in command.redirects:
+            found += files_named(role, word, "/")
+        for form in command.forms:
+            roles = [role for one in readings_of(form) for role in _roles(form, one, command)]
+            for role, word in dict.fromkeys(roles):
+                found += files_named(role, word, form.cwd)
+        command.files = found
+    return command.files
+
+
+def _roles(form: Form, arguments: Arguments, command: Command) -> list[tuple[str, Word]]:
+    roles = []
+    for role, word in arguments.roles:
+        if role in USES:
+            roles.append((role, word))
+        elif role in _READ_ROLES and not arguments.has("-c"):
+            roles.append(("read", word))
+        elif role == "filter" and word.text[:1] != "!":
+            name = word.text.replace("**/", "")
+            roles.append(("read", Word(name, word.known, name if paths.has_wildcard(name) else "")))
+        elif role == "mount" and word.text[:1] in ("/", "."):
+            roles.append(("look", word.piece(word.text.partition(":")[0])))
+        elif role == "upload":
+            # kubectl's --from-file takes [key=]path; the others mark a path with @ or <.
+            mark = r"(?:[\w.-]+=)?" if form.program in ("kubectl", "oc") else r"[\w.\[\]-]*:?=?[@<]"
+            found = regex(mark + r'"?([^;"]+)').match(word.text)
+            names = [found[1], *found[1].split(",")] if found else []
+            names += regex(r';headers=[@<]"?([^;"]+)').findall(word.text)
+            roles += [("read", word.piece(name)) for name in dict.fromkeys(names)]
+        elif not role and not arguments.row.roles and not regex(_PLAIN).match(word.text):
+            roles += [("look", word)] if _may_be_path(form, word) else []
+    sources = [word.text for word in arguments.with_role("source")]
+    if "program" in arguments.row.roles and command.input:
+        sources.append(command.input)
+    kind = _SPECIAL_BY_KEY.get(arguments.key)
+    if kind or sources:
+        from hookc_runtime.shell.programs import special_files
+
+        roles += [role for source in sources for role in special_files.in_source(source)]
+        if kind:
+            roles = special_files.READERS[kind](form, arguments, roles)
+    return roles
+
+
+def _may_be_path(form: Form, word: Word) -> bool:
+    """For programs with no row: an operand is looked at if it reads like a path."""
+    if form.program in ("echo", "printf", "tr", "basename", "dirname", "expr"):
+        return bool(word.pattern)
+    return "/" in word.text or word.text[:1] == "." or form.program in ("test", "[")
+
+
+def files_named(role: str, word: Word, cwd: str) -> list[File]:
+    if word.stands_for:
+        # What find lists is all that lies beneath, so deleting it is deleting the tree.
+        role = {"delete": "wipe", "write": "overwrite"}.get(role, role)
+        return [file for meant in word.stands_for for file in files_named(role, meant, cwd)]
+    if word.text in ("", "-") or word.text[:2] in ("<(", ">("):
+        return []
+    given = [paths.join(cwd, word.text)]
+    found: list[File] = []
+    if word.pattern:
+        folder, _, last = given[0].rstrip("/").rpartition("/")
+        if (
+            role in ("wipe", "delete")
+            and last in ("*", "**")
+            and word.pattern.rstrip("/")[-1] == "*"
+        ):
+            found += files_at(folder + "/", "empty")
+        given = paths.expand_wildcards(cwd, word.pattern) or given
+    for path in given:
+        found += files_at(path, role)
+    return found
+
+
+def files_at(path: str, role: str) -> list[File]:
+    """The file as given and, if that differs, as the system resolves it."""
+    given = paths.normal(path)
+    if given[:5] == "/dev/" and regex(_NOT_FILES).match(given):
+        return []
+    if role in ("delete", "wipe", "move") and path[-1] != "/" and system.link_target(path):
+        # Removing a link leaves its target alone.
+        real = paths.join(paths.resolved(paths.parent(path)), paths.name(path))
+    else:
+        real = paths.resolved(path)
+    spellings = [given, real]
+    if "\\" in path:
+        forward = path.replace("\\", "/")
+        spellings += [paths.normal(forward), paths.resolved(forward)]
+    return [File(spelling, USES[role], given) for spelling in dict.fromkeys(spellings)]
+
+
+def files_matching(role: str, folder: str, pattern: str) -> list[File]:
+    """For a search tool's file pattern: the place that it names, and what it matches there."""
+    from hookc_runtime.shell.syntax.braces import spellings_of
+
+    found = []
+    for spelling in spellings_of(pattern):
+        text = spelling.replace("**/", "")
+        found += files_at(paths.join(folder, text), "look")
+        found += files_named(
+            role, Word(text, True, text if paths.has_wildcard(text) else ""), folder
+        )
+    return found

@@ -1,0 +1,1 @@
+"""A line's grammar: from text to a tree."""

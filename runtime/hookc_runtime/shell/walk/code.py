@@ -1,0 +1,170 @@
+"""Code that a command runs: `sh -c`, `eval`, text fed to a shell, a file that the line wrote."""
+
+from __future__ import annotations
+
+from hookc_runtime.base import paths, system
+from hookc_runtime.base.regex import regex
+from hookc_runtime.shell.line import Command, Word
+from hookc_runtime.shell.programs.arguments import Arguments, arguments_of
+from hookc_runtime.shell.programs.output import printed_by
+from hookc_runtime.shell.programs.table import SHELLS
+from hookc_runtime.shell.programs.wrappers import is_assignment
+from hookc_runtime.shell.walk.progress import Streams
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from hookc_runtime.shell.walk.progress import Walk
+    from hookc_runtime.shell.walk.variables import Variables
+
+_SAME_SHELL = ("eval", "source", ".")
+_STANDARD_INPUT = ("-", "/dev/stdin", "/dev/fd/0", "/proc/self/fd/0")
+# In Python, Node, Ruby, Perl and PHP: a literal string handed to the shell.
+_SHELL_CALL = (
+    r"""\b(?:system|popen|execSync|exec|shell_exec|getoutput|subprocess\.\w+)\s*\(?\s*"""
+    r"""(?:"([^"\\]{1,2000})"|'([^'\\]{1,2000})')"""
+)
+_LIST_CALL = r"""\bsubprocess\.\w+\(\s*\[((?: *(?:"[^"\\]*"|'[^'\\]*') *,?){1,50})\]"""
+
+
+def follow_code(walker: Walk, command: Command, variables: Variables, streams: Streams) -> None:
+    form = command.forms[-1]
+    arguments = arguments_of(form)
+    if arguments.runs_nothing:
+        return
+    is_shell = form.program in (*SHELLS.split("|"), "source", ".")
+    inner = variables if form.program in _SAME_SHELL else _child_of(variables, command)
+
+    def run(
+        text: str | None, known: bool, feeders: list[Command], given: Streams = streams
+    ) -> None:
+        command.code_feeders = command.code_feeders + feeders
+        command.opaque = command.opaque or not known or text is None
+        if text is not None:
+            walker.code(text, inner, given)
+
+    for earlier in command.forms:
+        if earlier.words and not earlier.words[0].known and not is_assignment(earlier.words[0]):
+            command.code_feeders = command.code_feeders + earlier.words[0].feeders
+    rest = arguments.rest
+    while is_shell and rest and rest[0].text[:1] == "+":  # as in `bash +o history -c ...`
+        arguments = Arguments([form.words[0], *rest[1 + (rest[0].text[-1] in "oO") :]])
+        rest = arguments.rest
+    given = arguments.with_role("code")
+    if is_shell and (arguments.has("-c") or arguments_of(form).has("-c")):
+        given = rest[:1]
+        inner.set_arguments(rest[2:])
+        inner.set("0", rest[1:2] or [None])
+        command.opaque = command.opaque or not rest
+        command.code_feeders += [] if rest else streams.feeders  # xargs supplies the code
+        if any(earlier.program == "xargs" for earlier in command.forms) and len(rest) < 3:
+            inner.set_arguments(None)
+    elif arguments.with_role("line"):
+        given = [Word(" ".join(word.text for word in rest), all(word.known for word in rest))]
+        given[0].feeders = [feeder for word in rest for feeder in word.feeders]
+    elif form.program in ("awk", "gawk"):
+        for word in arguments.with_role("script"):
+            _run_shell_calls(walker, word.text, inner, streams)
+    elif arguments.with_role("source"):
+        for word in arguments.with_role("source"):
+            _run_shell_calls(walker, word.text, inner, streams)
+            command.code_feeders += word.feeders if word.text[:1] in ("$", "`") else []
+    elif "program" in arguments.row.roles or _starts_a_shell(command):
+        from_input = (
+            not rest or rest[0].text in _STANDARD_INPUT or (is_shell and arguments.has("-s"))
+        )
+        speaks_shell = is_shell or _starts_a_shell(command)
+        if is_shell and arguments.has("-n"):
+            return
+        if from_input:
+            text, feeders = streams.text, streams.feeders
+            source = [word for role, word in streams.redirects if role == "read"][-1:]
+        else:
+            text, feeders, source = None, rest[0].feeders, rest[:1]
+            if rest[0].text[:2] != "<(":
+                feeders = []
+            elif len(feeders) == 1:
+                text = printed_by(feeders[0], walker.project)
+        if source and text is None and not feeders:
+            text, feeders = _written_earlier(walker, form.cwd, source[0])
+        if speaks_shell and (text is not None or feeders):
+            known = text is not None and not (
+                from_input and walker.line.uncertainty and "$" in text
+            )
+            run(text, known, feeders, streams.with_input([], None) if from_input else streams)
+        elif text is not None:
+            _run_shell_calls(walker, text, inner, streams.with_input([], None))
+        elif feeders:
+            run(None, False, feeders)
+    elif not given:
+        by_path = [earlier.words[0] for earlier in command.forms if "/" in earlier.program]
+        text, feeders = _written_earlier(walker, form.cwd, by_path[-1]) if by_path else (None, [])
+        if feeders and (text is None or not regex(r"#!(?!.*sh\b)").match(text)):
+            run(text, True, feeders)
+    for word in given:
+        run(word.text, word.known, word.feeders)
+    if form.program in _SAME_SHELL and (command.opaque or form.program != "eval"):
+        variables.make_unsure()
+
+
+def git_message(walker: Walk, command: Command) -> str | None:
+    """As git puts it together: each -m is a paragraph, and -F names a file or the input."""
+    form = command.forms[-1]
+    arguments = arguments_of(form)
+    file = arguments.value_of("-F", "--file")
+    if file is None:
+        texts = [word.text for name, word in arguments.values if name in ("-m", "--message")]
+        return "\n\n".join(texts) if texts else None
+    if file.text in _STANDARD_INPUT:
+        redirected = [word for role, word in command.redirects if role == "read"]
+        if command.input is not None or not redirected:
+            return command.input
+        file = redirected[-1]
+    text, writers = _written_earlier(walker, form.cwd, file)
+    path = paths.absolute(form.cwd, file.text)
+    return text if writers or not 0 < system.size_of(path) < 2**20 else system.read_text(path)
+
+
+def _starts_a_shell(command: Command) -> bool:
+    form = command.forms[-1]
+    if form.program == "sudo":
+        return arguments_of(form).has("-s", "-i")
+    return form.program in ("su", "at", "batch") and not arguments_of(form).with_role("code")
+
+
+def _child_of(variables: Variables, command: Command) -> Variables:
+    """A new shell gets the command's own assignments, and may or may not get the others."""
+    child = variables.copy()
+    child.make_unsure()
+    child.set_arguments(None)
+    child.values["."] = (command.cwd,)
+    for form in command.forms:
+        if form.words and is_assignment(form.words[0]):
+            name, _, value = form.words[0].text.partition("=")
+            child.set(name, [value if form.words[0].known else None])
+    return child
+
+
+def _run_shell_calls(walker: Walk, source: str, variables: Variables, streams: Streams) -> None:
+    for found in regex(_SHELL_CALL).finditer(source):
+        if found[0].startswith("exec") and "child_process" not in source:
+            continue  # Python's exec takes Python
+        walker.code(found[1] or found[2], variables, streams)
+    for found in regex(_LIST_CALL).finditer(source):
+        walker.code(
+            regex(r"""(["'])\s*,""").sub(lambda end: end[1] + " ", found[1]), variables, streams
+        )
+
+
+def _written_earlier(walker: Walk, cwd: str, word: Word) -> tuple[str | None, list[Command]]:
+    """The text and the writer of a file that an earlier command of this line wrote."""
+    earlier = walker.line.commands[walker.written_to : -1]
+    if earlier:
+        from hookc_runtime.shell.programs.files import files_of
+
+        walker.written_to += len(earlier)
+        for command in earlier:
+            if command.forms[-1].program not in ("chmod", "chown", "touch"):
+                written = [file.path for file in files_of(command) if "writes" in file.uses]
+                walker.written.update(dict.fromkeys(written, command))
+    writer = walker.written.get(paths.absolute(cwd, word.text))
+    return (printed_by(writer, walker.project), [writer]) if writer else (None, [])

@@ -1,0 +1,286 @@
+"""Walks a line's syntax tree as the shell would, following what can be known ahead."""
+
+from __future__ import annotations
+
+from hookc_runtime.base import paths
+from hookc_runtime.base.regex import regex
+from hookc_runtime.shell.line import Command, Form, Line, Word
+from hookc_runtime.shell.programs.wrappers import forms_of
+from hookc_runtime.shell.syntax.bash import parse
+from hookc_runtime.shell.syntax.tree import MAX_DEPTH, Node, Part, RawWord
+from hookc_runtime.shell.walk import effects
+from hookc_runtime.shell.walk.expansion import Expander
+from hookc_runtime.shell.walk.progress import Streams, Walk
+from hookc_runtime.shell.walk.variables import FOLDER, Variables
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from hookc_runtime.shell.walk.expansion import Substitution, Value
+
+MAX_LENGTH = 1_000_000
+MAX_COMMANDS = 20_000
+
+
+def read_line(text: str, cwd: str, home: str, project: str) -> Line:
+    """Raises TooLarge past a limit. Never raises for bad syntax."""
+    if len(text) > MAX_LENGTH:
+        raise paths.TooLarge(f"the line is longer than {MAX_LENGTH:,} characters")
+    walker = Walker(project)
+    given = {FOLDER: cwd, "HOME": home, "IFS": " \t\n", "CLAUDE_PROJECT_DIR": project}
+    variables = Variables({name: (value,) for name, value in given.items()})
+    line = walker.line
+    line.must_succeed = walker.code(text, variables, Streams(), in_place=True)
+    if line.error or walker.may_end_early:
+        line.must_succeed = []
+    if walker.entered_missing_folder and walker.goes_on_after_failure:
+        line.uncertainty = "a cd may fail"
+    if "\0" in text or "\r" in text:
+        line.uncertainty = "it holds a control character"
+    folders = variables.get(FOLDER)
+    line.final_cwd = folders[-1] if isinstance(folders[-1], str) else None
+    return line
+
+
+def read_ended_line(text: str, cwd: str, home: str, project: str) -> Line:
+    """As `read_line`, where `cwd` is the folder that the line ended in."""
+    line = read_line(text, cwd, home, project)
+    if line.final_cwd is None or line.final_cwd == cwd:
+        return line
+    # From here it would move as it did before, so that move can be undone.
+    shared = next(up for up in paths.ancestors(cwd) if paths.within(line.final_cwd, up) is not None)
+    down, ups = paths.within(line.final_cwd, shared), paths.ancestors(cwd).index(shared)
+    if down and not cwd.endswith("/" + down):
+        return line
+    start = cwd.removesuffix("/" + down if down else "") + "/_" * ups  # their names are lost
+    return read_line(text, start or "/", home, project)
+
+
+class Walker(Walk):
+    def code(
+        self, text: str, variables: Variables, streams: Streams, in_place: bool = False
+    ) -> list[Command]:
+        self.spend(len(text))
+        tree, error = parse(text, self.depth, in_place)
+        first = len(self.line.commands)
+        self.handing_on += not in_place
+        must_succeed = self.visit(tree, variables, streams)
+        self.handing_on -= not in_place
+        if error:
+            self.line.error, self.line.uncertainty = error, f"it does not parse: {error}"
+            if len(self.line.commands) == first:
+                self.record(Command([Form([Word(text, known=False)], self.project)]))
+            for command in self.line.commands[first:]:
+                command.opaque = True
+        return must_succeed
+
+    def visit(self, node: Node, variables: Variables, streams: Streams) -> list[Command]:
+        self.spend(20)
+        if node.kind == "simple":
+            return self._simple(node, variables, streams)
+        nests = node.kind == "list"
+        self.depth += nests
+        if self.depth > MAX_DEPTH:
+            raise paths.TooLarge(f"the line is nested more than {MAX_DEPTH} deep")
+        if node.redirects:
+            expanders = self.expanders([r.target for r in node.redirects], variables, streams)
+            streams = self._redirected(node, expanders, streams)
+        if node.kind not in ("list", "chain", "pipe", "group", "subshell"):
+            self.goes_on_after_failure = True
+        if node.kind == "list":
+            must_succeed = self.sequence(node, variables, streams)
+        elif node.kind in _VISITS:
+            must_succeed = _VISITS[node.kind](self, node, variables, streams)
+        else:
+            from hookc_runtime.shell.walk.control import VISITS
+
+            must_succeed = VISITS[node.kind](self, node, variables, streams)
+        self.depth -= nests
+        return must_succeed
+
+    def _chain(self, node: Node, variables: Variables, streams: Streams) -> list[Command]:
+        before = variables.copy()
+        must_succeed = self.visit(node.children[0], variables, streams)
+        running = variables.copy()  # `variables` collects every point where the chain may stop
+        for operator, child in zip(node.operators, node.children[1:]):
+            if operator == "||":
+                self.goes_on_after_failure = True
+                running = variables.copy()
+                running.merge(before)
+            latest = self.visit(child, running, streams)
+            variables.merge(running)
+            if operator == "||":
+                running, must_succeed = variables.copy(), []
+            else:
+                must_succeed += latest
+                must_succeed = must_succeed if latest else []
+        # Last in the list is the folder where it ends if every step succeeds.
+        ends = running.get(FOLDER)
+        variables.values[FOLDER] = (*[f for f in variables.get(FOLDER) if f not in ends], *ends)
+        return must_succeed
+
+    def _pipe(self, node: Node, variables: Variables, streams: Streams) -> list[Command]:
+        streams = streams.with_input(streams.feeders, streams.text)
+        streams.forked = True
+        must_succeed: list[Command] = []
+        for stage in node.children:
+            first = len(self.line.commands)
+            must_succeed = self.visit(stage, variables.copy(), streams)
+            ran = self.line.commands[first:]
+            if stage is not node.children[-1]:
+                streams = streams.with_input(ran, self._output(stage, ran, must_succeed))
+        return must_succeed
+
+    def _output(self, node: Node, ran: list[Command], must_succeed: list[Command]) -> str | None:
+        while node.kind in ("list", "group", "subshell") and len(node.children) == 1:
+            node = node.children[0]
+        if node.kind != "simple" or len(must_succeed) != 1 or not ran:
+            return None
+        if any(role == "write" for role, _ in must_succeed[0].redirects):
+            return None
+        from hookc_runtime.shell.programs.output import printed_by
+
+        return printed_by(must_succeed[0], self.project)
+
+    def expanders(
+        self, words: list[RawWord], variables: Variables, streams: Streams
+    ) -> list[Expander]:
+        """Walks the substitutions in the words. One expander for each choice of values."""
+        names = [FOLDER]
+        ran: dict[int, Substitution] = {}
+        for word in words:
+            self._substitute(word.parts, variables, streams, names, ran)
+
+        def expander(choice: dict[str, Value]) -> Expander:
+            def value_of(name: str) -> Value:
+                values = variables.get(name)
+                return choice.get(name, values[0] if len(values) == 1 else None)
+
+            return Expander(value_of, ran)
+
+        return [expander(choice) for choice in variables.choices(names)]
+
+    def _substitute(
+        self,
+        parts: list[Part],
+        variables: Variables,
+        streams: Streams,
+        names: list[str],
+        ran: dict[int, Substitution],
+    ) -> None:
+        for part in parts:
+            if part.kind == "text":
+                if part.text[:1] == "~":
+                    names.append("HOME")
+                continue
+            self._substitute(part.inner, variables, streams, names, ran)
+            if part.kind == "var":
+                names.append("@" if part.text == "*" else part.text)
+                if part.operator in ("=", ":="):
+                    variables.make_unsure([part.text])
+            elif part.kind == "math":
+                variables.make_unsure(regex(r"[A-Za-z_]\w*").findall(part.text)[:50])
+            elif part.body is not None:
+                first = len(self.line.commands)
+                inherited = Streams(streams.feeders, streams.text)
+                must_succeed = self.visit(part.body, variables.copy(), inherited)
+                commands = self.line.commands[first:]
+                output = self._output(part.body, commands, must_succeed)
+                if output is not None and commands[0].text == "cat" and len(commands) == 1:
+                    commands[0].only_text = True
+                else:
+                    self.line.uncertainty = self.line.uncertainty or "it uses a command's output"
+                ran[id(part)] = (output and output.rstrip("\n"), commands)
+
+    def _redirected(self, node: Node, expanders: list[Expander], streams: Streams) -> Streams:
+        redirects = list(streams.redirects)
+        self.spend(len(redirects))
+        feeders, text = streams.feeders, streams.text
+        for redirect in node.redirects:
+            operator, raw = redirect.operator, redirect.target
+            for expander in expanders:
+                inline = operator[:2] == "<<"
+                for word in [expander.whole(raw.parts)] if inline else expander.words(raw):
+                    self.spend(len(word.text))
+                    if not word.known:
+                        self.line.uncertainty = "a word in it is not known ahead"
+                    if operator[-1] == "&" and regex(r"[0-9]*-?$").match(word.text):
+                        continue
+                    if operator[0] == "<" and redirect.descriptor in ("", "0"):
+                        feeders, text = word.feeders, None
+                        if inline:
+                            text = word.text + "\n" * (operator == "<<<")
+                    if not inline and word.text != "/dev/null":
+                        target = _anchored(word, self.folder_of(expander.value_of(FOLDER)))
+                        redirects += [("read", target)] if operator[0] == "<" else []
+                        redirects += [("write", target)] if ">" in operator else []
+        streams = streams.with_input(feeders, text)
+        streams.redirects = redirects
+        return streams
+
+    def _simple(self, node: Node, variables: Variables, streams: Streams) -> list[Command]:
+        span = (node.start, node.end) if node.start >= 0 else self.span()
+        self.holders.append(span)
+        raws = [*node.assignments, *node.words, *[r.target for r in node.redirects]]
+        expanders = self.expanders(raws, variables, streams)
+        outcomes, commands = [], []
+        for expander in expanders:
+            outcome = variables.copy() if len(expanders) > 1 else variables
+            own = self._redirected(node, [expander], streams) if node.redirects else streams
+            words = [expander.whole(raw.parts) for raw in node.assignments]
+            cwd = self.folder_of(expander.value_of(FOLDER))
+            for raw in node.words:
+                declares = (
+                    words and words[0].text in effects.DECLARING and raw.parts[0].kind == "text"
+                )
+                assigns = declares and "=" in raw.parts[0].text
+                words += [expander.whole(raw.parts)] if assigns else expander.words(raw)
+            commands.append(self.run(words, outcome, own, cwd))
+            if not node.words:
+                effects.assign_all(node.assignments, expander, outcome)
+            outcomes.append(outcome)
+        if len(outcomes) > 1:
+            variables.values = outcomes[0].values
+            for outcome in outcomes[1:]:
+                variables.merge(outcome, is_branch=False)
+        self.holders.pop()
+        return commands if len(commands) == 1 else []
+
+    def span(self) -> tuple[int, int]:
+        return self.holders[-1] if self.holders else (-1, -1)
+
+    def run(self, words: list[Word], variables: Variables, streams: Streams, cwd: str) -> Command:
+        """Records one simple command, and follows what it does to the rest of the line."""
+        piped = []
+        if any("xargs" in word.text or word.text == "parallel" for word in words):
+            from hookc_runtime.shell.programs.output import words_from
+
+            piped = words_from(streams.feeders, streams.text)
+        forms, opaque = forms_of(words, cwd, piped)
+        self.spend(sum(len(form.text) for form in forms))
+        command = Command(forms)
+        command.opaque = opaque
+        command.redirects, command.input = streams.redirects, streams.text
+        substituted = [feeder for word in words for feeder in word.feeders]
+        command.feeders = streams.feeders + substituted if substituted else streams.feeders
+        if not all(word.known for word in words):
+            self.line.uncertainty = "a word in it is not known ahead"
+        self.record(command)
+        effects.follow(self, command, variables, streams)
+        return command
+
+    def record(self, command: Command) -> None:
+        if len(self.line.commands) >= MAX_COMMANDS:
+            raise paths.TooLarge(f"the line has more than {MAX_COMMANDS:,} commands")
+        command.span, command.handed_on = self.span(), self.handing_on > 0
+        self.line.commands.append(command)
+
+
+def _anchored(word: Word, cwd: str) -> Word:
+    """A redirection's target, fixed to the folder where the shell opens it."""
+    if word.text[:2] in ("<(", ">("):
+        return word
+    pattern = word.pattern and paths.join(paths.escape_wildcards(cwd), word.pattern)
+    return Word(paths.join(cwd, word.text), word.known, pattern)
+
+
+_VISITS = {"chain": Walker._chain, "pipe": Walker._pipe}
