@@ -46,6 +46,8 @@ def lint(session: nox.Session) -> None:
         _missing(session, "shellcheck")
     with tempfile.TemporaryDirectory() as scratch:
         shutil.copy("hooks.yaml.example", f"{scratch}/hooks.yaml")
+        with open(f"{scratch}/hooks.yaml", "a") as file:
+            file.write("agents: [claude, codex, gemini, copilot, cursor]\n")
         for verb in (["add", "--all", "notify", "plan-review"], ["apply"]):
             session.run(
                 "hookc", "-C", scratch, *verb, env={"HOOKC_STATE_DIR": scratch}, silent=True
@@ -89,7 +91,7 @@ def compiler(session: nox.Session) -> None:
 
 @nox.session
 def client(session: nox.Session) -> None:
-    """The pinned Claude Code client, against a scripted model on loopback."""
+    """The agents' pinned clients, against a scripted model on loopback."""
     if not shutil.which("npm"):
         _missing(session, "npm")
     with session.chdir("tests/client"):

@@ -36,7 +36,7 @@ class _Verbs(click.Group):
 @click.version_option(__version__, prog_name="hookc", message="%(prog)s %(version)s")
 @folder_option
 def hookc() -> None:
-    """Hooks as code for Claude Code: write hooks.yaml, then `hookc plan` and `hookc apply`."""
+    """Hooks as code for coding agents: write hooks.yaml, then `hookc plan` and `hookc apply`."""
 
 
 def main() -> None:

@@ -9,11 +9,17 @@ from hookc.failure import Failure, read_text
 
 MAX_DEPTH = 100
 _BLANK = re.compile(r"[ \t\r\n]*")
+_TEXT_OR_COMMENT = re.compile(r'(?s)("[^"\\]*(?:\\.[^"\\]*)*"?)|//[^\r\n]*|/\*.*?(?:\*/|\Z)')
 _DECODER = json.JSONDecoder()
 
 
 def _refuse_constant(name: str) -> None:
     raise ValueError(f"{name} is not JSON")
+
+
+def without_comments(text: str) -> str:
+    """Blanks take their place, so that every position stays."""
+    return _TEXT_OR_COMMENT.sub(lambda found: found[1] or re.sub(r"\S", " ", found[0]), text)
 
 
 def parse_json(text: str, shown: str) -> Any:
@@ -23,7 +29,7 @@ def parse_json(text: str, shown: str) -> Any:
     except json.JSONDecodeError as error:
         rest, hint = text[error.pos :], ""
         if rest.startswith(("//", "/*")):
-            hint = ". JSON has no comments, and Claude Code runs no hook from a file with one"
+            hint = ". JSON has no comments, and the agent runs no hook from a file with one"
         elif rest.startswith("<<<<<<<"):
             hint = ". Resolve the merge conflict first"
         raise Failure(
@@ -34,9 +40,10 @@ def parse_json(text: str, shown: str) -> Any:
         raise Failure(f"{shown}:1:1: not valid JSON: {cause} [bad-json]") from None
 
 
-def read_json(path: Path, shown: str) -> Any:
+def read_json(path: Path, shown: str, comments: bool = False) -> Any:
     """A missing file reads as an empty object."""
-    return parse_json(read_text(path, shown), shown) if path.exists() else {}
+    text = read_text(path, shown) if path.exists() else ""
+    return parse_json(without_comments(text) if comments else text, shown)
 
 
 def read_object(path: Path) -> dict[str, Any]:
@@ -68,8 +75,18 @@ class Value:
         """Of duplicate keys the last one counts, as in the client."""
         return next((item for item in reversed(self.items) if item.key == key), None)
 
+    def remove(self, item: "Value") -> None:
+        """A comment before it stays."""
+        at = self.items.index(item)
+        del self.items[at]
+        kept = item.blank_before if item.blank_before.strip() else ""
+        if at < len(self.items):
+            self.items[at].blank_before = kept + self.items[at].blank_before
+        else:
+            self.closing_blank = kept + self.closing_blank
+
     def data(self) -> Any:
-        return json.loads(self.text())
+        return json.loads(without_comments(self.text()))
 
     def text(self) -> str:
         if not (self.is_object or self.is_array):
@@ -82,24 +99,32 @@ class Value:
 
 
 class Document:
-    def __init__(self, text: str, shown: str) -> None:
-        parse_json(text, shown)
-        self._shown = shown
-        body = text.removeprefix("\ufeff")
-        self._start = text[: len(text) - len(body.lstrip())] if body.strip() else ""
-        self._newline = "\r\n" if "\r\n" in text else "\n"
-        source = body.strip() or "{}"
-        self._end = body[len(body.rstrip()) :] if body.strip() else self._newline
-        self.root = self._read(source, 0, 0)[0]
+    def __init__(self, text: str, shown: str, comments: bool = False) -> None:
+        bare = without_comments(text) if comments else text
+        parse_json(bare, shown)
+        self._shown, self._newline = shown, "\r\n" if "\r\n" in text else "\n"
+        start = len(bare) - len(bare.removeprefix("\ufeff").lstrip())
+        if bare[start:]:
+            self.root, end = self._read(text, bare, start, 0)
+            self._start, self._end = text[:start], text[end:]
+        else:
+            self.root, self._end = Value("{"), self._newline
+            self._start = text + self._newline if text != bare else ""
         first = self.root.items[0].blank_before if self.root.items else "\n  "
-        self._indent = first.rpartition("\n")[2] if "\n" in first else None
+        self._indent = _indent_of(first) if "\n" in first else None
         spaced = not self.root.items or self.root.items[0].key_text.endswith(" ")
         self._colon = ": " if spaced else ":"
 
     def text(self) -> str:
         return self._start + self.root.text() + self._end
 
-    def _read(self, text: str, at: int, depth: int) -> tuple[Value, int]:
+    def _read(self, text: str, bare: str, at: int, depth: int) -> tuple[Value, int]:
+        """`bare` is the text without its comments, which are kept as blanks are."""
+
+        def blank(at: int) -> str:
+            found = _BLANK.match(bare, at)
+            return text[at : found.end()] if found else ""
+
         if depth > MAX_DEPTH:
             raise Failure(f"{self._shown}: nested more than {MAX_DEPTH} deep [too-deep]")
         if text[at] not in "{[":
@@ -107,7 +132,7 @@ class Document:
             return Value(text[at:end]), end
         value = Value(text[at])
         while True:
-            before = _blank(text, at + 1)
+            before = blank(at + 1)
             start = at = at + 1 + len(before)
             if text[at] in "}]":
                 value.closing_blank = before
@@ -115,12 +140,12 @@ class Document:
             key = None
             if value.is_object:
                 key, at = _DECODER.raw_decode(text, at)
-                at = text.index(":", at) + 1
-                at += len(_blank(text, at))
-            item, end = self._read(text, at, depth + 1)
+                at = bare.index(":", at) + 1
+                at += len(blank(at))
+            item, end = self._read(text, bare, at, depth + 1)
             item.key, item.key_text, item.blank_before = key, text[start:at], before
             value.items.append(item)
-            after = _blank(text, end)
+            after = blank(end)
             at = end + len(after)
             if text[at] != ",":
                 value.closing_blank = after
@@ -132,10 +157,10 @@ class Document:
         if self._indent is None:
             before = " " if parent.items and self._colon == ": " else ""
         elif parent.items and "\n" in parent.items[-1].blank_before:
-            before = self._newline + parent.items[-1].blank_before.rpartition("\n")[2]
+            before = self._newline + _indent_of(parent.items[-1].blank_before)
         else:
             before = self._newline + self._indent * depth
-            if not parent.items:
+            if not parent.items and not parent.closing_blank.strip():
                 parent.closing_blank = self._newline + self._indent * (depth - 1)
         item = self._laid_out(data, before)
         item.key = key
@@ -153,11 +178,12 @@ class Document:
         text = json.dumps(
             data, indent=self._indent, separators=(comma, self._colon), ensure_ascii=False
         )
-        item = self._read(text.replace("\n", self._newline + before.rpartition("\n")[2]), 0, 0)[0]
+        text = text.replace("\n", self._newline + _indent_of(before))
+        item = self._read(text, text, 0, 0)[0]
         item.blank_before = before
         return item
 
 
-def _blank(text: str, at: int) -> str:
-    found = _BLANK.match(text, at)
-    return found[0] if found else ""
+def _indent_of(blank: str) -> str:
+    line = blank.rpartition("\n")[2]
+    return line[: len(line) - len(line.lstrip())]

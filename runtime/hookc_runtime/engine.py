@@ -41,6 +41,7 @@ class _Run:
         self.original = self.facts = facts  # the second follows each rewrite
         self.rules, self.answer, self.dry = rules, answer, dry
         self.name, self.event = facts.call.event, Traits(facts.call.event)
+        self.followed: Json | None = None
         self.seconds: dict[str, float] = {}
 
     def answer_all(self) -> None:
@@ -68,9 +69,9 @@ class _Run:
 
     def _follow_rewrite(self) -> bool:
         updated = self.answer.updated_input
-        is_new = updated is not None and updated != self.facts.call.input
+        is_new = updated is not None and updated not in (self.facts.call.input, self.followed)
         if updated is not None and is_new:
-            self.facts = self.facts.revised(updated)
+            self.facts, self.followed = self.facts.revised(updated), updated
         return is_new
 
     def _hits(self, candidates: list[Json]) -> list[Hit]:
@@ -191,7 +192,7 @@ class _Run:
             return
         from hookc_runtime.records.marks import was_asked
 
-        before = self.original.revised(self.original.call.input, "PreToolUse")
+        before = self.original.revised(None, "PreToolUse")
         with TimeLimit():
             raised = was_asked(self.facts.call) or any(
                 _stage(rule) == STOP and self._hit(rule, before, scope)

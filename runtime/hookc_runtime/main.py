@@ -9,7 +9,6 @@ from hookc_runtime.base import jsonio, paths, state, system
 from hookc_runtime.engine import decide
 from hookc_runtime.matching.facts import Facts
 from hookc_runtime.matching.rules import RuleSet
-from hookc_runtime.model.answer import Answer
 from hookc_runtime.records import log
 
 TYPE_CHECKING = False
@@ -18,14 +17,14 @@ if TYPE_CHECKING:
 
     from hookc_runtime.model.call import Agent
 
-_AGENTS = {"claude": "claude_code.agent"}
 MAX_PAYLOAD = 64 * 2**20
 # The launcher takes any other exit status for a failure, 0 included: an emptied file gives 0.
 ANSWERED = 80
 
 
 def agent_named(name: str) -> Agent:
-    agent: Agent = __import__("hookc_runtime.agents." + _AGENTS[name], fromlist=["AGENT"]).AGENT
+    module = "claude_code.agent" if name == "claude" else name
+    agent: Agent = __import__("hookc_runtime.agents." + module, fromlist=["AGENT"]).AGENT
     return agent
 
 
@@ -33,13 +32,18 @@ def main(folder: str, name: str, event: str, on_error: str, save_cache: Callable
     started = time.perf_counter() - time.process_time()
     folder = folder.replace("\\", "/")
     folder = paths.absolute("/" if paths.is_absolute(folder) else system.os.getcwd(), folder)
-    agent, answer, call, rules = agent_named(name), Answer(), None, None
-    origin = log.Origin(agent.started_in())
+    agent, call, rules = agent_named(name), None, None
+    answer, origin = agent.new_answer(event), log.Origin(name, agent.started_in())
     try:
         raw = _read_payload()
-        rules = RuleSet.load(folder, agent.started_in())
-        origin = log.Origin(rules.project.root, rules.scope, rules.options)
-        call = agent.parse(event, _parse(raw), rules.project.root, raw)
+        rules = RuleSet.load(folder, agent.started_in(), personal=name == "claude")
+        origin = log.Origin(name, rules.project.root, rules.scope, rules.options)
+        data = _parse(raw)
+        if rules.has_own_entries(agent.host_of(data)):  # so that each rule fires once
+            sys.stdout.write("{}\n")
+            sys.stdout.flush()
+            system.os._exit(ANSWERED)
+        call = agent.parse(event, data, rules.project.root, raw)
         decide(Facts(call, rules.project, rules.id), rules, answer, dry=call.is_probe)
     except Exception as error:
         guarded = rules is None or call is None or rules.guards(call)
@@ -53,7 +57,9 @@ def main(folder: str, name: str, event: str, on_error: str, save_cache: Callable
     sys.stderr.flush()
     try:
         if not (call and call.is_probe):
-            log.record_run(event, call, origin, answer, time.perf_counter() - started)
+            log.record_run(
+                call.event if call else event, call, origin, answer, time.perf_counter() - started
+            )
         if system.size_of(state.path_of(log.SETTLED)) > log.MAX_SETTLED:
             from hookc_runtime.records.tally import fold
 

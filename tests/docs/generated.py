@@ -7,6 +7,7 @@ import yaml
 from hookc.agents.claude_code.events import COMMON_FIELDS, EVENTS
 from hookc.language.files import PACKS, pack_names
 from hookc.language.model import ACTIONS
+from hookc_runtime.agents.abilities import ABILITIES
 
 DOCS = Path(__file__).resolve().parents[2] / "docs"
 NOTE = "<!-- Written by `nox -s docs`. -->"
@@ -69,7 +70,35 @@ def events():
     )
 
 
-PAGES = {"packs.md": packs, "events.md": events}
+def abilities():
+    def cell(agent, event):
+        own = ", ".join(agent.own_events.get(event, []))
+        return f"{own}: {' '.join(agent.answers[event]) or 'effects only'}" if own else "no"
+
+    agents = list(ABILITIES.values())
+    heading = [agent.title for agent in agents]
+    named = [event for event in EVENTS if any(event in agent.own_events for agent in agents)]
+    tools = dict.fromkeys(
+        name for agent in agents for meant in agent.tools.values() for name in meant
+    )
+    parts = [
+        f"# What each agent can do\n\n{NOTE}",
+        "Claude Code has [every event](events.md). For the [other agents](agents.md), each cell gives the\n"
+        "agent's own event, and what an answer can do there. `run`, `script`, `notify` and `snapshot`\n"
+        "need only the event. `require` and `judge` need deny.",
+        table(("Event", *heading), *((e, *(cell(agent, e) for agent in agents)) for e in named)),
+        table(
+            ("Tool", *heading),
+            *((t, *(code(o for o, m in a.tools.items() if t in m) for a in agents)) for t in tools),
+        ),
+        table(
+            ("Agent", "Payload fields"), *((agent.title, code(agent.fields)) for agent in agents)
+        ),
+    ]
+    return "\n\n".join(parts) + "\n"
+
+
+PAGES = {"abilities.md": abilities, "packs.md": packs, "events.md": events}
 
 if __name__ == "__main__":
     for name, page in PAGES.items():

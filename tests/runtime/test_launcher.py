@@ -2,12 +2,15 @@
 
 import json
 import subprocess
+import textwrap
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from hookc_runtime.agents.abilities import ABILITIES
 from support import TOKEN, needs
+from support.agents import FAKES
 from support.judging import Judge, furnish
 from support.project import Project
 
@@ -117,6 +120,52 @@ def test_whatever_the_launcher_settles_the_runtime_would_have_passed(project, sh
 
     check()
     assert outcomes.count((True, False)) > 50 and outcomes.count((False, True)) > 100
+
+
+@pytest.mark.parametrize("rules", [PACKS, OWN], ids=["packs", "own"])
+@pytest.mark.parametrize("name", FAKES)
+def test_whatever_the_launcher_settles_for_another_agent(project, name, rules):
+    judge = Judge(furnish(project), f"agents: {name}\n{textwrap.dedent(rules)}", prefiltered=False)
+    project.hookc("apply")
+    agent = FAKES[name](project)
+    (command,) = agent.commands("PreToolUse")
+    stand_in = project.tool("stand-in", "echo handed over; exit 80")
+    project.write(project.state / "python", f"python .\n{stand_in}\n")
+    env, outcomes = {**agent.env(), "HOOKC_PYTHON": ""}, []
+    paths = st.sampled_from(PATHS) | st.sampled_from(PATHS).map(
+        lambda path: f"{project.root}/{path}"
+    )
+    folders = st.fixed_dictionaries({}, optional={"dir_path": paths, "cwd": paths})
+    tools = st.one_of(
+        st.builds(agent.shell, simple | joined),
+        st.builds(
+            lambda t, more: (t[0], {**t[1], **more}), st.builds(agent.shell, simple), folders
+        ),
+        st.builds(agent.write, paths, texts),
+        st.tuples(
+            st.sampled_from([*ABILITIES[name].tools, "view_image"]),
+            st.dictionaries(st.sampled_from(["path", "file_path"]), paths, min_size=1),
+        ),
+    )
+
+    @settings(max_examples=400)
+    @given(tools, st.sampled_from([".", ".", "src", "docs", "outside"]), layouts)
+    def check(tool, folder, layout):
+        data = agent.payload("PreToolUse", tool, folder)
+        done = subprocess.run(
+            ["bash", "-c", command],
+            input=layout(data).encode(),
+            env=env,
+            cwd=project.root,
+            capture_output=True,
+        )
+        assert (done.returncode, done.stderr) == (0, b"")
+        answer = judge.answer(agent=name, **data)
+        outcomes.append((b"handed" not in done.stdout, bool(answer.fired)))
+        assert outcomes[-1] != (True, True)
+
+    check()
+    assert outcomes.count((True, False)) > 10 and outcomes.count((False, True)) > 20
 
 
 @pytest.mark.parametrize("shell", SHELLS)

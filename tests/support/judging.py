@@ -30,8 +30,8 @@ class Judge:
         self.scopes = rehearsals([compiled], project.root)
         self.scopes[0].project.home = str(project.home)
 
-    def answer(self, event="PreToolUse", **data):
-        call = facts_of(event, {"cwd": str(self.root), **data}, self.scopes[0].project)
+    def answer(self, event="PreToolUse", agent="claude", **data):
+        call = facts_of(event, {"cwd": str(self.root), **data}, self.scopes[0].project, agent=agent)
         return rehearse(call, self.scopes)
 
     def line(self, line, tool="Bash"):

@@ -5,6 +5,7 @@ from typing import Any
 
 import yaml
 
+from hookc.agents.known import DEFAULT
 from hookc.build.apply import exclude_personal_files
 from hookc.build.targets import Target
 from hookc.failure import Failure, read_text
@@ -71,6 +72,13 @@ class Editor:
             return False
         self._add("use", [name])
         return True
+
+    def name_agents(self, names: list[str]) -> None:
+        given = self.get("agents") or []
+        known = [str(name).lower() for name in (given if isinstance(given, list) else [given])]
+        missing = [name for name in names if name not in known]
+        if missing and (known or tuple(names) != DEFAULT):
+            self._add("agents", missing)
 
     def save(self) -> None:
         text = self._mark + self._text

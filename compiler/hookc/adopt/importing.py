@@ -8,10 +8,13 @@ from attrs import define, field
 
 from hookc.agents.claude_code.events import EVENTS, event_named
 from hookc.agents.claude_code.mistakes import mistakes_in
+from hookc.agents.claude_code.profile import CLAUDE
 from hookc.agents.claude_code.vocabulary import HANDLER_NEEDS, VOCABULARY
 from hookc.agents.findings import Finding
+from hookc.agents.known import DEFAULT, PROFILES
+from hookc.agents.profile import Profile
 from hookc.agents.settings import Entry, entries_in
-from hookc.build.compile import Stacks
+from hookc.build.compile import Stacks, agents_of
 from hookc.build.manifest import read_manifests
 from hookc.build.targets import Target
 from hookc.json_text import read_json
@@ -27,6 +30,7 @@ class Import:
 
     target: Target
     existing: dict[str, Definition]
+    agents: list[str]  # those that the file names, and then those whose hooks are imported
     rules: Json = field(factory=dict)
     packs: list[str] = field(factory=list)
     notes: list[str] = field(factory=list)
@@ -76,18 +80,32 @@ def start_import(target: Target, problems: Problems) -> Import:
     existing = dict(stacks.of(target, problems).definitions)
     if target.scope == "local":  # a name of the project's would change that rule
         existing = {**stacks.of(Target("project", target.root), problems).definitions, **existing}
-    return Import(target, existing)
+    return Import(target, existing, list(agents_of(stacks.of(target, problems), problems)))
 
 
 def import_settings(found: Import, project: Path) -> None:
+    target, named = found.target, len(found.agents)
+    for agent in [CLAUDE] if target.scope == "local" else PROFILES.values():
+        for path in target.hook_files(agent):
+            shown, before = target.shown(path), len(found.rules)
+            settings = read_json(path, shown, agent.dialect.comments)
+            found.findings += mistakes_in(settings, shown, project) if agent is CLAUDE else []
+            _import_entries(found, agent, settings, shown)
+            if len(found.rules) > before and agent.name not in found.agents:
+                found.agents.append(agent.name)
+            if len(found.rules) > before and path != target.settings_path(
+                target.settings_of(agent)
+            ):
+                found.notes.append(f"Delete {shown} after `hookc apply`, or its hooks run twice.")
+    if tuple(found.agents) != DEFAULT or named > 1:
+        for name, rule in found.rules.items():
+            found.rules[name] = {"agents": list(DEFAULT), **rule} if "native" in rule else rule
+
+
+def _import_entries(found: Import, agent: Profile, settings: object, shown: str) -> None:
     target = found.target
-    path = target.root / target.settings
-    shown = target.shown(path)
-    settings = read_json(path, shown)
-    found.findings += mistakes_in(settings, shown, project)
-    known = {
-        e for m in read_manifests(target, False)[0] for s in m.settings.values() for e in s.native
-    }
+    records = [item for one in read_manifests(target, False)[0] for item in one.settings.items()]
+    known = {e for name, kept in records if target.agent_of(name) is agent for e in kept.native}
     for definition in found.existing.values():
         rule = (
             read_rule(definition, VOCABULARY, Problems())
@@ -97,32 +115,37 @@ def import_settings(found: Import, project: Path) -> None:
         if (
             rule
             and rule.action
+            and agent.name in (rule.agents or DEFAULT)
             and (target.scope != "local" or definition.origin == target.source.name)
         ):
             known |= {
-                Entry(event, rule.action.matcher, rule.action.handler) for event in rule.events
+                Entry(agent.own_event(event), rule.action.matcher, rule.action.handler)
+                for event in rule.events
             }
-    for entry in dict.fromkeys(entries_in(settings)):
+    for entry in dict.fromkeys(entries_in(settings, agent.dialect)):
         what = f"the {entry.event} hook `{redact(entry.summary, [])[:60]}` in {shown}"
         if target.is_named_in(entry.summary):
             continue
         if any(re.search(tool, entry.summary) for tool in found.replaces):
             found.notes.append(f"Now redundant: {what}. Delete it after `hookc apply`.")
-        elif entry not in known and _can_be_kept(entry):
+        elif entry not in known and _can_be_kept(entry, agent):
             matcher = {} if entry.matcher is None else {"matcher": entry.matcher}
-            found.add(
-                _name(entry), {"event": entry.event, "native": {**matcher, **entry.handler}}, what
-            )
+            own = {} if agent is CLAUDE else {"agents": [agent.name]}
+            event, native = agent.common_event(entry.event), {**matcher, **entry.handler}
+            found.add(_name(entry), {**own, "event": event, "native": native}, what)
         elif entry not in known:
             found.notes.append(f"Not imported: {what} is malformed. It stays where it is.")
 
 
-def _can_be_kept(entry: Entry) -> bool:
+def _can_be_kept(entry: Entry, agent: Profile) -> bool:
     """Whether a native rule gives back exactly this handler."""
     handler = entry.handler
     texts = [handler.get(key) for key in ("type", *HANDLER_NEEDS.get(str(handler.get("type")), ()))]
+    texts = texts if agent is CLAUDE else [entry.summary]
+    event = agent.common_event(entry.event)
     return (
-        (entry.event in EVENTS or not event_named(entry.event))
+        (event in EVENTS or not event_named(event))
+        and agent.own_event(event) == entry.event
         and isinstance(entry.matcher, str | None)
         and all(text and isinstance(text, str) for text in texts)
         and type(handler.get("timeout", 1)) in (int, float)

@@ -6,6 +6,8 @@ from pathlib import Path
 from attrs import frozen
 
 from hookc.adopt.templating import fill
+from hookc.agents.known import DEFAULT, PROFILES
+from hookc.agents.profile import Profile
 from hookc.build.targets import Target
 from hookc_runtime.base.system import read_text
 
@@ -79,14 +81,24 @@ def ecosystems_of(root: Path) -> list[Ecosystem]:
     return found
 
 
+def agents_in(target: Target) -> tuple[str, ...]:
+    def is_used(agent: Profile) -> bool:
+        if target.scope == "user":
+            return (Path.home() / f".{agent.name}").is_dir() or agent.user_settings().exists()
+        return any((target.root / mark).exists() for mark in agent.marks)
+
+    found = tuple(name for name, agent in PROFILES.items() if is_used(agent))
+    return found if found and target.scope != "local" else DEFAULT
+
+
 def starter(target: Target) -> str:
     found = ecosystems_of(target.root) if target.scope == "project" else []
     return fill(
         "hooks.yaml.j2",
         scope=target.scope,
-        schema="hooks/hookc/schema.json"
-        if target.scope == "user"
-        else ".claude/hooks/hookc/schema.json",
+        schema=(target.folder / "schema.json").relative_to(target.root).as_posix(),
+        agents=target.agents,
+        every_agent=list(PROFILES),
         formatters=[one for one in found if one.formatter],
         testers=[one for one in found if one.tests],
     )

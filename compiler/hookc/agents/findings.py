@@ -49,8 +49,10 @@ _KINDS = {
     "not managed": ("warning managed-only", "allowManagedHooksOnly counts only in managed settings",
                     "Remove that key"),
     "subfolder": ("warning subfolder", "a client started in this subfolder does not read the "
-                  "project's .claude/settings.json",
-                  "Start Claude Code in {root}, or list this folder under `folders`"),
+                  "project's {agent.settings}",
+                  "Start {agent.title} in {root}, or list this folder under `folders`"),
+    "untrusted": ("warning untrusted", "{agent.title} does not trust these hooks yet, and runs "
+                  "none of them", "{fix}"),
     "invalid": ("error invalid", "{error}", "Repair it, then run `hookc apply{flags}`"),
     "drift": ("error drift", "the generated files are out of date", "Run `hookc apply{flags}`"),
     "ignored": ("error ignored", "git ignores {path}{more}, so teammates get no hooks",
@@ -63,7 +65,7 @@ _KINDS = {
     "no program": ("error missing-program", "`{program}` is not found, or not executable",
                    "Install it, or correct the command"),
     "no variable": ("warning unset-variable", "${name} is not set here",
-                    "Export it where Claude Code starts"),
+                    "Export it where the agent starts"),
 }
 # fmt: on
 

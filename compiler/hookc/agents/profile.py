@@ -1,19 +1,23 @@
 """What the compiler needs to know of an agent in order to hook into it."""
 
 from collections.abc import Callable
+from pathlib import Path
 
-from attrs import frozen
+from attrs import Factory, frozen
 
-from hookc.agents.settings import Entry
+from hookc.agents.settings import Dialect, Entry
 from hookc.language.model import Json
 from hookc.language.vocabulary import Event
+from hookc_runtime.agents.abilities import ABILITIES, Abilities
 
 
 @frozen
 class PayloadShape:
     """What the launcher picks out of a payload."""
 
-    keys: dict[str, str]  # the payload's key for session, tool, cwd, line and file
+    keys: dict[
+        str, str
+    ]  # the payload's keys, with spaces between, for session, tool, cwd, line and file
     input_key: str  # of the tool's input
     ends_of_input: tuple[str, ...]  # keys that may come last in the input, as `case` patterns
     before_content: tuple[str, ...]  # text that stands before what is being written
@@ -32,8 +36,51 @@ class Hook:
     guards: bool  # a call must not go ahead if it fails
 
 
+# For an entry that must stay the same, since the person's trust hangs on its text.
+STEADY_SECONDS = 86_400
+
+
 @frozen
 class Profile:
     name: str
     payload: PayloadShape
     entry: Callable[[Hook], Entry]
+    settings: str  # from the project's root
+    user_settings: Callable[[], Path]
+    root_variable: str  # if there is none, the entry looks for the root
+    marks: tuple[str, ...]  # paths that show that a project uses it
+    dialect: Dialect = Factory(Dialect)
+    reads_from_subfolders: bool = False  # a client started in one still reads the root's settings
+    runs_claudes_hooks: bool = False
+    # From the project and a settings file: what the person has yet to do before its hooks run.
+    how_to_trust: Callable[[Path, Path], str] = lambda root, settings: ""
+
+    @property
+    def abilities(self) -> Abilities | None:
+        """None for the agent whose vocabulary the rules use, and which can do it all."""
+        return ABILITIES.get(self.name)
+
+    @property
+    def title(self) -> str:
+        return self.abilities.title if self.abilities else "Claude Code"
+
+    def own_event(self, event: str) -> str:
+        return self.abilities.own_events.get(event, [event])[-1] if self.abilities else event
+
+    def common_event(self, own: str) -> str:
+        events = self.abilities.own_events.items() if self.abilities else ()
+        return next((event for event, names in events if own in names), own)
+
+    def entries_for(self, event: str) -> list[str]:
+        """The events whose entries bring this one. A failed command may come as a finished one."""
+        own = self.abilities.own_events.get(event, []) if self.abilities else [event]
+        return [self.common_event(name) for name in own]
+
+    def own_tools(self, globs: list[str]) -> list[str] | None:
+        """The names under which these tools arrive, or None if they cannot be listed."""
+        if not self.abilities:
+            return globs
+        if any("*" in glob or glob.startswith("mcp__") for glob in globs):
+            return None
+        tools = {**self.abilities.tools, "view_image": ["Read"]}
+        return [*{*globs, *(own for own, meant in tools.items() if set(meant) & set(globs))}]

@@ -14,6 +14,17 @@ Json = dict[str, Any]
 
 
 @frozen
+class Dialect:
+    """How an agent's file differs from Claude Code's."""
+
+    flat: bool = False  # an event lists handlers, each with its matcher, and the file has a version
+    comments: bool = False
+
+
+_PLAIN = Dialect()
+
+
+@frozen
 class Entry:
     """One handler. Two are equal if the client would treat them alike."""
 
@@ -21,18 +32,15 @@ class Entry:
     matcher: str | None = field(eq=lambda text: "" if text in (None, "*") else str(text))
     handler: Json = field(eq=lambda data: json.dumps(data, sort_keys=True))
 
-    @property
-    def group(self) -> Json:
-        return {
-            **({} if self.matcher is None else {"matcher": self.matcher}),
-            "hooks": [self.handler],
-        }
+    def group(self, dialect: Dialect) -> Json:
+        matcher = {} if self.matcher is None else {"matcher": self.matcher}
+        return {**matcher, **(self.handler if dialect.flat else {"hooks": [self.handler]})}
 
     @property
     def summary(self) -> str:
         handler = self.handler
-        what = next((handler[k] for k in ("command", "url", "tool", "prompt") if k in handler), "")
-        return str(what)
+        keys = ("command", "bash", "powershell", "url", "tool", "prompt")
+        return str(next((handler[key] for key in keys if key in handler), ""))
 
     @property
     def is_launcher(self) -> bool:
@@ -43,20 +51,27 @@ class Entry:
 def launched_folder(command: object) -> str:
     """For a command that starts a launcher, its folder as a shell word. The first form is 0.1's."""
     found = re.match(
-        r'hookc_dir=(.*?); hookc_broken=|set -- (.*?) \w+ \w+;.*/hook\.sh"$', str(command)
+        r'hookc_dir=(.*?); hookc_broken=|(?:d=.*?;)?set -- (.*?) \w+ \w+;.*/hook\.sh"$',
+        str(command),
     )
     return found[1] or found[2] if found else ""
 
 
-def entries_in(settings: object) -> Iterator[Entry]:
+def entries_in(settings: object, dialect: Dialect = _PLAIN) -> Iterator[Entry]:
     """The handlers that stand where the client looks for them."""
     hooks = settings.get("hooks") if isinstance(settings, dict) else None
     for event, groups in hooks.items() if isinstance(hooks, dict) else ():
         for group in groups if isinstance(groups, list) else ():
-            handlers = group.get("hooks") if isinstance(group, dict) else None
-            for handler in handlers if isinstance(handlers, list) else ():
-                if isinstance(handler, dict):
-                    yield Entry(event, group.get("matcher"), handler)
+            yield from _entries_of(event, group, dialect)
+
+
+def _entries_of(event: str, group: object, dialect: Dialect) -> list[Entry]:
+    if not isinstance(group, dict):
+        return []
+    bare = {key: value for key, value in group.items() if key != "matcher"}
+    handlers = [bare] if dialect.flat else group.get("hooks")
+    listed = handlers if isinstance(handlers, list) else []
+    return [Entry(event, group.get("matcher"), one) for one in listed if isinstance(one, dict)]
 
 
 @frozen
@@ -74,13 +89,14 @@ def edit_settings(
     wanted: list[Entry],
     owns: Callable[[Entry], bool],
     found_empty: dict[str, str],
+    dialect: Dialect = _PLAIN,
 ) -> Edit:
     """Adds the wanted entries that are missing, and takes out owned ones that are not wanted."""
-    document, found_empty = Document(text or "", shown), dict(found_empty)
+    document, found_empty = Document(text or "", shown, dialect.comments), dict(found_empty)
     root = document.root
     if not root.is_object:
         raise Failure(f"{shown}:1:1: settings must be a JSON object [bad-json]")
-    present, keep = list(entries_in(root.data())), set(wanted)
+    present, keep = list(entries_in(root.data(), dialect)), set(wanted)
     removed = [entry for entry in present if entry not in keep and owns(entry)]
     absent = keep.difference(present)
     missing = [entry for entry in dict.fromkeys(wanted) if entry in absent]
@@ -90,13 +106,17 @@ def edit_settings(
     if hooks is None:
         if text is not None and not root.items:
             found_empty["file"] = text
+        if dialect.flat and root.get("version") is None:
+            document.append(root, "version", 1, 1)
+        elif dialect.flat:
+            found_empty["version"] = ""  # it was there already
         hooks = document.append(root, "hooks", {}, 1)
     elif not hooks.is_object:
         raise Failure(f'{shown}: "hooks" must be an object that maps events to lists [bad-json]')
     elif not hooks.items:
         found_empty["hooks"] = hooks.closing_blank
     waiting = list(missing)
-    emptied = _take_out(document, hooks, set(removed), waiting)
+    emptied = _take_out(document, hooks, set(removed), waiting, dialect)
     for entry in waiting:
         groups = hooks.get(entry.event)
         if groups is None:
@@ -105,37 +125,44 @@ def edit_settings(
             raise Failure(f'{shown}: "hooks"."{entry.event}" must be a list [bad-json]')
         elif not groups.items and groups not in emptied:
             found_empty[f"hooks.{entry.event}"] = groups.closing_blank
-        document.append(groups, None, entry.group, 3)
+        document.append(groups, None, entry.group(dialect), 3)
     for parent, value in [*((hooks, groups) for groups in emptied), (root, hooks)]:
         name = "hooks" if value is hooks else f"hooks.{value.key}"
         if not value.items and name in found_empty:
             value.closing_blank = found_empty.pop(name)
         elif not value.items:
-            parent.items.remove(value)
-    result = document.text() if root.items else found_empty.pop("file", None)
+            parent.remove(value)
+    keys = [item.key for item in root.items]
+    if dialect.flat and keys == ["version"] and found_empty.pop("version", None) is None:
+        root.remove(root.items[0])
+    result: str | None = document.text()
+    if not root.items and ("file" in found_empty or "/" not in str(result)):  # no comment is lost
+        result = found_empty.pop("file", None)
     return Edit(result, missing, removed, found_empty)
 
 
 def _take_out(
-    document: Document, hooks: Value, removed: set[Entry], waiting: list[Entry]
+    document: Document, hooks: Value, removed: set[Entry], waiting: list[Entry], dialect: Dialect
 ) -> list[Value]:
     """Where it can, puts a waiting entry in a removed one's place. Returns the emptied lists."""
     emptied = []
     for event in {entry.event for entry in removed}:
         groups = hooks.get(event)
         for group in list(groups.items) if groups else []:
-            handlers = group.get("hooks")
-            if groups is None or handlers is None or not handlers.is_array or not handlers.items:
+            entries = _entries_of(event, group.data(), dialect)
+            if groups is None or removed.isdisjoint(entries):
                 continue
-            matcher = group.data().get("matcher")
-            kept = [h for h in handlers.items if Entry(event, matcher, h.data()) not in removed]
+            handlers = None if dialect.flat else group.get("hooks")
+            for handler in list(handlers.items) if handlers else []:
+                if handlers and Entry(event, entries[0].matcher, handler.data()) in removed:
+                    handlers.remove(handler)
             heir = next((entry for entry in waiting if entry.event == event), None)
-            if kept:
-                handlers.items = kept
-            elif heir:
+            if handlers and handlers.items:
+                continue
+            if heir:
                 waiting.remove(heir)
-                document.replace(groups, group, heir.group)
+                document.replace(groups, group, heir.group(dialect))
             else:
-                groups.items.remove(group)
+                groups.remove(group)
         emptied += [groups] if groups and not groups.items else []
     return emptied

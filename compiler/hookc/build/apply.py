@@ -1,6 +1,7 @@
 """Carries out a Plan. Each file changes in one step, in an order that keeps the hooks working."""
 
 import contextlib
+import os
 import shutil
 from pathlib import Path
 
@@ -41,13 +42,16 @@ def apply_plan(plan: Plan) -> None:
             write_file(change.path, change.after)
         else:
             change.path.unlink(missing_ok=True)
-    for folder in {change.path.parent for change in plan.files if change.after is None}:
-        if folder.is_relative_to(target.folder):
-            shutil.rmtree(folder / "__pycache__", ignore_errors=True)
+    removed = {change.path.parent for change in plan.files if change.after is None}
+    # An apply that was killed may have left folders that it had emptied.
+    inner = {Path(at) for folder in target.folders for at, _, _ in os.walk(folder)}
+    for folder in sorted(removed | inner, reverse=True):
+        if folder in inner and folder.name == "__pycache__":
+            shutil.rmtree(folder, ignore_errors=True)
         with contextlib.suppress(OSError):  # stops at the first that is not empty
-            while folder != target.root:
+            while folder not in (target.root, Path.home()):
                 folder.rmdir()
-                if folder.name == ".claude":
+                if folder.name[0] == ".":
                     break
                 folder = folder.parent
 

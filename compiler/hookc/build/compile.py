@@ -1,10 +1,13 @@
 """Load, merge, check and lower one scope."""
 
+from os.path import relpath
 from pathlib import Path
 
-from attrs import define, field, frozen
+from attrs import define, evolve, field, frozen
 
 from hookc.agents.claude_code.vocabulary import VOCABULARY
+from hookc.agents.gaps import check_agents
+from hookc.agents.known import DEFAULT, PROFILES
 from hookc.build.examples import check_examples
 from hookc.build.lower import Lowering, compiled_rules
 from hookc.build.protection import RULE, files_behind, protecting
@@ -15,7 +18,7 @@ from hookc.language.checks import check_rule, check_together
 from hookc.language.diagnostics import Problems, Source
 from hookc.language.layers import Stack, load_local_stack, load_stack
 from hookc.language.model import Json, Rule
-from hookc.language.rules import read_rule
+from hookc.language.rules import read_agents, read_rule
 from hookc_runtime.repo.project import Project
 
 
@@ -62,8 +65,11 @@ def compile_scope(
     target: Target, problems: Problems, into: Target | None = None, stacks: Stacks | None = None
 ) -> Compiled:
     """The result is only good if `problems` has no error. `into` is a plugin to compile for."""
-    stack = (stacks or Stacks()).of(target, problems)
-    output = into or target
+    stacks = stacks or Stacks()
+    stack = stacks.of(target, problems)
+    output = evolve(into or target, agents=DEFAULT if into else agents_of(stack, problems))
+    if target.scope == "local":
+        _warn_of_other_agents(stack, stacks.of(Target("project", target.root), problems), problems)
     lowering = Lowering(output, target.root, problems)
     root = Path.cwd() if target.scope == "user" else target.root
     rules, lowered = [], []
@@ -74,20 +80,45 @@ def compile_scope(
             continue
         rules.append(rule)
         check_rule(rule, problems)
-        if (
-            problems.errors == errors
-            and rule.action
-            and rule.events
-            and rule.action_name != "native"
-        ):
-            lowered.append(lowering.rule(rule))
-            alone = compiled_rules(output.scope, stack.options, lowered[-1:])
-            check_examples(rule, alone, root, problems)
+        if problems.errors > errors or not (rule.action and rule.events):
+            continue
+        not_on = check_agents(rule, output.agents, problems)
+        if rule.action_name != "native":
+            own = lowering.rule(rule)
+            check_examples(rule, compiled_rules(output.scope, stack.options, [own]), root, problems)
+            limits = {"agents": rule.agents, "not_on": not_on}
+            lowered.append({**own, **{key: value for key, value in limits.items() if value}})
     check_together(rules, problems)
     if not problems.errors:
         lowered = _protected(lowered, rules, stack, lowering, target)
     everything = compiled_rules(output.scope, stack.options, trackers_for(lowered) + lowered)
+    if output.agents != DEFAULT:
+        everything = {"agents": list(output.agents), "hosts": _hosts(output), **everything}
     return Compiled(output, stack, rules, everything, lowering.bundled)
+
+
+def agents_of(stack: Stack, problems: Problems) -> tuple[str, ...]:
+    with problems.collecting():
+        return tuple(read_agents(stack.agents, VOCABULARY)) if stack.agents else DEFAULT
+    return DEFAULT
+
+
+def _hosts(target: Target) -> dict[str, str]:
+    """The settings of those agents that also run Claude Code's hooks, from the rules' folder."""
+    hosts = [PROFILES[name] for name in target.agents if PROFILES[name].runs_claudes_hooks]
+    paths = {agent.name: target.settings_path(agent.settings) for agent in hosts}
+    return {name: Path(relpath(path, target.folder)).as_posix() for name, path in paths.items()}
+
+
+def _warn_of_other_agents(local: Stack, project: Stack, problems: Problems) -> None:
+    others = ", ".join(name for name in agents_of(project, Problems()) if name not in DEFAULT)
+    for name, definition in local.definitions.items() if others else ():
+        if "agents" not in definition.keys:
+            message = (
+                f"your own `{name}` holds only for claude: {others} can read no personal settings, "
+                "and go by the committed rules. Give it `agents: [claude]` to accept that"
+            )
+            problems.warn(definition.at, message, "agent-gap")
 
 
 def _protected(
@@ -108,13 +139,13 @@ def _protected(
     return [rule for rule in found if rule["name"] != RULE or rule["match"]]
 
 
-def rehearsals(scopes: list[Compiled], root: Path) -> list[Rehearsal]:
+def rehearsals(scopes: list[Compiled], root: Path, personal: bool = True) -> list[Rehearsal]:
     """The scopes as they would hold together in this project, once applied."""
     project = Project(root.as_posix())
     found = [Rehearsal(one.lowered, one.target.folder, project) for one in scopes]
     for rehearsal in found:
         rehearsal.others = {other.folder: other for other in found if other is not rehearsal}
         rehearsal.replaced = [
-            n for one in scopes for n in one.stack.replaces.get(rehearsal.scope, [])
+            n for one in scopes for n in one.stack.replaces.get(rehearsal.scope, []) * personal
         ]
     return found

@@ -7,8 +7,9 @@ from typing import Any
 
 from attrs import frozen
 
-from hookc.agents.claude_code.profile import CLAUDE
 from hookc.agents.claude_code.vocabulary import VOCABULARY
+from hookc.agents.known import DEFAULT, PROFILES
+from hookc.agents.profile import Profile
 from hookc.agents.settings import Entry
 from hookc.build import bundle
 from hookc.build.compile import Compiled
@@ -82,10 +83,8 @@ def emit(compiled: Compiled) -> Output:
     written = {rule.name: _as_written(rule) for rule in compiled.rules}
     replaced = (name for names in stack.replaces.values() for name in names)
     written.update({name: {"disabled": True} for name in replaced if name not in written})
-    hooks: list[Hooked] = [
-        (CLAUDE, VOCABULARY.events[name], [r for r in lowered["rules"] if name in r["events"]])
-        for name in lowered["events"]
-    ]
+    agents = [PROFILES[name] for name in target.agents]
+    hooks = [hook for agent in agents for hook in _hooks_of(agent, lowered["rules"])]
     files.update({bundle.NAME: bundle.bundle()} if hooks else {})
     files[RULES] = json_file(RULES, {**lowered, "written": written})
     if hooks:
@@ -95,22 +94,32 @@ def emit(compiled: Compiled) -> Output:
         files[CHANGES] = json_file(
             CHANGES, {"format": CHANGES_FORMAT, **stack.replaces, "options": own}
         )
-    starts = {"": target.settings}
-    if target.scope == "project":
-        starts.update({folder: f"{folder}/{target.settings}" for folder in stack.folders})
-    entries = {
-        settings: [entry(*hook, options, target.folder_in_shell(folder)) for hook in hooks]
-        for folder, settings in starts.items()
-    }
-    natives = {settings: _natives(compiled.rules, folder) for folder, settings in starts.items()}
-    return Output(files, list(compiled.bundled), entries, natives, written, options)
+    entries, natives = {}, {}
+    for agent in agents:
+        in_folders = target.scope == "project" and not agent.reads_from_subfolders
+        for folder in ("", *stack.folders * in_folders):
+            name = f"{folder}/{target.settings_of(agent)}".lstrip("/")
+            entries[name] = [entry(*h, options, target, folder) for h in hooks if h[0] is agent]
+            natives[name] = _natives(compiled.rules, agent, folder)
+    shown = {**options, **({"agents": lowered["agents"]} if "agents" in lowered else {})}
+    return Output(files, list(compiled.bundled), entries, natives, written, shown)
 
 
-def _natives(rules: list[Rule], started_in: str) -> list[Entry]:
+def _hooks_of(agent: Profile, rules: list[Json]) -> list[Hooked]:
+    by_entry: dict[str, list[Json]] = {name: [] for name in VOCABULARY.events}
+    for rule in (rule for rule in rules if agent.name in rule.get("agents", [agent.name])):
+        events = [e for e in rule["events"] if f"{agent.name}:{e}" not in rule.get("not_on", ())]
+        for name in {name for event in events for name in agent.entries_for(event)}:
+            by_entry[name].append(rule)
+    return [(agent, VOCABULARY.events[name], own) for name, own in by_entry.items() if own]
+
+
+def _natives(rules: list[Rule], agent: Profile, started_in: str) -> list[Entry]:
     found = []
     for rule in rules:
         folder = rule.definition.folder
-        if rule.action_name == "native" and Path(started_in).is_relative_to(folder):
+        is_own = rule.action_name == "native" and agent.name in (rule.agents or DEFAULT)
+        if is_own and Path(started_in).is_relative_to(folder):
             handler = dict(rule.action.handler)
             up = way_up(Path(started_in).relative_to(folder).as_posix())
             for key in ("command", "args") if up else ():
@@ -121,14 +130,16 @@ def _natives(rules: list[Rule], started_in: str) -> list[Entry]:
                         json.dumps(handler[key]),
                     )
                     handler[key] = json.loads(text)
-            found += [Entry(event, rule.action.matcher, handler) for event in rule.events]
+            found += [
+                Entry(agent.own_event(event), rule.action.matcher, handler) for event in rule.events
+            ]
     return found
 
 
 def _as_written(rule: Rule) -> Json:
     keys = rule.definition.keys
     written: Json = {"event": rule.events[0] if len(rule.events) == 1 else rule.events}
-    written.update({key: keys[key].data() for key in ("match", "unless") if key in keys})
+    written.update({key: keys[key].data() for key in ("agents", "match", "unless") if key in keys})
     written[rule.action_name] = as_mapping(rule.action_name, rule.action_node).data()
     if rule.definition.except_in:
         written["except in"] = list(rule.definition.except_in)

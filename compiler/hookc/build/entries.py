@@ -1,18 +1,17 @@
 """The entry in an agent's settings that starts the launcher. Its command knows no rule."""
 
-import json
 import math
 import re
 
 from hookc.agents.profile import Hook, Profile
 from hookc.agents.settings import Entry
+from hookc.build.targets import Target
 from hookc.language.model import Json
 from hookc.language.options import MAX_SECONDS
 from hookc.language.vocabulary import Event
 from hookc_runtime.main import agent_named
 from hookc_runtime.matching.conditions import CONDITIONS
 from hookc_runtime.model.actions import ACTIONS
-from hookc_runtime.model.answer import Answer
 from hookc_runtime.repo.git import GIT_SECONDS
 
 LAUNCHER = "hook.sh"
@@ -33,23 +32,30 @@ def guards_among(rules: list[Json], event: Event, options: Json) -> list[Json]:
 
 def failure(agent: Profile, event: Event, on_error: str, cause: str) -> str:
     """The reply for when hookc cannot run, made as the runtime would make it."""
-    answer = Answer()
+    runtime = agent_named(agent.name)
+    answer = runtime.new_answer(event.name)
     answer.fail("hookc", cause, on_error)
-    return agent_named(agent.name).render(event.name, None, answer)[0].strip()
+    return runtime.render(event.name, None, answer)[0].strip()
 
 
-def entry(agent: Profile, event: Event, rules: list[Json], options: Json, folder: str) -> Entry:
+def entry(
+    agent: Profile, event: Event, rules: list[Json], options: Json, target: Target, started_in: str
+) -> Entry:
     """The client's own shell reads the launcher, which saves a process on every call.
 
-    The trap answers if that file is missing or cut short. `folder` is a shell word.
+    The trap answers if that file is missing or cut short.
     """
     on_error = options["on_error"] if event.traits.guarded else "ignore"
-    reply, setting = failure(agent, event, on_error, "missing or damaged"), ""
-    said = json.dumps(json.loads(reply or "{}").get("systemMessage", ""))
-    if len(said) > 2 and reply.count(said) > 1:  # it is spelled once, and with no wildcard
+    cause = "missing or damaged"
+    if on_error == "ask" and not agent_named(agent.name).new_answer(event.name).can_ask:
+        on_error, cause = "deny", cause + ". Ask the user"  # the same as ever, in fewer words
+    reply, setting = failure(agent, event, on_error, cause), ""
+    said = f'"[hookc] could not run: {cause}"'
+    if reply.count(said) > 1:  # it is spelled once, and with no wildcard
         reply, setting = reply.replace(said, "'$m'"), f"m='{re.sub(r'[][]', '', said)}';"
+    start = target.finding_the_root(agent) + "set -- " + target.folder_in_shell(agent, started_in)
     command = (
-        f"set -- {folder} {agent.name} {event.name};{setting}f(){{ echo '{reply}';exit 0;}};"
+        f"{start} {agent.name} {event.name};{setting}f(){{ echo '{reply}';exit 0;}};"
         f'trap f EXIT;. "$1/{LAUNCHER}"'
     )
     guards = bool(guards_among(rules, event, options))

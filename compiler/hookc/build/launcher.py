@@ -13,9 +13,10 @@ from hookc.build.entries import failure, guards_among, tools_for
 from hookc.build.needles import LETTERS
 from hookc.build.seal import NOTICE
 from hookc.build.shortcut import Watch, leaving_the_line, shortcut_for
-from hookc.build.targets import Target
+from hookc.build.targets import Target, way_up
 from hookc.language.model import Json
 from hookc.language.vocabulary import Event
+from hookc_runtime.main import agent_named
 
 # An agent, an event, and the rules that it has there.
 Hooked = tuple[Profile, Event, list[Json]]
@@ -37,30 +38,32 @@ class _Cases:
     def add(self, agent: Profile, event: Event, rules: list[Json], options: Json) -> None:
         hook = f"{agent.name}:{event.name}"
         others = [rule for rule in rules if rule["action"] != "track_call"]  # it does that itself
-        watches = shortcut_for(event, others, agent.payload)
+        watches = shortcut_for(event, others, agent)
         for tool, watch in watches.items():
             if watch not in [known for known, _ in self.watches]:
                 self.watches.append((watch, []))
             next(p for known, p in self.watches if known == watch).append(f"{hook}:{tool}")
-        self.reading += [hook] if watches else []
-        if len(others) < len(rules):
-            self.marking.append(hook)
-            if (tools := _patterns(others)) is not None:
-                self.with_rules += [f"{hook}:{tool}" for tool in tools]
-                self.without_rules.append(f"{hook}:*")
+        tools, marks = _patterns(agent, others), len(others) < len(rules)
+        self.marking += [hook] * marks
+        # Such an entry has no matcher, so other tools' calls get here too.
+        sees_all = event.has_tool and (marks or agent.abilities) and tools is not None
+        if sees_all:
+            self.with_rules += [f"{hook}:{tool}" for tool in tools or []]
+            self.without_rules.append(f"{hook}:*")
+        self.reading += [hook] if watches or sees_all else []
         if guards := guards_among(rules, event, options):
             self.guarded.append(hook)
-            narrower = (
-                _patterns(guards) if watches and tools_for(guards) != tools_for(rules) else None
-            )
+            is_wider = agent.abilities or tools_for(guards) != tools_for(rules)
+            narrower = _patterns(agent, guards) if hook in self.reading and is_wider else None
             reply = failure(agent, event, options["on_error"], "%s")
             self.failures[reply] += [f"{hook}:{tool}" for tool in narrower or ["*"]]
         self.warnings[failure(agent, event, "ignore", "%s")].append(f"{hook}:*")
 
 
-def _patterns(rules: list[Json]) -> list[str] | None:
+def _patterns(agent: Profile, rules: list[Json]) -> list[str] | None:
     """For the rules' tools, and for a name that could not be read."""
     tools = tools_for(rules)
+    tools = None if tools is None else agent.own_tools(tools)
     if tools is None or not all(re.fullmatch(r"[\w*-]+", glob) for glob in tools):
         return None
     return ["", r"*\\*", *tools]
@@ -85,12 +88,14 @@ def _template() -> jinja2.Template:
 
 
 def launcher(hooks: list[Hooked], options: Json, target: Target) -> str:
-    cases, keys = _Cases(), defaultdict(set)
+    cases = _Cases()
+    keys: dict[str, set[str]] = defaultdict(set)
     for agent, event, rules in hooks:
         cases.add(agent, event, rules, options)
-        for name, key in agent.payload.keys.items():
-            keys[name].add(f"{agent.name}:{key}")
-    shapes = {agent.name: agent.payload for agent, _, _ in hooks}
+        for name, own in agent.payload.keys.items():
+            keys[name].update(f"{agent.name}:{key}" for key in own.split())
+    agents = {agent.name: agent for agent, _, _ in hooks}
+    shapes = {name: agent.payload for name, agent in agents.items()}
     watches = [watch for watch, _ in cases.watches]
     return _template().render(
         notice=NOTICE,
@@ -102,9 +107,12 @@ def launcher(hooks: list[Hooked], options: Json, target: Target) -> str:
         ends_of_input={f"{end}:'}}'" for one in shapes.values() for end in one.ends_of_input},
         far=leaving_the_line() if any(watch.reaches_far for watch in watches) else None,
         log=options["log"],
-        project="$hookc_dir/../../.."
+        project="$hookc_dir" + way_up(target.shown(target.folder))
         if target.scope in ("project", "local")
-        else "${CLAUDE_PROJECT_DIR-}",
+        else "${CLAUDE_PROJECT_DIR:-$PWD}",
+        hosts=[agent.root_variable for agent in agents.values() if agent.runs_claudes_hooks],
+        silences={n: text for n in agents if (text := getattr(agent_named(n), "silence", ""))},
         on_error=options["on_error"],
-        shown=f".claude/hooks/{target.folder.name}" if target.scope != "plugin" else "the plugin",
+        shown={"plugin": "the plugin", "user": ".claude/hooks/hookc"}.get(target.scope)
+        or target.shown(target.folder),
     )

@@ -54,10 +54,10 @@ def read_manifests(target: Target, force: bool) -> tuple[list[Manifest], bool]:
 
     There are several after a killed apply, or in a merge conflict. The one in force comes first.
     """
-    path = target.folder / NAME
-    sides = _sides(path)
+    paths = [folder / NAME for folder in target.folders if (folder / NAME).is_file()]
+    sides = [(path, side) for path in paths for side in _sides(path)]
     found: list[Manifest] = []
-    for side in sides:
+    for path, side in sides:
         try:
             given = json.loads(side)
             if given["format"] > FORMAT and not force:
@@ -71,7 +71,8 @@ def read_manifests(target: Target, force: bool) -> tuple[list[Manifest], bool]:
     for name in (name for manifest in found for name in (*manifest.files, *manifest.settings)):
         if PurePosixPath(name).is_absolute() or ".." in re.split(r"[/\\]", name) or "\0" in name:
             raise Failure(
-                f"{target.shown(path)} lists `{name}`, which is not hookc's. Delete the manifest"
+                f"{target.shown(paths[0])} lists `{name}`, which is not hookc's. Delete the "
+                f"manifest"
             )
     return found, bool(found) and len(sides) == 1
 
@@ -87,8 +88,12 @@ def _sides(path: Path) -> list[str]:
 
 def applied_rules(target: Target, manifests: list[Manifest]) -> tuple[dict[str, Json], Json]:
     """The rules in force as users wrote them, and the options."""
-    try:
-        data = json.loads(_sides(target.folder / RULES)[0])
-        return {name: dict(rule) for name, rule in data["written"].items()}, dict(data["options"])
-    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
-        return (manifests[0].rules, manifests[0].options) if manifests else ({}, {})
+    for folder in target.folders:
+        try:
+            data = json.loads(_sides(folder / RULES)[0])
+            agents = {"agents": data["agents"]} if "agents" in data else {}
+            written = {name: dict(rule) for name, rule in data["written"].items()}
+            return written, {**data["options"], **agents}
+        except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+            continue
+    return (manifests[0].rules, manifests[0].options) if manifests else ({}, {})

@@ -7,6 +7,7 @@ from attrs import evolve, frozen
 from packaging.version import InvalidVersion, Version
 
 from hookc import __version__
+from hookc.agents.known import PROFILES
 from hookc.agents.settings import Entry, edit_settings, entries_in
 from hookc.build import manifest
 from hookc.build.compile import Compiled
@@ -15,7 +16,7 @@ from hookc.build.manifest import Manifest, Settings
 from hookc.build.seal import MARK, digest, is_intact
 from hookc.build.targets import Target
 from hookc.failure import Failure, read_text
-from hookc.json_text import parse_json
+from hookc.json_text import read_json
 from hookc.language.model import Json
 from hookc.writing import DRAFT
 
@@ -90,7 +91,7 @@ def make_plan(
     old_rules, old_options = manifest.applied_rules(target, earlier)
     written_by = next((one.hookc for one in earlier if one.hookc != __version__), "")
     names = dict.fromkeys(
-        [target.settings, *output.entries, *(n for m in earlier for n in m.settings)]
+        [*output.entries, *(n for m in earlier for n in m.settings), *_with_launchers(target)]
     )
     settings, entries, settings_files = {}, [], []
     for name in names:
@@ -122,7 +123,9 @@ def make_plan(
     ]
     options_differ = old_options and output.options and old_options != output.options
     generated = [target.folder / name for name in (*output.files, manifest.NAME)]
-    generated += [target.root / n for n in output.entries if output.entries[n] or output.natives[n]]
+    generated += [
+        target.settings_path(n) for n in output.entries if output.entries[n] or output.natives[n]
+    ]
     return Plan(
         target,
         rules,
@@ -135,6 +138,13 @@ def make_plan(
     )
 
 
+def _with_launchers(target: Target) -> list[str]:
+    """The settings files that may have this scope's entries, even if no manifest says so."""
+    names = [target.settings_of(agent) for agent in PROFILES.values()]
+    paths = {name: target.settings_path(name) for name in names if target.agent_of(name)}
+    return [n for n, path in paths.items() if path.is_file() and b"hookc" in path.read_bytes()]
+
+
 def _differs(name: str, before: bytes | None, after: bytes | None) -> bool:
     if before is None or after is None or before == after or not name.endswith(".json"):
         return before != after
@@ -144,14 +154,14 @@ def _differs(name: str, before: bytes | None, after: bytes | None) -> bool:
 def _plan_settings(
     target: Target, name: str, output: Output, known: list[Settings], keep_adopted: bool
 ) -> tuple[Settings, list[EntryChange], list[FileChange]]:
-    path = target.root / name
-    if not name.endswith(target.settings):
+    path, agent = target.settings_path(name), target.agent_of(name)
+    if agent is None:
         raise Failure(
             f"the manifest lists `{name}`, which is no settings file. Delete the manifest"
         )
     shown = target.shown(path)
     text = read_text(path, shown) if path.exists() else None
-    present = set(entries_in(parse_json(text or "", shown)))
+    present = set(entries_in(read_json(path, shown, agent.dialect.comments), agent.dialect))
     written = {entry for record in known for entry in record.native}
     adopted = {entry for record in known for entry in record.adopted}
     natives = list(dict.fromkeys(output.natives.get(name, [])))
@@ -159,10 +169,11 @@ def _plan_settings(
 
     def owns(entry: Entry) -> bool:
         listed = entry in written or (entry in adopted and not keep_adopted)
-        return listed or target.is_named_in(entry.handler.get("command"))
+        return listed or target.is_named_in(entry.summary)
 
     found_empty = {key: value for record in known for key, value in record.found_empty.items()}
-    edit = edit_settings(text, shown, output.entries.get(name, []) + natives, owns, found_empty)
+    wanted = output.entries.get(name, []) + natives
+    edit = edit_settings(text, shown, wanted, owns, found_empty, agent.dialect)
     if edit.text is None and text is not None and path.is_symlink():
         edit = evolve(edit, text="{}\n")
     record = Settings(
@@ -172,7 +183,7 @@ def _plan_settings(
     )
     changes, leaving = [], list(edit.removed)
     for entry in edit.added:
-        ours = target.is_named_in(entry.handler.get("command"))
+        ours = target.is_named_in(entry.summary)
         same = [
             e for e in leaving if e.event == entry.event and target.is_named_in(e.summary) == ours
         ]
@@ -193,7 +204,7 @@ def _plan_files(
     for name, known in (item for one in earlier for item in one.files.items()):
         listed.setdefault(name, set()).add(known)
 
-    def change(name: str, before: bytes | None, after: bytes | None) -> FileChange:
+    def change(folder: Path, name: str, before: bytes | None, after: bytes | None) -> FileChange:
         if before is None or manifest.CONFLICT.search(before) or name.endswith(DRAFT):
             edited = False
         elif (intact := is_intact(name, before)) is not None:
@@ -202,20 +213,21 @@ def _plan_files(
             edited = digest(name, before) not in {*listed[name], digest(name, after or b"0")}
         else:
             edited = MARK not in before[:200]
-        return FileChange(target.folder / name, before, after, edited)
+        return FileChange(folder / name, before, after, edited)
 
     writes, removals = [], []
     for name, after in output.files.items():
         before = _read(target.folder / name)
         if _differs(name, before, after):
-            writes.append(change(name, before, after))
-    for folder, _, names in sorted(os.walk(target.folder)):
-        for path in sorted(Path(folder, name) for name in names):
-            name = path.relative_to(target.folder).as_posix()
-            if name not in output.files and name != manifest.NAME and path.is_file():
+            writes.append(change(target.folder, name, before, after))
+    for folder in target.folders:
+        kept = (*output.files, manifest.NAME) if folder == target.folder else ()
+        for path in sorted(Path(at, name) for at, _, names in os.walk(folder) for name in names):
+            name = path.relative_to(folder).as_posix()
+            if name not in kept and path.is_file():
                 before = path.read_bytes()
                 is_ours = name in listed or name.endswith(DRAFT) or MARK in before[:200]
                 if is_ours and path.suffix != ".pyc":
-                    removals.append(change(name, before, None))
+                    removals.append(change(folder, name, before, None))
     # Launchers go before the runtime that they start.
     return writes, sorted(removals, key=lambda change: change.path.suffix != ".sh")

@@ -26,16 +26,21 @@ class Rehearsal(RuleSet):
 
 
 def facts_of(
-    event: str, payload: Json, project: Project, assumed: Json | None = None, scope: str = ""
+    event: str,
+    payload: Json,
+    project: Project,
+    assumed: Json | None = None,
+    scope: str = "",
+    agent: str = "claude",
 ) -> Facts:
-    return Facts(agent_named("claude").parse(event, payload, project.root), project, scope, assumed)
+    return Facts(agent_named(agent).parse(event, payload, project.root), project, scope, assumed)
 
 
 def rehearse(facts: Facts, scopes: list[Rehearsal]) -> Answer:
     """All scopes' answers as one, combined as the client would."""
     combined = Answer()
     for rules in scopes:
-        answer = Answer()
+        answer = facts.call.agent.new_answer(facts.call.event)
         try:
             decide(facts, rules, answer, dry=True)
         except (ValueError, TimeoutError) as error:

@@ -11,7 +11,7 @@ from functools import cache
 from attrs import define, field
 
 from hookc.agents.claude_code.vocabulary import VOCABULARY
-from hookc.agents.profile import PayloadShape
+from hookc.agents.profile import Profile
 from hookc.build import needles
 from hookc.build.prefilter import signs_of
 from hookc.language.checks.tools import tools_of
@@ -28,6 +28,7 @@ _REARRANGING = [(" xargs ",), (" parallel ",), (" PIPE ", " pwd "), (" PIPE ", "
 _FAR_REACHING = ("copy", "remove", "permissions", "tar", "find", "download", "git_restore")
 
 
+_SAME_EVERYWHERE = ("", "prompt", "tool_input.command", "tool_input.description")
 # Projects lie in ~/dev, but not in /dev. So these are looked for only at the start of a path.
 _SYSTEM_FOLDERS = ("boot", "dev", "etc", "proc", "sys")
 
@@ -48,19 +49,20 @@ class Watch:
         return bool(self.paths or self.tops)
 
 
-def shortcut_for(event: Event, rules: list[Json], shape: PayloadShape) -> dict[str, Watch]:
+def shortcut_for(event: Event, rules: list[Json], agent: Profile) -> dict[str, Watch]:
     """For each of the agent's tools (or "", on other events) that the launcher may settle."""
-    tools = shape.tools if event.has_tool else {"": ""}
-    watches = {own: _watch(tool, rules, shape) for own, tool in tools.items()}
+    tools = agent.payload.tools if event.has_tool else {"": ""}
+    watches = {own: _watch(own, tool, rules, agent) for own, tool in tools.items()}
     return {own: watch for own, watch in watches.items() if watch is not None}
 
 
-def _watch(tool: str, rules: list[Json], shape: PayloadShape) -> Watch | None:
+def _watch(own: str, tool: str, rules: list[Json], agent: Profile) -> Watch | None:
     watch = Watch(kind="line" if tool == "Bash" else "file" if tool else "")
+    names = [own, *(agent.abilities.tools.get(own, []) if agent.abilities else [])]
     for keys in (keys for rule in rules for keys in rule.get("match") or [{}]):
-        tools = tools_of(keys, VOCABULARY)
-        applies = not tool or tools is None or any(stars_match(t.split("*"), tool) for t in tools)
-        if applies and not _add(watch, keys, shape):
+        globs = tools_of(keys, VOCABULARY) if tool else None
+        applies = globs is None or any(stars_match(g.split("*"), n) for g in globs for n in names)
+        if applies and not _add(watch, keys, agent):
             return None
     watch.reaches_far = watch.kind == "line" and (watch.reaches_far or watch.has_paths)
     if watch.kind == "line" and (watch.words or watch.reaches_far):
@@ -79,7 +81,7 @@ def _fewest(patterns: set[str]) -> set[str]:
     return {pattern + "*" for pattern in kept}
 
 
-def _add(watch: Watch, keys: Json, shape: PayloadShape) -> bool:
+def _add(watch: Watch, keys: Json, agent: Profile) -> bool:
     """Adds one of the condition's signs. False if it has none that the launcher can see."""
     if all("forks_itself" in pattern for pattern in keys.get("command", [{}])):
         watch.words.add(_in_order((" function ",)))  # the only way to one without brackets
@@ -88,12 +90,15 @@ def _add(watch: Watch, keys: Json, shape: PayloadShape) -> bool:
         # Numbers can be spelled in more than one way.
         if not all(re.search("[A-DF-Za-df-z]", text) for _, text, _ in signs.texts):
             continue
+        # Another agent's payload may have a field under another name, or with another value.
+        if agent.abilities and any(name not in _SAME_EVERYWHERE for name, _, _ in signs.texts):
+            continue
         if signs.paths and not watch.kind:
             continue
         watch.words.update(map(_in_order, signs.words))
         watch.reaches_far |= signs.trees
         for name, text, folded in signs.texts:
-            watch.payload.update(f"*'{at}'{_anywhere(text, folded)}" for at in _before(name, shape))
+            watch.payload.update(f"*'{at}'{_anywhere(text, folded)}" for at in _before(name, agent))
         for text in signs.paths:
             if text[:2] == "//" and (top := text.split("/")[2]) in _SYSTEM_FOLDERS:
                 watch.tops.add("/" + _anywhere(top, True)[1:])
@@ -103,13 +108,13 @@ def _add(watch: Watch, keys: Json, shape: PayloadShape) -> bool:
     return False
 
 
-def _before(field: str, shape: PayloadShape) -> tuple[str, ...]:
+def _before(field: str, agent: Profile) -> tuple[str, ...]:
     """Text that stands before the field's value, in the payload."""
     last = field.rpartition(".")[2]
     return (
         (f'"{last}"' * bool(re.fullmatch(r"\w+", last, re.ASCII)),)
         if field
-        else shape.before_content
+        else agent.payload.before_content
     )
 
 

@@ -5,15 +5,18 @@ import re
 import shlex
 from pathlib import Path
 
-from attrs import frozen
+from attrs import field, frozen
 
 from hookc.agents.claude_code.places import config_folder
+from hookc.agents.claude_code.profile import CLAUDE
+from hookc.agents.known import PROFILES
+from hookc.agents.profile import Profile
 from hookc.agents.settings import launched_folder
 from hookc.failure import Failure
 from hookc.language.diagnostics import Problems, Source
 from hookc.language.files import read_layer
 from hookc.language.layers import folders_named
-from hookc_runtime.repo.scopes import LOCAL_RULES, RULES
+from hookc_runtime.repo.scopes import LOCAL_RULES, NEUTRAL_RULES, RULES
 
 SCOPES = ("project", "local", "user")
 
@@ -22,24 +25,54 @@ SCOPES = ("project", "local", "user")
 class Target:
     scope: str  # one of SCOPES, or plugin
     root: Path  # the project, the client's own folder, or the plugin
+    agents: tuple[str, ...] = field(default=(), eq=False)  # known once its file has been read
 
     @property
     def source(self) -> Path:
         return self.root / ("hooks.local.yaml" if self.scope == "local" else "hooks.yaml")
 
     @property
+    def folders(self) -> list[Path]:
+        """Where its output goes, then where it went if `agents` was different."""
+        if self.scope != "project":
+            return [self.root / (LOCAL_RULES if self.scope == "local" else "hooks/hookc")]
+        usual, neutral = self.root / RULES, self.root / NEUTRAL_RULES
+        if self.agents:
+            return [usual, neutral] if CLAUDE.name in self.agents else [neutral, usual]
+        is_neutral = neutral.exists() and not (usual / "manifest.json").exists()
+        return [neutral, usual] if is_neutral else [usual, neutral]
+
+    @property
     def folder(self) -> Path:
-        return self.root / {"project": RULES, "local": LOCAL_RULES}.get(self.scope, "hooks/hookc")
+        return self.folders[0]
 
     @property
     def settings(self) -> str:
-        """From the root."""
+        """Claude Code's, from the root."""
         return {
             "project": ".claude/settings.json",
             "local": ".claude/settings.local.json",
             "user": "settings.json",
             "plugin": "hooks/hooks.json",
         }[self.scope]
+
+    def settings_of(self, agent: Profile) -> str:
+        """The name by which the manifest knows that file."""
+        return self.settings if agent is CLAUDE else agent.settings
+
+    def agent_of(self, name: str) -> Profile | None:
+        agents = PROFILES.values() if self.scope in ("project", "user") else [CLAUDE]
+        fitting = [one for one in agents if f"/{name}".endswith("/" + self.settings_of(one))]
+        return fitting[-1] if fitting else None
+
+    def settings_path(self, name: str) -> Path:
+        agent = self.agent_of(name)
+        return agent.user_settings() if agent and self.scope == "user" else self.root / name
+
+    def hook_files(self, agent: Profile) -> list[Path]:
+        """Those that the agent reads: the one that hookc writes to, and any beside it."""
+        own = self.settings_path(self.settings_of(agent))
+        return sorted(own.parent.glob("*.json" if own.stem == "hookc" else own.name))
 
     @property
     def flag(self) -> str:
@@ -52,20 +85,32 @@ class Target:
         home = Path.home()
         return f"~/{path.relative_to(home).as_posix()}" if path.is_relative_to(home) else str(path)
 
-    def folder_in_shell(self, started_in: str = "") -> str:
+    def folder_in_shell(self, agent: Profile = CLAUDE, started_in: str = "") -> str:
         """The output folder as a shell word, for a client started in that folder of the project."""
         if self.scope == "project":
-            return f'"$CLAUDE_PROJECT_DIR{way_up(started_in)}/{RULES}"'
+            root = agent.root_variable if agent is CLAUDE else "d"
+            return f'"${root}{way_up(started_in)}/{self.shown(self.folder)}"'
         if self.scope == "plugin":
             return '"${CLAUDE_PLUGIN_ROOT}/hooks/hookc"'
         if self.root == Path.home() / ".claude" and self.scope == "user":
             return '"$HOME/.claude/hooks/hookc"'
         return shlex.quote(self.folder.as_posix())
 
+    def finding_the_root(self, agent: Profile) -> str:
+        """Shell source that `folder_in_shell` needs before it."""
+        if self.scope != "project" or agent is CLAUDE:
+            return ""
+        if agent.name == "gemini":  # which puts a quoted path in the variable's place
+            return f"d=${agent.root_variable};"
+        if agent.root_variable:
+            return f"d=${{{agent.root_variable}:-$PWD}};"
+        found = f'[ -d "$d/{self.shown(self.folder)}" -a "$d" != ~ ]||[ -e "$d/.git" ]'
+        return f'd=$PWD;until {found}||[ -z "$d" ];do d=${{d%/*}};done;'
+
     def is_named_in(self, command: object) -> bool:
         """Whether the command starts this scope's launcher. A personal one may have moved."""
         folder = {
-            "project": rf'"\$CLAUDE_PROJECT_DIR(/\.\.)*/{re.escape(RULES)}"',
+            "project": rf'"\$(CLAUDE_PROJECT_DIR|d)(/\.\.)*/({RULES}|{NEUTRAL_RULES})"',
             "plugin": re.escape(self.folder_in_shell()),
         }.get(self.scope, rf"""('?/|'?\w:|"\$HOME/).*?hooks/{self.folder.name}['"]?""")
         return re.fullmatch(folder, launched_folder(command)) is not None
@@ -90,7 +135,11 @@ def find_project(start: Path) -> Path | None:
     for folder in (start, *start.parents):
         if folder in (config_folder(), Path.home()):
             break  # those hold the user's own rules
-        marks = ("hooks.yaml", "hooks.local.yaml", f"{RULES}/manifest.json")
+        marks = (
+            "hooks.yaml",
+            "hooks.local.yaml",
+            *(f"{n}/manifest.json" for n in (RULES, NEUTRAL_RULES)),
+        )
         if found is None and any((folder / mark).exists() for mark in marks):
             found = folder
         elif found and (folder / "hooks.yaml").is_file():

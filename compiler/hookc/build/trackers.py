@@ -48,7 +48,9 @@ def _trackers(rules: list[Json]) -> Iterator[Json]:
         yield _tracker("forget_context", ["PreCompact"])  # a subagent gets no SessionStart
     if any(condition.needs_plan for condition in used):
         events = ["PreToolUse", *["PermissionRequest"] * ("review_plan" in actions)]
-        yield _tracker("track_plan", events, match=[{"tool": [{"glob": "ExitPlanMode"}]}])
+        yield _tracker(
+            "track_plan", events, match=[{"tool": [{"glob": "ExitPlanMode"}]}], agents=["claude"]
+        )
     for rule in rules:
         options = rule["options"]
         if rule["action"] == "require" and (options["cache"] or not options["run"]):

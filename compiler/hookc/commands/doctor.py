@@ -21,10 +21,17 @@ def command(as_json: bool) -> int:
         return 1 if errors else 0
     if hooks:
         rows = (
-            (h["scope"], h["event"], h["matcher"], h["type"], one_line(h["handler"], 80))
+            (
+                h["agent"],
+                h["scope"],
+                h["event"],
+                h["matcher"],
+                h["type"],
+                one_line(h["handler"], 80),
+            )
             for h in hooks
         )
-        table(("SCOPE", "EVENT", "MATCHER", "TYPE", "HANDLER"), rows)
+        table(("AGENT", "SCOPE", "EVENT", "MATCHER", "TYPE", "HANDLER"), rows)
         say()
     show_findings(findings)
     warnings = count(len(findings) - errors, "warning")

@@ -4,22 +4,34 @@ from pathlib import Path
 import click
 
 from hookc.agents.claude_code.events import EVENTS, event_named
-from hookc.agents.claude_code.samples import EVENT_FIELD, explained
+from hookc.agents.claude_code.samples import EVENT_FIELD, explained, in_own_words
+from hookc.agents.known import PROFILES
 from hookc.build.compile import rehearsals
 from hookc.build.rehearsal import facts_of
 from hookc.build.targets import likely_project
-from hookc.commands.shared import compile_all, is_applied, scope_option, targets_in_force
+from hookc.commands.shared import (
+    agent_choice,
+    compile_all,
+    is_applied,
+    scope_option,
+    targets_in_force,
+)
 from hookc.failure import Failure, read_text
 from hookc.insight.explanation import explanation, show_explanation
 from hookc.json_text import parse_json
 from hookc.language.diagnostics import nearest
 from hookc.language.model import Json
-from hookc.terminal import say_json
+from hookc.terminal import say, say_json
 
 
 @click.command("explain")
 @click.argument("text", required=False)
 @scope_option
+@click.option(
+    "--agent",
+    type=agent_choice,
+    help="As this agent would call the hooks. By default the first in `agents`.",
+)
 @click.option("--event", "event_name", metavar="EVENT", help="By default PreToolUse.")
 @click.option("--write", metavar="PATH", help="Explain a Write of PATH, with TEXT as its content.")
 @click.option("--read", metavar="PATH", help="Explain a Read of PATH.")
@@ -28,6 +40,7 @@ from hookc.terminal import say_json
 def command(
     text: str | None,
     scope: str | None,
+    agent: str | None,
     event_name: str | None,
     write: str | None,
     read: str | None,
@@ -36,17 +49,30 @@ def command(
 ) -> None:
     """Show which rules fire for a shell line or prompt, and why. Carries nothing out."""
     data = _payload(payload) if payload else {}
-    name = event_name or str(data.get(EVENT_FIELD, "PreToolUse"))
+    compiled = compile_all(targets_in_force(scope))
+    in_force = [
+        name
+        for one in reversed(compiled)
+        if one.target.scope != "local"
+        for name in one.target.agents
+    ]
+    profile = PROFILES[agent or next(iter(in_force), "claude")]
+    name = profile.common_event(event_name or str(data.get(EVENT_FIELD, "PreToolUse")))
     event = event_named(name)
     if event is None:
         raise Failure(f"unknown event `{name}`{nearest(name, EVENTS)}")
-    data = {"cwd": Path.cwd().as_posix(), **data, **explained(event, text, write, read)}
+    data = {
+        "cwd": Path.cwd().as_posix(),
+        **data,
+        **in_own_words(profile, explained(event, text, write, read)),
+    }
     if event.has_tool and not (payload or write or read or text is not None):
         raise Failure("say what to explain: a shell line, --write, --read or --payload")
-    compiled = compile_all(targets_in_force(scope))
-    scopes = rehearsals(compiled, likely_project(Path.cwd()))
+    if in_force and profile.name not in in_force:
+        say((f"warning: `agents` does not name {profile.name}", "yellow"), err=True)
+    scopes = rehearsals(compiled, likely_project(Path.cwd()), personal=profile.abilities is None)
     own = next((one for one in scopes if one.scope == "project"), scopes[0])
-    facts = facts_of(event.name, data, own.project, scope=own.id)
+    facts = facts_of(event.name, data, own.project, scope=own.id, agent=profile.name)
     found = explanation(facts, scopes)
     if as_json:
         say_json({**found, "applied": is_applied(compiled)})

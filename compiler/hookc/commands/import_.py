@@ -29,6 +29,7 @@ def command(scope: str | None) -> None:
         import_settings(found, likely_project(Path.cwd()))
         if found.rules or found.packs:
             editor, added = Editor(target), True
+            editor.name_agents(found.agents)
             for pack in found.packs:
                 editor.add_pack(pack)
             editor.add_rules(found.rules)

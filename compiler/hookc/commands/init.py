@@ -1,6 +1,8 @@
 import click
+from attrs import evolve
 
-from hookc.adopt.starter import starter
+from hookc.adopt.starter import agents_in, starter
+from hookc.agents.known import PROFILES
 from hookc.build.apply import exclude_personal_files
 from hookc.build.emit import schema_file
 from hookc.commands.shared import scope_option, target_to_edit
@@ -14,6 +16,7 @@ from hookc.writing import write_file
 def command(scope: str | None) -> None:
     """Write a commented hooks.yaml for this project."""
     target = target_to_edit(scope)
+    target = evolve(target, agents=agents_in(target))
     if target.source.exists():
         raise Failure(f"{target.source} exists already. See `hookc plan`")
     if target.scope == "local":
@@ -23,6 +26,6 @@ def command(scope: str | None) -> None:
     write_file(target.source, starter(target).encode())
     flag = target.flag
     say(f"Wrote {target.source}. Read it, then run `hookc plan{flag}` and `hookc apply{flag}`.")
-    settings = target.root / target.settings
-    if settings.is_file() and b'"hooks"' in settings.read_bytes():
-        say(f"{target.shown(settings)} has hooks already: `hookc import{flag}` adopts them.")
+    for settings in (path for name in target.agents for path in target.hook_files(PROFILES[name])):
+        if b'"hooks"' in settings.read_bytes():
+            say(f"{target.shown(settings)} has hooks already: `hookc import{flag}` adopts them.")

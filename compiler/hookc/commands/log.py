@@ -7,6 +7,7 @@ from pathlib import Path
 import click
 
 from hookc.build.targets import likely_project
+from hookc.commands.shared import agent_choice
 from hookc.insight.logs import Filter, moment, read_log
 from hookc.language.model import Json
 from hookc.terminal import DECISION_COLOURS, count, one_line, say
@@ -14,6 +15,7 @@ from hookc.terminal import DECISION_COLOURS, count, one_line, say
 
 @click.command("log")
 @click.option("--rule", metavar="NAME", help="Only runs where this rule, or this pack, fired.")
+@click.option("--agent", type=agent_choice, help="Only this agent.")
 @click.option("--event", metavar="EVENT", help="Only this event.")
 @click.option(
     "--decision", type=click.Choice([*DECISION_COLOURS, "none"]), help="Only this decision."
@@ -29,6 +31,7 @@ from hookc.terminal import DECISION_COLOURS, count, one_line, say
 @click.option("--json", "as_json", is_flag=True, help="Print the log's own lines.")
 def command(
     rule: str | None,
+    agent: str | None,
     event: str | None,
     decision: str | None,
     conversation: str | None,
@@ -41,7 +44,9 @@ def command(
 ) -> None:
     """Show what the hooks decided."""
     project = None if everywhere else likely_project(Path.cwd())
-    wanted = Filter(project, rule, event, decision, conversation, moment(since), moment(until))
+    wanted = Filter(
+        project, rule, event, decision, conversation, moment(since), moment(until), agent
+    )
     held: deque[Json] = deque(maxlen=limit)
     settled = shown = 0
     show = _show_json if as_json else _show
@@ -76,7 +81,7 @@ def _show(record: Json) -> None:
             " ".join(filter(None, (record["event"], record["tool"], record["subject"]))), 140
         ),
         (f"  [{rules}]" if rules else "", "cyan"),
-        (f"  {record['ms']:.0f} ms", "dim"),
+        (f"  {one_line(str(record['agent']))}, {record['ms']:.0f} ms", "dim"),
     )
     for error in record["errors"]:
         say((f"    error: {one_line(str(error), 300)}", "red"))

@@ -11,7 +11,9 @@ from hookc.terminal import say, say_json
 @click.option("--diff", "with_diff", is_flag=True, help="Show each file's changes.")
 @click.option("--json", "as_json", is_flag=True, help="Print the plan as JSON.")
 @click.option("--detailed-exitcode", is_flag=True, help="Exit with 2 if anything would change.")
-@click.option("--replay", is_flag=True, help="Try the new rules on this project's past tool calls.")
+@click.option(
+    "--replay", is_flag=True, help="Try the new rules on Claude Code's past tool calls here."
+)
 def command(
     scope: str | None, with_diff: bool, as_json: bool, detailed_exitcode: bool, replay: bool
 ) -> int:

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import click
 
+from hookc.agents.known import PROFILES
 from hookc.build.compile import Compiled, Stacks, compile_scope
 from hookc.build.plan import Plan, plan_for
 from hookc.build.staging import unstaged
@@ -24,6 +25,8 @@ from hookc_runtime.repo.project import is_tracked
 scope_option = click.option(
     "--scope", type=click.Choice(SCOPES, case_sensitive=False), help="Whose rules."
 )
+
+agent_choice = click.Choice(list(PROFILES), case_sensitive=False)
 
 
 def targets_for(scope: str | None, need_source: bool = True) -> list[Target]:

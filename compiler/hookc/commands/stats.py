@@ -5,6 +5,7 @@ import click
 from hookc.agents.claude_code.transcripts import transcripts_of
 from hookc.build.compile import Stacks
 from hookc.build.targets import every_target, likely_project
+from hookc.commands.shared import agent_choice
 from hookc.insight.logs import Filter, moment, read_log
 from hookc.insight.report import show_stats, stats_page
 from hookc.insight.stats import log_stats, transcript_stats
@@ -15,8 +16,9 @@ from hookc_runtime.records.log import timestamp
 
 @click.command("stats")
 @click.option(
-    "--transcripts", is_flag=True, help="Also cover all hooks, from the client's transcripts."
+    "--transcripts", is_flag=True, help="Also cover all hooks, from Claude Code's transcripts."
 )
+@click.option("--agent", type=agent_choice, help="Only this agent.")
 @click.option("--since", metavar="TIME", help="From this long ago (10m, 2h, 7d), or this date.")
 @click.option("--all", "everywhere", is_flag=True, help="Every project, not just this one.")
 @click.option(
@@ -24,7 +26,12 @@ from hookc_runtime.records.log import timestamp
 )
 @click.option("--json", "as_json", is_flag=True, help="Print the figures as JSON.")
 def command(
-    transcripts: bool, since: str | None, everywhere: bool, html: Path | None, as_json: bool
+    transcripts: bool,
+    agent: str | None,
+    since: str | None,
+    everywhere: bool,
+    html: Path | None,
+    as_json: bool,
 ) -> None:
     """Show how often each rule fired, and what it cost."""
     root = likely_project(Path.cwd())
@@ -35,7 +42,7 @@ def command(
     names = [
         name for name, rule in rules.items() if not rule.disabled and rule.action_name != "native"
     ]
-    stats = {"format": 1, **log_stats(read_log(Filter(project, since=start)), names)}
+    stats = {"format": 1, **log_stats(read_log(Filter(project, since=start, agent=agent)), names)}
     if transcripts:
         files = [
             file for file in transcripts_of(project) if timestamp(file.stat().st_mtime) >= start

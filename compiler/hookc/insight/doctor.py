@@ -8,7 +8,10 @@ from attrs import frozen
 
 from hookc.agents.claude_code.mistakes import mistakes_in
 from hookc.agents.claude_code.places import config_folder, managed_settings
+from hookc.agents.claude_code.profile import CLAUDE
 from hookc.agents.findings import Finding, finding
+from hookc.agents.known import PROFILES
+from hookc.agents.profile import Profile
 from hookc.agents.settings import entries_in
 from hookc.build.compile import Compiled, Stacks, compile_scope
 from hookc.build.plan import plan_for
@@ -30,6 +33,8 @@ class SettingsFile:
     scope: str
     shown: str
     data: Json
+    agent: Profile = CLAUDE
+    path: Path = Path()
 
 
 def examine(root: Path, here: Path) -> tuple[list[Json], list[Finding]]:
@@ -37,19 +42,24 @@ def examine(root: Path, here: Path) -> tuple[list[Json], list[Finding]]:
     files = _settings_files(root, findings)
     hooks = []
     for file in files:
-        findings += mistakes_in(file.data, file.shown, root)
-        for entry in entries_in(file.data):
+        entries = list(entries_in(file.data, file.agent.dialect))
+        if file.agent is CLAUDE:
+            findings += mistakes_in(file.data, file.shown, root)
+        elif any(entry.is_launcher for entry in entries):
+            findings += _trust(file, root)
+        for entry in entries:
             hooks.append({
+                "agent": file.agent.name,
                 "scope": file.scope,
                 "file": file.shown,
                 "event": entry.event,
                 "matcher": entry.matcher or "",
-                "type": str(entry.handler.get("type")),
+                "type": str(entry.handler.get("type", "command")),
                 "handler": "hookc" if entry.is_launcher else redact(entry.summary, []),
             })  # fmt: skip
             if entry.is_launcher and file.scope in ("user", "project", "local"):
-                findings += probe_entry(entry, root, file.shown)
-    findings += _switches(files)
+                findings += probe_entry(entry, file.agent, root, file.shown)
+    findings += _switches([file for file in files if file.agent is CLAUDE])
     folders: list[str] = []
     stacks = Stacks()
     for target in every_target(root):
@@ -57,8 +67,9 @@ def examine(root: Path, here: Path) -> tuple[list[Json], list[Finding]]:
             compiled = _scope(target, stacks, root, findings)
             folders += compiled.stack.folders if compiled else []
     has_entries = here in [root / folder for folder in ("", *folders)]
-    if not has_entries and (root / ".claude/settings.json").exists():
-        findings.append(finding("subfolder", root=root))
+    for agent in [] if has_entries else PROFILES.values():
+        if not agent.reads_from_subfolders and (root / agent.settings).exists():
+            findings.append(finding("subfolder", root=root, agent=agent))
     return hooks, [*findings, *_state(root)]
 
 
@@ -69,9 +80,9 @@ def _settings_files(root: Path, findings: list[Finding]) -> list[SettingsFile]:
     places += [("managed", path, str(path)) for path in managed_settings()]
     files: list[SettingsFile] = []
 
-    def read(scope: str, path: Path, shown: str) -> Json:
+    def read(scope: str, path: Path, shown: str, comments: bool = False) -> Json:
         try:
-            data = read_json(path, shown)
+            data = read_json(path, shown, comments)
         except (Failure, OSError) as error:
             findings.append(finding("bad settings", error=error))
             data = {}
@@ -86,7 +97,22 @@ def _settings_files(root: Path, findings: list[Finding]) -> list[SettingsFile]:
         if enabled.get(name) and "installPath" in first:
             path = Path(str(first["installPath"]), "hooks/hooks.json")
             files.append(SettingsFile("plugin", f"plugin {name}", read("plugin", path, str(path))))
+    for agent in (agent for agent in PROFILES.values() if agent is not CLAUDE):
+        for target in targets[:2]:
+            for path in target.hook_files(agent):
+                shown = target.shown(path)
+                data = read(target.scope, path, shown, agent.dialect.comments)
+                files.append(SettingsFile(target.scope, shown, data, agent, path))
     return files
+
+
+def _trust(file: SettingsFile, root: Path) -> Iterator[Finding]:
+    try:
+        fix = file.agent.how_to_trust(root, file.path)
+    except (Failure, AttributeError, TypeError, ValueError) as error:
+        fix = f"Repair its own configuration, which hookc cannot read ({error})"
+    if fix:
+        yield finding("untrusted", file.shown, agent=file.agent, fix=fix)
 
 
 def _mapping(value: object) -> Json:

@@ -19,6 +19,7 @@ def explanation(facts: Facts, scopes: list[Rehearsal]) -> Json:
     answer = rehearse(facts, scopes)
     found: Json = {
         "format": 1,
+        "agent": facts.call.agent.name,
         "event": facts.call.event,
         "tool": facts.call.tool,
         "decision": answer.decision or "none",
@@ -52,7 +53,7 @@ def _add_details(found: Json, facts: Facts, scopes: list[Rehearsal], fired: set[
         rules = [
             r
             for r in scope.of_event(facts.call.event)
-            if "serves" not in r and not scope.is_replaced(r)
+            if "serves" not in r and not scope.is_replaced(r) and scope.is_for(r, facts.call, False)
         ]
         for rule in rules:
             about = {"name": rule["name"], "action": rule["action"], "scope": scope.scope}

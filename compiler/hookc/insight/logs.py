@@ -51,12 +51,14 @@ class Filter:
     conversation: str | None = None
     since: str = ""
     until: str = ""
+    agent: str | None = None
 
     def passes(self, record: Json) -> bool:
         names = [rule["name"] for rule in record.get("rules", [])]
         return (
             (not self.rule or any(self.rule in (name, name.partition("/")[0]) for name in names))
             and (not self.event or self.event.lower() == record["event"].lower())
+            and (not self.agent or self.agent == record["agent"])
             and (not self.decision or self.decision == record.get("decision"))
             and record["conversation"].startswith(self.conversation or "")
             and self.since <= record["time"] <= (self.until or "~")
@@ -73,13 +75,14 @@ def _parsed(line: bytes) -> Json | None:
     """None for a damaged line, or one in a format that this hookc does not know."""
     try:
         record = json.loads(line)
+        record.setdefault("agent", "claude")
         kinds: Json = _RUN if record["kind"] == "run" else _SETTLED
         whole = all(isinstance(record[key], kind) for key, kind in kinds.items())
         whole = whole and all(
             {"name", "ms", "bytes", "blocked"} <= set(r) for r in record.get("rules", [])
         )
         return record if whole and record["v"] == log.FORMAT else None
-    except (ValueError, LookupError, TypeError, RecursionError):
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
         return None
 
 

@@ -9,6 +9,7 @@ from shutil import which
 
 from hookc.agents.claude_code.samples import probe
 from hookc.agents.findings import Finding, finding
+from hookc.agents.profile import Profile
 from hookc.agents.settings import Entry
 from hookc.build.compile import Compiled
 from hookc_runtime.base import process
@@ -20,14 +21,13 @@ _BUILT_IN = (
 ).split()
 
 
-def probe_entry(entry: Entry, root: Path, shown: str) -> Iterator[Finding]:
+def probe_entry(entry: Entry, agent: Profile, root: Path, shown: str) -> Iterator[Finding]:
     """Runs the command as the client would. On a probe the runtime carries nothing out."""
-    payload = probe(entry.event, root)
-    argv, variables = ["sh", "-c", entry.summary], {"CLAUDE_PROJECT_DIR": str(root)}
+    payload = probe(agent.common_event(entry.event), root)
+    argv, variables = ["sh", "-c", entry.summary], {agent.root_variable or "PWD": str(root)}
     result = process.run(argv, str(root), json.dumps(payload).encode(), 30, variables, is_hook=True)
-    said = "\n".join(re.findall(r'"\[?hookc\]? (.*?)(?<!\\)"', result.output)) or result.failure(
-        "the entry"
-    )
+    said = "\n".join(re.findall(r'"\[?hookc\]? (.*?)(?<!\\)"', result.output))
+    said = said or result.errors.strip() or result.failure("the entry")
     said = said.replace("\\n", "\n")
     if "probe answered" not in said or "could not run" in said:
         cause = said.partition("could not run: ")[2].partition("\n")[0] or said

@@ -48,6 +48,8 @@ def sections(stats: Json) -> list[Section]:
             "Rules", "" if stats["rules"] else "None has fired.", rules, stats["rules"], "fired"
         ),
     ]
+    agents = {"agent": "Agent", "runs": "Runs", "blocked": "Blocked"}
+    found += [Section("Agents", "", agents, stats["agents"], "runs")] * bool(stats["agents"])
     if stats["never_fired"]:
         found.append(Section("Never fired", ", ".join(stats["never_fired"]), {}, []))
     if seen := stats.get("transcripts"):

@@ -13,7 +13,10 @@ from hookc.agents.settings import launched_folder
 from hookc.language.model import Json
 from hookc_runtime.base.redact import redact
 
-SILENT_RUNS = "Apart from Stop's, a hook that prints nothing leaves no record in a transcript."
+SILENT_RUNS = (
+    "Only Claude Code's transcripts are read. "
+    "Apart from Stop's, a hook that prints nothing leaves no record in a transcript."
+)
 _TOP_TEXTS = 10
 _MAX_DISTINCT = 20_000
 
@@ -38,8 +41,11 @@ def log_stats(records: Iterable[Json | None], rule_names: list[str]) -> Json:
     rules: dict[str, _Tally] = defaultdict(_Tally)
     events: dict[str, _Tally] = defaultdict(_Tally)
     settled: Counter[str] = Counter()
+    agents: dict[str, _Tally] = defaultdict(_Tally)
     for record in filter(None, records):
-        event = events[record["event"]]
+        event, agent = events[record["event"]], agents[str(record["agent"])]
+        agent.runs += record.get("count", 1)
+        agent.bad += record.get("decision") == "deny"
         if record["kind"] == "settled":
             settled[record["event"]] += record["count"]
             continue
@@ -56,6 +62,9 @@ def log_stats(records: Iterable[Json | None], rule_names: list[str]) -> Json:
     return {
         "runs": sum(event.runs for event in events.values()) + settled.total(),
         "settled_by_launcher": settled.total(),
+        "agents": [
+            {"agent": name, "runs": a.runs, "blocked": a.bad} for name, a in sorted(agents.items())
+        ],
         "events": [
             {
                 "event": name,

@@ -11,7 +11,7 @@ from hookc.language.nodes import Node, load_nodes
 from hookc.language.secret_lists import fill_in_lists
 
 VERSION = 1
-TOP_KEYS = ("version", "use", "folders", "options", "rules")
+TOP_KEYS = ("version", "agents", "use", "folders", "options", "rules")
 MAX_USE_DEPTH = 30
 PACKS = Path(__file__).parent.parent / "packs"
 

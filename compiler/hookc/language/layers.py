@@ -9,6 +9,7 @@ from hookc.language.diagnostics import Invalid, Problems, Source
 from hookc.language.files import Layer, layers_of
 from hookc.language.merge import changed, definitions_in, stands_alone
 from hookc.language.model import Definition, Options
+from hookc.language.nodes import Node
 from hookc.language.options import plain_options, read_options
 
 _NO_PACKAGE = ("node_modules", "__pycache__")
@@ -21,6 +22,7 @@ class Stack:
     definitions: dict[str, Definition] = field(factory=dict)  # by full name
     options: Options = field(factory=Options)
     given_options: set[str] = field(factory=set)
+    agents: Node | None = None  # as the top file gives them
     folders: list[str] = field(factory=list)
     files: set[Path] = field(factory=set)  # all that were read
     replaces: dict[str, list[str]] = field(factory=dict)  # for the local file: scope -> rule names
@@ -36,7 +38,8 @@ def load_stack(source: Source, problems: Problems, home: Path | None = None) -> 
         _add_layer(stack, layer, "", problems)
         _add_options(stack, layer, problems)
     for layer in layers[:-1]:
-        _warn_ignored(layer, ("folders",), problems)
+        _warn_ignored(layer, ("agents", "folders"), problems)
+    stack.agents = layers[-1].keys.get("agents")
     top = home or source.path.parent
     shared = set(stack.files)
     for folder in folders_named(layers[-1], top, problems):
@@ -47,7 +50,7 @@ def load_stack(source: Source, problems: Problems, home: Path | None = None) -> 
             seen = shared | {path.resolve()}
             for layer in layers_of(Source(f"{name}/hooks.yaml", path, name), seen, problems):
                 _add_layer(stack, layer, name, problems)
-                _warn_ignored(layer, ("folders", "options"), problems)
+                _warn_ignored(layer, ("agents", "folders", "options"), problems)
             stack.files |= seen
     return stack
 
@@ -152,7 +155,7 @@ def load_local_stack(source: Source, beneath: dict[str, Stack], problems: Proble
                 inherited.setdefault(name, []).append((scope, old))
     for layer in layers_of(source, stack.files, problems):
         _add_options(stack, layer, problems)
-        _warn_ignored(layer, ("folders",), problems)
+        _warn_ignored(layer, ("agents", "folders"), problems)
         for new, understood in definitions_in(layer, problems):
             if new.name in inherited and not layer.source.pack:
                 for scope, old in inherited[new.name]:

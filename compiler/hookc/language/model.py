@@ -184,7 +184,7 @@ ACTIONS: dict[str, type] = {
     "review_plan": ReviewPlan,
     "native": Native,
 }
-RULE_KEYS = ("event", "match", "unless", "description", "examples", "disabled", *ACTIONS)
+RULE_KEYS = ("event", "agents", "match", "unless", "description", "examples", "disabled", *ACTIONS)
 
 
 @frozen
@@ -240,6 +240,7 @@ class Rule:
     action: Any  # an instance of one of ACTIONS
     examples: list[Example]
     vocabulary: Vocabulary
+    agents: list[str] | None = None  # if it names its own
 
     @property
     def known_events(self) -> list[Event]:

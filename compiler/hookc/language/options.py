@@ -125,12 +125,12 @@ def plain_options(options: object) -> model.Json:
     return {key: value for key, value in values.items() if value is not None}
 
 
-def read_native(node: Node, vocabulary: Vocabulary) -> model.Native:
+def read_native(node: Node, vocabulary: Vocabulary, is_foreign: bool) -> model.Native:
     given = node.mapping()
     handler = {key: item.data(key not in _NATIVE_TEXT) for key, item in given.items()}
     handler.pop("matcher", None)
-    handler = handler if "type" in handler else {"type": "command", **handler}
-    for key in vocabulary.handler_needs.get(str(handler["type"]), ()):
+    handler = handler if "type" in handler or is_foreign else {"type": "command", **handler}
+    for key in () if is_foreign else vocabulary.handler_needs.get(str(handler["type"]), ()):
         if not handler.get(key):
             raise Invalid(node.at, f"a {handler['type']} handler needs `{key}`", "missing-key")
     return model.Native(given["matcher"].text() if "matcher" in given else None, handler)

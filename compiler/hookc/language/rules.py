@@ -4,8 +4,9 @@ from typing import Any
 
 from hookc.language import model, options
 from hookc.language.conditions import read_conditions
-from hookc.language.diagnostics import Problems, nearest
+from hookc.language.diagnostics import Invalid, Problems, nearest
 from hookc.language.model import Condition, Definition, Example, Rule
+from hookc.language.nodes import Node
 from hookc.language.patterns import some
 from hookc.language.vocabulary import Vocabulary
 
@@ -27,17 +28,36 @@ def read_rule(definition: Definition, vocabulary: Vocabulary, problems: Problems
     with problems.collecting():
         if "description" in keys:
             keys["description"].text()
+    agents = None
+    with problems.collecting():
+        agents = read_agents(keys["agents"], vocabulary) if "agents" in keys else None
     if not name:
         return None
     with problems.collecting():
         node = options.as_mapping(name, keys[name])
         if name == "native":
-            action = options.read_native(node, vocabulary)
+            action = options.read_native(node, vocabulary, vocabulary.is_foreign(agents))
         else:
             action = options.read_options(model.ACTIONS[name], node, f"`{name}`", problems)
     return Rule(
-        definition, events, conditions["match"], conditions["unless"], action, examples, vocabulary
+        definition,
+        events,
+        conditions["match"],
+        conditions["unless"],
+        action,
+        examples,
+        vocabulary,
+        agents,
     )
+
+
+def read_agents(node: Node, vocabulary: Vocabulary) -> list[str]:
+    for item in some(node):
+        if item.text().lower() not in vocabulary.agents:
+            hint = nearest(item.text(), vocabulary.agents)
+            raise Invalid(item.at, f"unknown agent `{item.text()}`{hint}", "unknown-agent")
+    named = [item.text().lower() for item in some(node)]
+    return [name for name in vocabulary.agents if name in named]
 
 
 def _events(definition: Definition, vocabulary: Vocabulary, problems: Problems) -> list[str]:
@@ -49,7 +69,8 @@ def _events(definition: Definition, vocabulary: Vocabulary, problems: Problems) 
         if event:
             found.append(event.name)
         elif definition.action_name == "native":
-            problems.warn(node.at, f"this hookc knows no event `{text}`{hint}", "unknown-event")
+            if "agents" not in definition.keys:  # another agent may have events of its own
+                problems.warn(node.at, f"this hookc knows no event `{text}`{hint}", "unknown-event")
             found.append(text)
         else:
             hint = hint or ". An event newer than this hookc can be used with `native`"

@@ -108,9 +108,11 @@ def json_schema(vocabulary: Vocabulary) -> Json:
         "forks_itself": {"const": True},
     })  # fmt: skip
     entries = _some({"type": ["string", "number", "boolean", "object"]})
+    agents = _some(_any_case(list(vocabulary.agents)))
     rule = _object(
         {
             "event": _some({"anyOf": [_ref("event"), {"type": "string"}]}),
+            "agents": agents,
             "match": _some(_ref("condition")),
             "unless": _some(_ref("condition")),
             "description": _TEXT,
@@ -126,6 +128,7 @@ def json_schema(vocabulary: Vocabulary) -> Json:
         "title": "hooks.yaml",
         **_object({
             "version": {"const": VERSION},
+            "agents": agents,
             "use": _some({"anyOf": [{"enum": pack_names()}, {"type": "string"}]}),
             "folders": _some({"type": "string"}),
             "options": _options(model.Options),

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from attrs import frozen
+from attrs import field, frozen
 
 from hookc_runtime.model.actions import ACTIONS
 from hookc_runtime.model.events import Traits
@@ -48,6 +48,12 @@ class Vocabulary:
     names_meant_by: Callable[[str], list[str]]  # the names, or globs, behind a tool's name
     handler_needs: dict[str, tuple[str, ...]]  # by a native handler's type
     handler_fields: list[str]
+    agents: tuple[str, ...] = ()
+    own_tools: dict[str, list[str]] = field(factory=dict)  # an agent's own name -> common names
+
+    def is_foreign(self, agents: list[str] | None) -> bool:
+        """Whether a native handler for these agents is of a kind that is not described here."""
+        return agents is not None and self.agents[0] not in agents
 
     def event_named(self, name: str) -> Event | None:
         return next((e for e in self.events.values() if e.name.lower() == name.lower()), None)

@@ -2,18 +2,32 @@ x-about: Asks before the agent changes its own rules.
 
 rules:
   files:
-    description: Changing hooks.yaml, the settings files or hookc's folders.
+    description: Changing hooks.yaml, any agent's settings or hookc's folders.
     event: PreToolUse
     match:
       writes:
         - "{,~/.claude/}hooks.yaml"
         - hooks.local.yaml
         - "{,**/,~/}.claude/{settings.json,settings.local.json,hooks/hookc,hooks/hookc-local}"
+        - "{,**/,~/}{.codex/{hooks.json,config.toml},.gemini/settings.json,.cursor/hooks.json}"
+        - /{.hookc,.github/hooks,.github/copilot/settings*.json}
+        - ~/{.copilot/{hooks,config.json,settings.json},.gemini/trustedFolders.json}
         - ~/.local/state/hookc
     ask: "{{ file }} decides what the agent may do. Describe the change, and let the user decide."
     examples:
-      hits: [hooks.yaml, .claude/settings.json, .claude/hooks/hookc/rules.json, rm -r .claude]
-      misses: [CLAUDE.md, .claude/commands/review.md, cat hooks.yaml]
+      hits:
+        - hooks.yaml
+        - .claude/settings.json
+        - .claude/hooks/hookc/rules.json
+        - rm -r .claude
+        - .codex/hooks.json
+        - ~/.codex/config.toml
+        - .gemini/settings.json
+        - .cursor/hooks.json
+        - .github/hooks/hookc.json
+        - ~/.copilot/hooks/a.json
+        - .hookc/hook.sh
+      misses: [.github/workflows/ci.yml, CLAUDE.md, .claude/commands/review.md, cat hooks.yaml]
 
   commands:
     description: Running a hookc command that changes the rules.

@@ -74,7 +74,9 @@ def _to_webhook(step: Step, title: str, text: str) -> None:
             state.save(_failure(step), f"the webhook in ${name} {cause}")
             late = Answer()
             late.errors.append(f"{step.name}: the webhook in ${name} {cause}")
-            origin = log.Origin(step.rules.project.root, step.rules.scope, step.rules.options)
+            origin = log.Origin(
+                step.call.agent.name, step.rules.project.root, step.rules.scope, step.rules.options
+            )
             log.record_run(step.call.event, step.call, origin, late, 0)
 
     earlier = state.load(_failure(step), str)

@@ -15,9 +15,9 @@ if TYPE_CHECKING:
 
 
 def act(step: Step) -> None:
-    updated = _rewritten(step.call.input, step.options["field"].split("."), step)
-    if updated != step.call.input:
-        step.answer.updated_input = updated
+    names = step.options["field"].split(".")
+    pairs = [(call, _rewritten(call.input, names, step)) for call in step.calls]
+    step.change_inputs({id(call): updated for call, updated in pairs if updated != call.input})
 
 
 def _rewritten(value: Any, names: list[str], step: Step) -> Any:

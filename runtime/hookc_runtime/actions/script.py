@@ -4,19 +4,41 @@ from __future__ import annotations
 
 import os
 import sys
+import time
 
 from hookc_runtime.actions.step import Step
 from hookc_runtime.base import process
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from hookc_runtime.model.call import Call
+
 
 def act(step: Step) -> None:
-    path, call, project = step.path("path"), step.call, step.facts.project
+    """A script takes one file a call, so for a patch it runs for each part."""
+    answer, inputs = step.answer, {}
+    earlier, deadline = answer.updated_input, time.monotonic() + step.options["timeout"]
+    approvals, silent = len(answer.of_kind("allow")), False
+    for call in step.calls:
+        _run(step, call, deadline - time.monotonic())
+        if answer.updated_input is not earlier and answer.updated_input is not None:
+            inputs[id(call)], answer.updated_input = answer.updated_input, earlier
+        silent |= len(answer.of_kind("allow")) == approvals
+        approvals = len(answer.of_kind("allow"))
+    step.change_inputs(inputs)
+    if step.call.parts and (silent or len(step.calls) < len(step.call.parts)):
+        answer.remarks = [r for r in answer.remarks if (r.kind, r.rule) != ("allow", step.name)]
+
+
+def _run(step: Step, call: Call, seconds: float) -> None:
+    path, project = step.path("path"), step.facts.project
     shown = project.within(path, project.root) or path
     variables = call.agent.script_variables(step.facts.root)
     step.facts.files_may_have_changed()
     result = process.run(
-        _command_for(path), step.folder, step.payload, step.options["timeout"], variables, True
+        _command_for(path), step.folder, step.payload_of(call), seconds, variables, True
     )
+    result.seconds = step.options["timeout"]
     if result.status == 2:
         reason = result.errors.strip() or f"{shown} exited with 2."
         step.say("deny" if step.event.blocks else "warn", reason[-process.SHOWN_OUTPUT :])

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from hookc_runtime.matching.placeholders import Invocation, Values
     from hookc_runtime.matching.rules import RuleSet
     from hookc_runtime.model.answer import Answer
+    from hookc_runtime.model.call import Call
     from hookc_runtime.model.events import Traits
     from hookc_runtime.model.hit import Hit
 
@@ -42,16 +43,30 @@ class Step:
         return Values(self.hit, self.facts, self.folder)
 
     @property
-    def payload(self) -> bytes:
+    def calls(self) -> list[Call]:
+        """The call or, if it has parts, those that matched."""
+        return self.hit.parts or [self.call]
+
+    @staticmethod
+    def payload_of(call: Call) -> bytes:
         """What a command gets on its standard input."""
-        return (self.call.raw.rstrip(b"\n") or jsonio.dumps(self.call.payload).encode()) + b"\n"
+        return (call.raw.rstrip(b"\n") or jsonio.dumps(call.payload).encode()) + b"\n"
+
+    def change_inputs(self, inputs: dict[int, Json]) -> None:
+        """By the id of each of `calls` whose input is to change."""
+        if inputs and self.call.parts:
+            every = [inputs.get(id(part), part.input) for part in self.call.parts]
+            self.answer.updated_input = self.call.agent.joined(self.call, every)
+        elif inputs:
+            self.answer.updated_input = inputs[id(self.call)]
 
     def run(self, invocation: Invocation, seconds: float, is_hook: bool = False) -> Result:
         from hookc_runtime.base import process
 
         self.facts.files_may_have_changed()
         argv, variables = invocation.argv, invocation.variables
-        return process.run(argv, self.folder, self.payload, seconds, variables, is_hook)
+        payload = self.payload_of(self.calls[0])
+        return process.run(argv, self.folder, payload, seconds, variables, is_hook)
 
     def text(self, option: str) -> str:
         template = self.options.get(option, "")
@@ -82,7 +97,7 @@ class Step:
 
     def report(self, text: str) -> None:
         """To the model where the event can carry it, else to the user."""
-        if self.event.context:
+        if self.event.context and self.call.agent.takes_context(self.call.event):
             self.say("context", f"[{self.name}] {text}")
         else:
             from hookc_runtime.base.text import printable

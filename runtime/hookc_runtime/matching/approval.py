@@ -22,6 +22,12 @@ _SEARCHING = ("grep", "egrep", "fgrep", "rg", "diff")
 
 def approval(rules: list[Json], facts: Facts) -> tuple[list[Hit], str]:
     """The rules that together approve the call or, if they do not, why not."""
+    if facts.call.parts:
+        found = [approval(rules, part) for part in facts.parts]
+        why = next((why for _, why in found if why), "")
+        return [] if why else [
+            *{h.rule["name"]: h for hits, _ in found for h in hits}.values()
+        ], why
     line = facts.line
     obstacle = _obstacle(line) if line else ""
     if obstacle:
@@ -73,6 +79,8 @@ def _hidden_files(rule: Json, facts: Facts, command: Command) -> str:
     conditions = [*rule["match"], *rule.get("unless", [])]
     if not any(key != "changed" for one in conditions for key in match.keys_of(one)):
         return ""
+    if facts.call.cwd_is_unsure:
+        return "the agent does not say which folder the line runs in"
     for form in command.forms:
         arguments = arguments_of(form)
         unknown = arguments.unknown_option if "exact" in arguments.row.traits else ""

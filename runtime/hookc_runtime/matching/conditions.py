@@ -26,7 +26,7 @@ class Trial:
 
 
 def _tool(keys: Json, _: str, trial: Trial) -> bool:
-    return any_matches(keys["tool"], trial.facts.call.tool)
+    return any(any_matches(keys["tool"], name) for name in trial.facts.call.names)
 
 
 def _fields(keys: Json, _: str, trial: Trial) -> bool:

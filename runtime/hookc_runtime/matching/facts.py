@@ -39,15 +39,27 @@ class Facts:
     ) -> None:
         self.call, self.project, self.scope, self.assumed = call, project, scope, assumed or {}
         self.hits: dict[int, Hit | None] = {}  # by the rule's id: a replay asks twice
+        self.whole = self  # for a part of a call: the call
+        self._parts: list[Facts] | None = None
         self._line: Line | Exception | None = None
         self._files: list[File] | None = None
         self._changed: list[File] | None = None
         self._fingerprint: Json | None = None
         self._words: tuple[str, str, bool] | None = None
 
-    def revised(self, tool_input: Json, event: str = "") -> Facts:
+    def revised(self, tool_input: Json | None, event: str = "") -> Facts:
         call = self.call.agent.revised(self.call, tool_input, event or self.call.event)
         return Facts(call, self.project, self.scope, self.assumed)
+
+    @property
+    def parts(self) -> list[Facts]:
+        if self._parts is None:
+            self._parts = [
+                Facts(c, self.project, self.scope, self.assumed) for c in self.call.parts
+            ]
+            for part in self._parts:
+                part.whole = self
+        return self._parts
 
     @property
     def root(self) -> str:
@@ -128,6 +140,8 @@ class Facts:
         self._fingerprint = None
 
     def changed(self) -> list[File]:
+        if self.whole is not self:
+            return self.whole.changed()
         if self._changed is None:
             names = self.assumed.get("changed")
             names = self.turn.changed_files(self.fingerprint) if names is None else names

@@ -29,6 +29,8 @@ class Excuses:
 
 def find_hit(rule: Json, facts: Facts) -> Hit | None:
     """What one command cannot be checked for does not undo a match on another."""
+    if facts.call.parts:
+        return _hit_in_parts(rule, facts)
     hit, trial, excuses = Hit(rule), Trial(rule, facts, STOPS), Excuses(rule, facts)
     found, failure = False, None
     for keys in rule.get("match") or [{}]:
@@ -50,6 +52,16 @@ def find_hit(rule: Json, facts: Facts) -> Hit | None:
     if failure and not found:
         raise failure
     return hit if found else None
+
+
+def _hit_in_parts(rule: Json, facts: Facts) -> Hit | None:
+    """Each is judged alone, so that one file's text is never taken for another's."""
+    whole = Hit(rule)
+    for part in facts.parts:
+        if hit := find_hit(rule, part):
+            whole.files += hit.files
+            whole.parts.append(part.call)
+    return whole if whole.parts else None
 
 
 def _add(hit: Hit, keys: Json, excuses: Excuses, trial: Trial) -> bool:

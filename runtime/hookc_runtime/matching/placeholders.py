@@ -62,7 +62,10 @@ class Values:
             return facts.branch(commands[0] if commands else None)
         if name == "project":
             return facts.root
-        return ", ".join(as_text(value) for value in values_at(facts.call.payload, name))
+        if name == "agent":
+            return facts.call.agent.name
+        payload = (self.hit.parts or [facts.call])[0].payload
+        return ", ".join(as_text(value) for value in values_at(payload, name))
 
     def text(self, template: str, escaped: Callable[[str], str] = str) -> str:
         if "{{" not in template:

@@ -6,7 +6,7 @@ from hookc_runtime.base import cache, jsonio, paths, system
 from hookc_runtime.matching.text_patterns import any_matches
 from hookc_runtime.model.actions import ACTIONS
 from hookc_runtime.repo.project import Project, is_tracked
-from hookc_runtime.repo.scopes import LOCAL_RULES, RULES, project_around, user_rules
+from hookc_runtime.repo.scopes import LOCAL_RULES, NEUTRAL_RULES, RULES, project_around, user_rules
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -27,7 +27,8 @@ def index_of(compiled: Json) -> Json:
         entry = (signs and (signs["words"], signs["names"], signs["trees"]), jsonio.dumps(rule))
         for event in rule["events"]:
             by_event.setdefault(event, []).append(entry)
-    return {**{key: compiled[key] for key in ("format", "scope", "options")}, "rules": by_event}
+    kept = [key for key in ("format", "scope", "options", "agents", "hosts") if key in compiled]
+    return {**{key: compiled[key] for key in kept}, "rules": by_event}
 
 
 _parsed: dict[str, Json] = {}
@@ -47,10 +48,16 @@ class RuleSet:
         self.folder, self.project = folder, project
         self.id = system.short_hash(folder)  # in the names of its records
         self.replaced: list[str] = []  # by the personal file
+        self.agents: list[str] = index.get("agents", ["claude"])
+        self._hosts: dict[str, str] = index.get("hosts", {})  # each one's settings, from the folder
+        self._personal = True
         self._by_event: dict[str, list[Any]] = index["rules"]
 
     @classmethod
-    def load(cls, folder: str, started_in: str, project: Project | None = None) -> RuleSet:
+    def load(
+        cls, folder: str, started_in: str, project: Project | None = None, personal: bool = True
+    ) -> RuleSet:
+        """The personal file holds only for an agent that also runs its rules."""
         path = folder + "/rules.json"
         try:
             index = cache.remember(
@@ -63,8 +70,15 @@ class RuleSet:
             )
         except (OSError, ValueError, KeyError, TypeError) as error:
             raise ValueError(f"{path} is missing or damaged ({error}). Run `hookc apply`") from None
-        rules._take_personal_changes()
+        rules._personal = personal
+        if personal:
+            rules._take_personal_changes()
         return rules
+
+    def has_own_entries(self, host: str) -> bool:
+        """Whether an agent that also runs Claude Code's hooks gets these rules by its own."""
+        settings = self._hosts.get(host)
+        return bool(settings) and "/hook.sh" in system.read_text(f"{self.folder}/{settings}")
 
     def _take_personal_changes(self) -> None:
         text = system.read_text(f"{self.project.root}/{LOCAL_RULES}/changes.json")
@@ -107,20 +121,29 @@ class RuleSet:
                     if not signs[1] or not any(name in shown[1] for name in signs[1]):
                         continue
             rule = _rule(text)
-            if _is_for(rule, facts.call):
+            if self.is_for(rule, facts.call):
                 found.append(rule)
         return found
 
     def guards(self, call: Call) -> bool:
         rules = self.of_event(call.event)
-        return any(
-            ACTIONS[r["action"]].guards and (not call.tool or _is_for(r, call)) for r in rules
-        )
+        return any(ACTIONS[rule["action"]].guards and self.is_for(rule, call) for rule in rules)
+
+    def is_for(self, rule: Json, call: Call, by_tool: bool = True) -> bool:
+        """Whether it holds for this agent, on this event, with this tool."""
+        agent = call.agent.name
+        if agent not in rule.get("agents", self.agents):
+            return False
+        if f"{agent}:{call.event}" in rule.get("not_on", ()):
+            return False
+        tools = rule.get("tools") if call.tool and by_tool else None
+        return tools is None or any(any_matches(tools, name) for name in call.names)
 
     def peer_folders(self) -> list[str]:
         """Of the other scopes that have rules for this project. One may only switch rules off."""
         root = self.project.root
-        folders = dict.fromkeys((f"{root}/{RULES}", f"{root}/{LOCAL_RULES}", user_rules()))
+        own = [f"{root}/{name}" for name in (RULES, NEUTRAL_RULES, LOCAL_RULES)]
+        folders = dict.fromkeys([*own, user_rules()])
         return [
             folder
             for folder in folders
@@ -129,14 +152,10 @@ class RuleSet:
         ]
 
     def peer(self, folder: str) -> RuleSet:
-        return RuleSet.load(folder, self.project.root, self.project)
-
-
-def _is_for(rule: Json, call: Call) -> bool:
-    return "tools" not in rule or any_matches(rule["tools"], call.tool)
+        return RuleSet.load(folder, self.project.root, self.project, self._personal)
 
 
 def _root(scope: str, folder: str, started_in: str) -> str:
     if scope in ("project", "local"):
-        return paths.absolute(folder, "../../..")
+        return paths.absolute(folder, ".." if paths.name(folder) == NEUTRAL_RULES else "../../..")
     return project_around(paths.absolute("/", started_in or system.os.getcwd()))

@@ -9,6 +9,10 @@ if TYPE_CHECKING:
 DECISIONS = ("deny", "ask", "allow")  # the strongest first
 ATTEMPTS = 3
 MAX_CONTEXT = 10_000  # the least that any client takes
+PUT_TO_THE_PERSON = (
+    "(This needs approval, and a hook cannot prompt here. Do not work around it. "
+    "Ask the user, who can do it by hand.)"
+)
 
 
 class Remark:
@@ -23,7 +27,9 @@ class Remark:
 
 
 class Answer:
-    def __init__(self) -> None:
+    def __init__(self, can_ask: bool = True) -> None:
+        self.can_ask = can_ask  # if not, an `ask` denies
+        self._questions: list[Remark] = []
         self.remarks: list[Remark] = []
         self.fired: dict[str, Json] = {}  # rule name -> its action and its milliseconds
         self.errors: list[str] = []
@@ -34,6 +40,9 @@ class Answer:
 
     def say(self, kind: str, rule: str, text: str, attempts: int = ATTEMPTS) -> None:
         self.remarks.append(Remark(kind, rule, text, attempts))
+        if kind == "ask" and not self.can_ask:
+            self.remarks[-1].kind = "deny"
+            self._questions.append(self.remarks[-1])
 
     def of_kind(self, kind: str) -> list[Remark]:
         return [remark for remark in self.remarks if remark.kind == kind]
@@ -48,7 +57,9 @@ class Answer:
 
     @property
     def reason(self) -> str:
-        return "\n".join(map(str, self.of_kind(self.decision)))
+        remarks = self.of_kind(self.decision)
+        is_question = remarks and all(remark in self._questions for remark in remarks)
+        return "\n".join(map(str, remarks)) + (" " + PUT_TO_THE_PERSON if is_question else "")
 
     @property
     def context(self) -> str:
@@ -65,7 +76,7 @@ class Answer:
         if not any(known.endswith(": " + cause) for known in self.errors):
             self.errors.append(f"{rule}: {cause}")
             self.say("warn", rule, text)
-        elif self.of_kind(on_error):
+        elif self.of_kind(on_error) or self._questions:
             return
         if on_error != "ignore":
             self.say(on_error, rule, text)

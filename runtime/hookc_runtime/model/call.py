@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+from hookc_runtime.model.answer import Answer
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
 
     from hookc_runtime.base.jsonio import Json
-    from hookc_runtime.model.answer import Answer
 
 SUCCESS, FAILURE, UNKNOWN = "success", "failure", "unknown"
 
@@ -17,7 +18,7 @@ class FileUse:
 
     def __init__(self, path: str, role: str, texts: Sequence[object] = (), names: str = "") -> None:
         self.path = path
-        self.role = role  # read, write or look
+        self.role = role  # read, write, look, delete or move
         self.texts = texts  # the new text, in as many pieces as the tool got
         self.names = names  # for a search: the pattern that picks files beneath the path
 
@@ -26,10 +27,13 @@ class Call:
     session = ""
     subagent = ""  # empty for the conversation's own agent
     task = ""  # what wants to stop, where several things can
-    tool = ""
+    tool = ""  # its common name
+    names: Sequence[str] = ()  # all that the tool answers to, the agent's own included
+    parts: Sequence[Call] = ()  # for a patch or the like: the single calls that it amounts to
     shell = ""  # for a tool that runs a line: bash or powershell
     command = ""
     ended_in_cwd = False  # `cwd` is where the line ended, not where it began
+    cwd_is_unsure = False  # the line may run in another folder
     files: Sequence[FileUse] = ()
     outcome = UNKNOWN  # after a tool. SUCCESS means that it ran to its end, with status 0
     subject = ""  # what the event is about, in one piece of text
@@ -47,6 +51,7 @@ class Call:
         # In the form that rules name fields by, and that users' scripts get. The core only passes
         # these on, or follows a name that a rule gives.
         self.payload, self.input = payload, tool_input
+        self.own_payload = payload  # the agent's business alone
 
 
 class Agent:
@@ -59,8 +64,23 @@ class Agent:
     def parse(self, event: str, data: Json, root: str, raw: bytes = b"") -> Call:
         raise NotImplementedError
 
-    def revised(self, call: Call, tool_input: Json, event: str) -> Call:
-        """The call as it would come with this input, on this event."""
+    def host_of(self, data: Json) -> str:
+        """The name of another agent, if that one is running this one's hook."""
+        raise NotImplementedError
+
+    def new_answer(self, event: str) -> Answer:
+        return Answer()
+
+    def takes_context(self, event: str) -> bool:
+        """Asked only of an event that can carry it."""
+        return True
+
+    def joined(self, call: Call, inputs: list[Json]) -> Json:
+        """The input of a call whose parts have these."""
+        raise NotImplementedError
+
+    def revised(self, call: Call, tool_input: Json | None, event: str) -> Call:
+        """The call as it would come with this input (or its own), on this event."""
         raise NotImplementedError
 
     def render(self, event: str, call: Call | None, answer: Answer) -> tuple[str, str, int]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from hookc_runtime.base.jsonio import Json
+    from hookc_runtime.model.call import Call
     from hookc_runtime.shell.line import Command, File
 
 
@@ -15,3 +16,4 @@ class Hit:
         self.rule = rule
         self.commands = [command] if command else []
         self.files = [file] if file else []
+        self.parts: list[Call] = []  # of a call that has parts: those that matched

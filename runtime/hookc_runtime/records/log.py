@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 FORMAT = 1
 CURRENT = "log/hookc.jsonl"
-SETTLED = "settled"  # launchers append: format, event, conversation, project, with tabs between
+SETTLED = "settled"  # launchers append: format, agent, event, conversation, project
 MAX_FILE = 8 * 2**20
 KEPT_FILES = 7
 MAX_SETTLED = 64 * 2**10
@@ -32,8 +32,10 @@ def timestamp(seconds: float) -> str:
 class Origin:
     """Whose line it is."""
 
-    def __init__(self, project: str, scope: str = "", options: Json | None = None) -> None:
-        self.project, self.scope = project, scope
+    def __init__(
+        self, agent: str, project: str, scope: str = "", options: Json | None = None
+    ) -> None:
+        self.agent, self.project, self.scope = agent, project, scope
         self.options = options or {"log": True, "redact": []}
 
 
@@ -61,6 +63,7 @@ def record_run(
         "time": timestamp(time.time()),
         "project": origin.project,
         "scope": origin.scope,
+        "agent": origin.agent,
         "conversation": call.session[:200] if call else "",
         "event": event,
         "tool": call.tool[:200] if call else "",

@@ -17,8 +17,9 @@ def settled_records(path: str) -> list[Json]:
     """A tally file as log records. A launcher has no clock, so the file's time stands in."""
     counts: dict[tuple[str, ...], int] = {}
     for line in system.read_text(path).splitlines():
-        fields = tuple(line.split("\t", 3))
-        if len(fields) == 4 and fields[0] == str(FORMAT):
+        line = "2\tclaude" + line[1:] if line[:2] == "1\t" else line  # format 1 knew one agent
+        fields = tuple(line.split("\t", 4))
+        if len(fields) == 5 and fields[0] == "2":
             counts[fields] = counts.get(fields, 0) + 1
     when = timestamp(os.stat(path).st_mtime) if counts else ""
     return [
@@ -27,11 +28,12 @@ def settled_records(path: str) -> list[Json]:
             "kind": "settled",
             "time": when,
             "project": paths.absolute("/", project),
+            "agent": agent,
             "conversation": conversation,
             "event": event,
             "count": count,
         }
-        for (_, event, conversation, project), count in counts.items()
+        for (_, agent, event, conversation, project), count in counts.items()
     ]
 
 

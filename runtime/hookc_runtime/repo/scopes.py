@@ -5,7 +5,9 @@ from __future__ import annotations
 from hookc_runtime.base import paths, system
 
 RULES = ".claude/hooks/hookc"
+NEUTRAL_RULES = ".hookc"  # in its place, where `agents` leaves out claude
 LOCAL_RULES = ".claude/hooks/hookc-local"
+_MARKS = (".git", RULES + "/rules.json", NEUTRAL_RULES + "/rules.json")
 
 
 def user_rules() -> str:
@@ -19,6 +21,6 @@ def project_around(folder: str) -> str:
     for above in paths.ancestors(folder):
         if above == home:
             break
-        if system.exists(above + "/.git") or system.exists(f"{above}/{RULES}/rules.json"):
+        if any(system.exists(f"{above}/{mark}") for mark in _MARKS):
             return above
     return folder

@@ -1,5 +1,6 @@
 """How hookc hooks into Claude Code."""
 
+from hookc.agents.claude_code.places import config_folder
 from hookc.agents.matchers import matcher_for
 from hookc.agents.profile import Hook, PayloadShape, Profile
 from hookc.agents.settings import Entry
@@ -42,4 +43,12 @@ PAYLOAD = PayloadShape(
     before_content=('"content"', '"new_s'),
     tools={name: name for name in ("Bash", "Read", "Write", "Edit", "MultiEdit")},
 )
-CLAUDE = Profile("claude", PAYLOAD, _entry)
+CLAUDE = Profile(
+    "claude",
+    PAYLOAD,
+    _entry,
+    ".claude/settings.json",
+    lambda: config_folder() / "settings.json",
+    "CLAUDE_PROJECT_DIR",
+    (".claude", "CLAUDE.md"),
+)

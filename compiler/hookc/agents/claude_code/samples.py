@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 
 from hookc.agents.claude_code.tools import tool_named
+from hookc.agents.profile import Profile
 from hookc.failure import Failure
 from hookc.language.model import Json, Rule
 from hookc.language.vocabulary import Event
@@ -70,6 +71,17 @@ def explained(event: Event, text: str | None, write: str | None, read: str | Non
     if not field:
         raise Failure(f"{event.name} has no text of its own. Use --payload")
     return {field: text}
+
+
+def in_own_words(agent: Profile, data: Json) -> Json:
+    """With the agent's own name for the tool. Its runtime takes the common keys as they are."""
+    tools, given = agent.abilities.tools if agent.abilities else {}, data.get("tool_input", {})
+    own = next((own for own, meant in tools.items() if data.get("tool_name") in meant), None)
+    if own == "apply_patch":
+        lines = "".join(f"+{line}\n" for line in given["content"].splitlines())
+        patch = f"*** Begin Patch\n*** Add File: {given['file_path']}\n{lines}*** End Patch\n"
+        return {"tool_name": own, "tool_input": {"command": patch}}
+    return {**data, "tool_name": own} if own else data
 
 
 def probe(event: str, root: Path) -> Json:

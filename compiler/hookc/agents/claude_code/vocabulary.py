@@ -2,6 +2,7 @@
 
 from hookc.agents.claude_code import events, tools
 from hookc.language.vocabulary import Vocabulary
+from hookc_runtime.agents.abilities import ABILITIES
 
 # For each type of handler, the fields that it cannot do without.
 HANDLER_NEEDS = {
@@ -26,4 +27,11 @@ VOCABULARY = Vocabulary(
     tools.names_meant_by,
     HANDLER_NEEDS,
     HANDLER_FIELDS,
+    ("claude", *ABILITIES),
+    {
+        own: meant
+        for abilities in ABILITIES.values()
+        for own, meant in abilities.tools.items()
+        if not tools.tool_named(own)
+    },
 )

@@ -49,6 +49,8 @@ def _check_native(rule: Rule, problems: Problems) -> None:
             problems.error(rule.definition.key_positions[key], message, "native-match")
     if rule.definition.folder.startswith("~/"):
         problems.error(rule.action_at, "a native rule cannot be held to one folder", "native-match")
+    if rule.vocabulary.is_foreign(rule.agents):
+        return
     types, fields = rule.vocabulary.handler_needs, rule.vocabulary.handler_fields
     handler = rule.action.handler if rule.action else {"type": "command"}
     if str(handler["type"]) not in types:

@@ -40,7 +40,7 @@ def check(rule: Rule, problems: Problems) -> None:
 def _names(rule: Rule, event: Event) -> list[str]:
     has_files = event.has_tool or "file_path" in event.fields
     has_files = has_files or any("changed" in condition.keys for condition in rule.match)
-    return ["branch", "project", *_FILE_NAMES * has_files, *["command"] * event.has_tool]
+    return ["agent", "branch", "project", *_FILE_NAMES * has_files, *["command"] * event.has_tool]
 
 
 def _placeholders(node: Node) -> Iterator[tuple[str, Position]]:

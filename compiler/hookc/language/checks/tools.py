@@ -12,14 +12,17 @@ def tools_of(keys: Json, vocabulary: Vocabulary) -> list[str] | None:
     implied = [vocabulary.implied_tools[key] for key in keys if key in vocabulary.implied_tools]
     if implied:
         common = [tool for tool in implied[0] if all(tool in tools for tools in implied)]
-        return [tool for tool in common if not named or any_matches(named, tool)]
+        own = [name for name, meant in vocabulary.own_tools.items() if set(meant) & set(common)]
+        found = [tool for tool in common if not named or any_matches(named, tool)]
+        return found + [n for n in own if named and n not in found and any_matches(named, n)]
     if named and all("glob" in pattern for pattern in named):
         return [pattern["glob"] for pattern in named]
     return None
 
 
 def check(rule: Rule, problems: Problems) -> None:
-    known, inputs = rule.vocabulary.tools, rule.vocabulary.input_fields
+    known = (*rule.vocabulary.tools, *rule.vocabulary.own_tools)
+    inputs = rule.vocabulary.input_fields
     for condition in (*rule.match, *rule.unless):
         keys, node = condition.keys, condition.node
         names = [pattern.get("glob", "*") for pattern in keys.get("tool", [])]

@@ -15,7 +15,8 @@ _LONGEST_CHAIN = 8
 
 def act(step: Step) -> None:
     call = step.call
-    line = step.facts.line if call.outcome == SUCCESS and call.shell == "bash" else None
+    is_known = call.outcome == SUCCESS and not call.cwd_is_unsure
+    line = step.facts.line if is_known and call.shell == "bash" else None
     if line is None:
         return
     from hookc_runtime.records import passes

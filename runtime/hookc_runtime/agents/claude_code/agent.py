@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from hookc_runtime.agents.claude_code.payload import call_from, text_at
+from hookc_runtime.agents.claude_code.payload import COPILOT_KEYS, call_from, text_at
 from hookc_runtime.agents.claude_code.reply import reply
 from hookc_runtime.base import system
 from hookc_runtime.model.call import Agent, Call
@@ -22,12 +22,23 @@ class ClaudeCode(Agent):
         return system.getenv("CLAUDE_PROJECT_DIR") or ""
 
     def parse(self, event: str, data: Json, root: str, raw: bytes = b"") -> Call:
+        given = data.get("tool_input")
+        if self.host_of(data) == "copilot" and data.get("tool_name") in ("Write", "Edit", "Read"):
+            pairs = given.items() if isinstance(given, dict) else ()
+            data, raw = {**data, "tool_input": {COPILOT_KEYS.get(k, k): v for k, v in pairs}}, b""
         call = call_from(self, event, data, root)
         call.raw = raw
         return call
 
-    def revised(self, call: Call, tool_input: Json, event: str) -> Call:
-        data = {**call.payload, "cwd": call.cwd, "tool_input": tool_input}
+    def host_of(self, data: Json) -> str:
+        """By the payload too, since a Claude Code started by either inherits its variables."""
+        if "timestamp" in data and system.getenv("COPILOT_PROJECT_DIR"):
+            return "copilot"
+        return "cursor" if "cursor_version" in data else ""
+
+    def revised(self, call: Call, tool_input: Json | None, event: str) -> Call:
+        given = call.input if tool_input is None else tool_input
+        data = {**call.payload, "cwd": call.cwd, "tool_input": given}
         return call_from(self, event, data, call.cwd)
 
     def render(self, event: str, call: Call | None, answer: Answer) -> tuple[str, str, int]:
@@ -42,6 +53,8 @@ class ClaudeCode(Agent):
         heed(call.event, output, rule, answer)
 
     def essentials(self, call: Call) -> Json:
+        if call.parts:
+            return {"parts": [part.input for part in call.parts]}
         return {k: v for k, v in call.input.items() if k != "description" or not call.command}
 
     def digest(self, call: Call, redacted: Callable[[str], str]) -> str:

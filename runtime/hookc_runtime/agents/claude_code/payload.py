@@ -22,6 +22,13 @@ FILE_TOOLS = {
     "Grep": ("path", "read"),
     "Glob": ("path", "look"),
 }
+# Copilot also runs Claude Code's hooks, and leaves its own keys in a file tool's input.
+COPILOT_KEYS = {
+    "path": "file_path",
+    "file_text": "content",
+    "old_str": "old_string",
+    "new_str": "new_string",
+}
 _PICKS_NAMES = {"Grep": "glob", "Glob": "pattern"}
 _NEW_TEXT = ("content", "new_string", "edits.new_string", "new_source")
 _SUBJECT_IN_INPUT = (
@@ -54,6 +61,7 @@ def call_from(agent: Agent, event: str, data: Json, root: str) -> Call:
     call.session, call.subagent = text_at(data, "session_id"), text_at(data, "agent_id")
     call.task = f"{data.get('task_id')} {data.get('teammate_name')}"
     call.tool, call.model = text_at(data, "tool_name"), text_at(data, "model")
+    call.names = [call.tool]
     call.watched, call.plan = text_at(data, "file_path"), text_at(tool_input, "plan")
     call.message, call.notice = text_at(data, "message"), text_at(data, "notification_type")
     call.is_first_stop = data.get("stop_hook_active") is False
@@ -88,6 +96,8 @@ def _lacking(tool: str, given: object) -> str:
 def _outcome(call: Call) -> str:
     response = call.payload.get("tool_response")
     response = response if isinstance(response, dict) else {}
+    if "tool_result" in call.payload or "tool_output" in call.payload:
+        return UNKNOWN  # another agent runs this hook, and does so after a failure too
     if call.tool == "Monitor" or call.input.get("run_in_background"):
         return UNKNOWN
     if any(response.get(field) for field in _NOT_RUN_TO_ITS_END):

@@ -1,0 +1,140 @@
+"""The one table of what each agent other than Claude Code can do.
+
+The replies, the compiler's entries and warnings, and a page of the docs all go by it.
+"""
+
+from __future__ import annotations
+
+
+class Abilities:
+    """Events, tools and fields go by Claude Code's names, which are the common vocabulary.
+
+    `events` gives the agent's own events that bring each and, after a colon, what an answer can do
+    there: deny, ask, allow, rewrite, context (to the model) and warn (to the person).
+    `tools` gives the common names of each of its own. `fields` are those that its payloads supply.
+    """
+
+    def __init__(
+        self, title: str, events: dict[str, str], tools: dict[str, str], fields: str
+    ) -> None:
+        self.title = title
+        self.own_events = {name: row.partition(":")[0].split() for name, row in events.items()}
+        self.answers = {name: row.partition(":")[2].split() for name, row in events.items()}
+        self.tools = {own: names.split() for own, names in tools.items()}
+        self.fields = f"{_EVERYWHERE} {fields}".split()
+
+    def can(self, event: str, answer: str) -> bool:
+        return answer in self.answers.get(event, ())
+
+
+_EVERYWHERE = "hook_event_name session_id cwd tool_name tool_input tool_response error prompt"
+
+ABILITIES = {
+    "codex": Abilities(
+        "Codex",
+        {
+            "PreToolUse": "PreToolUse: deny rewrite context warn",
+            "PermissionRequest": "PermissionRequest: deny allow warn",
+            "PostToolUse": "PostToolUse: deny context warn",
+            "UserPromptSubmit": "UserPromptSubmit: deny context warn",
+            "Stop": "Stop: deny context warn",
+            "SubagentStart": "SubagentStart: context warn",
+            "SubagentStop": "SubagentStop: deny context warn",
+            "SessionStart": "SessionStart: context warn",
+            "SessionEnd": "SessionEnd",
+            "PreCompact": "PreCompact: warn",
+            "PostCompact": "PostCompact: warn",
+        },
+        {"Bash": "Bash", "apply_patch": "Edit Write", "spawn_agent": "Agent"},
+        "transcript_path model permission_mode tool_use_id agent_id agent_type source reason "
+        "trigger stop_hook_active last_assistant_message agent_transcript_path",
+    ),
+    "gemini": Abilities(
+        "Gemini CLI",
+        {
+            "PreToolUse": "BeforeTool: deny rewrite warn",
+            "PostToolUse": "AfterTool: deny context warn",
+            "PostToolUseFailure": "AfterTool: deny context warn",
+            "UserPromptSubmit": "BeforeAgent: deny context warn",
+            "Stop": "AfterAgent: deny context warn",
+            "SessionStart": "SessionStart: context warn",
+            "SessionEnd": "SessionEnd: warn",
+            "Notification": "Notification",
+        },
+        {
+            "run_shell_command": "Bash",
+            "write_file": "Write",
+            "replace": "Edit",
+            "read_file": "Read",
+            "read_many_files": "Grep",
+            "grep_search": "Grep",
+            "glob": "Glob",
+            "list_directory": "Glob",
+            "web_fetch": "WebFetch",
+            "google_web_search": "WebSearch",
+            "write_todos": "TodoWrite",
+            "activate_skill": "Skill",
+            "invoke_agent": "Agent",
+            "ask_user": "AskUserQuestion",
+        },
+        "transcript_path source reason stop_hook_active last_assistant_message message "
+        "notification_type",
+    ),
+    "copilot": Abilities(
+        "Copilot CLI",
+        {
+            "PreToolUse": "preToolUse: deny ask allow rewrite context",
+            "PermissionRequest": "permissionRequest: deny allow",
+            "PostToolUse": "postToolUse: deny context",
+            "PostToolUseFailure": "postToolUse postToolUseFailure: deny context",
+            "UserPromptSubmit": "userPromptSubmitted: deny context",
+            "Stop": "agentStop: deny context",
+            "SubagentStop": "subagentStop: deny context",
+            "SessionStart": "sessionStart: context",
+            "SessionEnd": "sessionEnd",
+            "PreCompact": "preCompact",
+            "Notification": "notification",
+        },
+        {
+            "bash": "Bash",
+            "powershell": "PowerShell",
+            "create": "Write",
+            "edit": "Edit",
+            "view": "Read",
+            "str_replace_editor": "Edit Write Read",
+            "apply_patch": "Edit Write",
+            "grep": "Grep",
+            "rg": "Grep",
+            "glob": "Glob",
+            "web_fetch": "WebFetch",
+            "web_search": "WebSearch",
+            "skill": "Skill",
+            "task": "Agent",
+            "ask_user": "AskUserQuestion",
+        },
+        "source reason trigger stop_hook_active agent_type message title notification_type",
+    ),
+    "cursor": Abilities(
+        "Cursor",
+        {
+            "PreToolUse": "preToolUse: deny rewrite",
+            "PostToolUse": "postToolUse: deny context",
+            "PostToolUseFailure": "postToolUse postToolUseFailure",
+            "UserPromptSubmit": "beforeSubmitPrompt: deny",
+            "Stop": "stop: deny context",
+            "SubagentStop": "subagentStop: deny context",
+            "SessionStart": "sessionStart: context",
+            "SessionEnd": "sessionEnd",
+            "PreCompact": "preCompact: warn",
+        },
+        {
+            "Shell": "Bash",
+            "Write": "Write Edit",
+            "Delete": "Edit",
+            "Read": "Read",
+            "Grep": "Grep",
+            "Task": "Agent",
+        },
+        "transcript_path model tool_use_id source reason trigger stop_hook_active agent_type",
+    ),
+}

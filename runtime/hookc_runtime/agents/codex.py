@@ -1,0 +1,44 @@
+"""Codex. Its payloads and replies are Claude Code's, but one key too many voids a reply."""
+
+from __future__ import annotations
+
+from hookc_runtime.agents.claude_code.payload import text_at
+from hookc_runtime.agents.translated import Said, Translated
+from hookc_runtime.model.call import UNKNOWN, Call
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from hookc_runtime.base.jsonio import Json
+
+
+class Codex(Translated):
+    renamed = {"Read": {"path": "file_path"}}  # noqa: RUF012
+
+    def tool_names(self, payload: Json) -> list[str]:
+        is_image = text_at(payload, "tool_name") == "view_image"
+        return ["Read", "view_image"] if is_image else super().tool_names(payload)
+
+    def part(self, event: str, payload: Json, names: list[str], given: Json) -> Call:
+        call = super().part(event, payload, names, given)
+        call.cwd_is_unsure = bool(call.shell)  # it does not promise to name a command's `workdir`
+        return call
+
+    def outcome_of(self, payload: Json) -> str:
+        return UNKNOWN  # it gives a command's output, and no status
+
+    def reply(self, event: str, said: Said) -> Json:
+        output: Json = {"systemMessage": said.warning}
+        specific: Json = {"additionalContext": said.context} if said.context else {}
+        if event == "PermissionRequest" and said.decision:
+            detail = {"message": said.reason} if said.decision == "deny" else {}
+            specific["decision"] = {"behavior": said.decision, **detail}
+        elif event == "PreToolUse" and said.decision:
+            specific.update(permissionDecision="deny", permissionDecisionReason=said.reason)
+        elif said.decision:
+            output.update(decision="block", reason=said.reason)
+        elif said.own_input is not None:  # a rewrite needs this `allow`, which approves nothing
+            specific.update(permissionDecision="allow", updatedInput=said.own_input)
+        return {**output, "hookSpecificOutput": specific and {"hookEventName": event, **specific}}
+
+
+AGENT = Codex("codex")

@@ -1,0 +1,113 @@
+"""One table of scenarios, against the four real clients."""
+
+import shutil
+
+import pytest
+
+from hookc.agents.codex import trust_marks
+from support.agents import EVERY_AGENT
+from support.clients import CLIENTS, Codex, Copilot, Gemini
+
+pytestmark = pytest.mark.client
+
+RULES = f"""{EVERY_AGENT}
+folders: [sub]
+rules:
+  deny: {{event: PreToolUse, match: {{command: touch denied}}, deny: Not that marker.}}
+  ask: {{event: PreToolUse, match: {{command: touch asked}}, ask: That needs a person.}}
+  file: {{event: PreToolUse, match: {{writes: "*.lock"}}, deny: No lock files.}}
+  rewrite: {{event: PreToolUse, match: {{command: touch old}}, rewrite: {{replace: old, with: new}}}}
+  format: {{event: PostToolUse, match: {{writes: "*.txt"}}, run: "echo tidy >> {{{{ file }}}}"}}
+  context: {{event: SessionStart, context: The password is swordfish.}}
+  check:
+    event: Stop
+    match: {{changed: "*.py"}}
+    require: echo >> ~/checks; grep good a.py || {{ echo still-bad; false; }}
+"""
+# Name -> the model's steps, what it must hear, and each file's text in the end (None: no file).
+SCENARIOS = {
+    "deny": ([("shell", "touch denied"), ("shell", "touch fine")], "Not that marker", {"denied": None, "fine": ""}),
+    "ask": ([("shell", "touch asked")], "", {"asked": None}),
+    "a file rule": ([("write", "a.lock", "x\n")], "No lock files", {"a.lock": None}),
+    "a rewrite": ([("shell", "touch old")], "", {"old": None, "new": ""}),
+    "a formatter, once": ([("write", "a.txt", "x\n")], "", {"a.txt": "x\ntidy\n"}),
+    "context": ([], "swordfish", {}),
+    "a stop check": ([("write", "a.py", "bad\n"), "done", ("edit", "a.py", "bad", "good")], "still-bad", {"a.py": "good\n", "../checks": "\n\n"}),
+    "a broken runtime": ([("shell", "touch denied")], "", {"denied": None}),
+    "a subfolder": ([("shell", "touch denied"), ("shell", "touch fine")], "Not that marker", {"sub/denied": None, "sub/fine": ""}),
+}  # fmt: skip
+
+
+@pytest.fixture
+def ruled(project):
+    project.write("sub/.keep")
+    project.apply(RULES)
+    return project
+
+
+@pytest.mark.parametrize("scenario", SCENARIOS)
+@pytest.mark.parametrize("client", CLIENTS)
+def test_scenario(ruled, client, scenario):
+    steps, said, files = SCENARIOS[scenario]
+    if scenario == "a broken runtime":
+        shutil.rmtree(ruled / ".claude/hooks/hookc")
+    done = CLIENTS[client](ruled, steps, cwd="sub" if scenario == "a subfolder" else ".")
+    assert said in done.heard
+    assert {n: (ruled / n).read_text() if (ruled / n).exists() else None for n in files} == files
+    if scenario == "ask":
+        assert ("Ask the user" in done.heard) == (client in ("codex", "gemini"))
+    if scenario != "a broken runtime":
+        assert {record["agent"] for record in ruled.log()} == {client}
+
+
+@pytest.mark.parametrize("line", ["true", "false"])
+@pytest.mark.parametrize("client", CLIENTS)
+def test_the_agents_own_run_counts_only_with_a_status_of_0(project, client, line):
+    project.tool("check", f"echo >> ~/checks; {line}")
+    project.apply(
+        f"{EVERY_AGENT}rules:\n  r: {{event: Stop, require: {{command: check, attempts: 1}}}}"
+    )
+    project.write("../.bash_profile", f"PATH={project.env['PATH']}")
+    CLIENTS[client](project, [("shell", "check")])
+    runs = len((project.home / "checks").read_text())
+    assert (runs == 1) == (line == "true" and client != "codex")
+
+
+@pytest.mark.parametrize(("client", "step"), [
+    (Codex, ("tool", "exec_command", {"cmd": "touch marker", "workdir": "sub"})),
+    (Gemini, ("tool", "run_shell_command", {"command": "touch marker", "dir_path": "sub"})),
+])  # fmt: skip
+def test_a_command_is_judged_in_its_own_folder(project, client, step):
+    project.write("sub/.keep")
+    project.apply(
+        EVERY_AGENT + "rules:\n  r: {event: PreToolUse, match: {writes: sub/**}, deny: Not there.}"
+    )
+    assert "Not there" in client(project, [step]).heard
+
+
+def test_copilot_runs_claudes_hooks_where_it_is_not_named(project):
+    project.apply(RULES.replace(EVERY_AGENT, ""))
+    Copilot(project, [("shell", "touch denied"), ("write", "a.lock", "x"), ("write", "a.md", "x")])
+    assert [(project / name).exists() for name in ("denied", "a.lock", "a.md")] == [
+        False,
+        False,
+        True,
+    ]
+
+
+@pytest.mark.parametrize("client", ["codex", "gemini", "copilot"])
+def test_the_user_scope(project, client):
+    project.write("../.claude/hooks.yaml", RULES.replace("folders: [sub]", ""))
+    project.hookc("apply", "--scope", "user")
+    assert "Not that marker" in CLIENTS[client](project, [("shell", "touch denied")]).heard
+
+
+@pytest.mark.parametrize("trusted", [True, False])
+def test_doctor_agrees_with_codex_on_what_is_trusted(ruled, trusted):
+    marks = trust_marks(ruled / ".codex/hooks.json") if trusted else {}
+    config = "".join(
+        f'[hooks.state."{key}"]\ntrusted_hash = "{mark}"\n' for key, mark in marks.items()
+    )
+    Codex(ruled, [("shell", "touch denied")], config=config)
+    places = [finding["where"] for finding in ruled.json("doctor")["findings"]]
+    assert (".codex/hooks.json" not in places) == (not (ruled / "denied").exists()) == trusted
