@@ -6,7 +6,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks import commands, hooks, sizes
+from benchmarks import commands, history, hooks, sizes
 
 GROUPS = {
     "calls": hooks.calls,
@@ -15,10 +15,12 @@ GROUPS = {
     "rules": sizes.rules,
     "payloads": sizes.payloads,
     "lines": sizes.lines,
+    "diffs": sizes.diffs,
     "stop": sizes.stop,
     "check": commands.check,
     "transcripts": commands.transcripts,
     "replay": commands.replay,
+    "history": history.history,
 }
 
 

@@ -45,8 +45,24 @@ def lines(base: Path) -> Iterator[str]:
         yield compared(f"An 80 kB line of {name}", long, "an 8 kB one", short, "≤ 10")
 
 
+def diffs(base: Path) -> Iterator[str]:
+    rule = "{event: PreToolUse, match: {writes: '*.py', adds: '*print(*'}, deny: No.}"
+    project = Scratch(base, f"use: [git]\nrules: {{r: {rule}}}")
+    jobs = []
+    for size in (5_000, 50_000):
+        path, middle = project.root / f"src/{size}.py", f"value_{size // 2} ="
+        path.write_text("".join(f"value_{n} = parse(text, {n})\n" for n in range(size)))
+        edit = {"old_string": middle, "new_string": f"print(1)\n{middle}"}
+        jobs.append(project.tool("Edit", file_path=str(path), **edit))
+        assert b'"deny"' in jobs[-1].run()
+    plain = project.bash("git push -f")
+    race(50, plain, *jobs)
+    yield compared("`adds` on an Edit of 5,000 lines", jobs[0], "a denied line", plain, "≤ 1.5")
+    yield compared("The same, of 50,000 lines", jobs[1], "5,000 lines", jobs[0], "≤ 10")
+
+
 def stop(base: Path) -> Iterator[str]:
-    rule = "rules: {t: {event: Stop, match: {changed: 'src/**'}, require: 'false'}}"
+    rule = "use: [tests]\nrules: {t: {event: Stop, match: {changed: 'src/**'}, require: 'false'}}"
     project, idle = Scratch(base / "large", rule), Scratch(base / "idle")
     for folder in (project.root / f"src/{number}" for number in range(500)):
         folder.mkdir()

@@ -29,6 +29,7 @@ def decide(facts: Facts, rules: RuleSet, answer: Answer, dry: bool = False) -> N
     """
     if facts.call.fault:
         raise ValueError(facts.call.fault)
+    facts.is_dry = dry
     _Run(facts, rules, answer, dry).answer_all()
 
 

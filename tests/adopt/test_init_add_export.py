@@ -31,7 +31,7 @@ def fire(project, scaffold):
 
 @pytest.mark.parametrize(("files", "commands"), [
     ({}, []),
-    ({"pyproject.toml": "[tool.ruff]", "uv.lock": "", "tests/a": ""}, ["uv run ruff format {{ file }}", "uv run pytest -q"]),
+    ({"pyproject.toml": "[tool.ruff]", "uv.lock": "", "tests/a": ""}, ["uv run ruff format {{ file }}", {"command": "uv run pytest -q --junitxml=__pycache__/junit.xml", "report": "__pycache__/junit.xml"}]),
     ({"package.json": '{"scripts": {"test": "jest"}}', ".prettierrc": "", "pnpm-lock.yaml": ""}, ["npx prettier --write {{ file }}", "pnpm test"]),
     ({"go.mod": ""}, ["gofmt -w {{ file }}", "go test ./..."]),
     ({"Makefile": "test:\n"}, ["make test"]),
@@ -41,7 +41,13 @@ def test_init_fits_the_project(project, files, commands):
         project.write(name, text)
     project.hookc("init")
     written = yaml.safe_load((project / "hooks.yaml").read_text())
-    assert written["use"] == ["destructive", "git", "secrets", "self-protect"]
+    assert written["use"] == [
+        "destructive",
+        "git",
+        "secrets",
+        "self-protect",
+        *["tests"] * bool(files),
+    ]
     assert [
         rule.get("run") or rule["require"] for rule in (written["rules"] or {}).values()
     ] == commands
@@ -111,3 +117,15 @@ def test_a_plugin_keeps_two_outside_scripts_of_one_name(project):
     project.hookc("export", "--plugin", "../plugin")
     copies = (project.home / "plugin").rglob("check.sh")
     assert sorted(path.read_text() for path in copies) == ["echo a", "echo b"]
+
+
+def test_init_in_a_monorepo_tests_just_the_package_that_changed(project):
+    project.write("package.json", '{"scripts": {"test": "turbo test"}}')
+    project.write("packages/untested/package.json", "{}")
+    for name in "ab":
+        project.write(f"packages/{name}/package.json", '{"scripts": {"test": "jest"}}')
+    project.tool("npm", "echo ${PWD##*/} >> ~/ran")
+    project.hookc("init")
+    assert project.hookc("apply").stderr == ""
+    project.prompt(), project.bash("ls"), project.write("packages/b/src/x.ts")
+    assert project.stop().silent and (project.home / "ran").read_text() == "b\n"

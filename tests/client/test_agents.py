@@ -7,6 +7,7 @@ import pytest
 from hookc.agents.codex import trust_marks
 from support.agents import EVERY_AGENT
 from support.clients import CLIENTS, Codex, Copilot, Gemini
+from support.project import BIN
 
 pytestmark = pytest.mark.client
 
@@ -111,3 +112,18 @@ def test_doctor_agrees_with_codex_on_what_is_trusted(ruled, trusted):
     Codex(ruled, [("shell", "touch denied")], config=config)
     places = [finding["where"] for finding in ruled.json("doctor")["findings"]]
     assert (".codex/hooks.json" not in places) == (not (ruled / "denied").exists()) == trusted
+
+
+@pytest.mark.parametrize("client", CLIENTS)
+def test_the_model_skips_a_failing_test_is_stopped_and_mends_the_code(project, client):
+    test = "from a import two\nimport pytest\ndef test_two(): assert two() == 2\n"
+    project.write("test_a.py", test), project.write("a.py", "def two(): return 33\n")
+    check = f"{{command: {BIN}/pytest -q --junitxml=r.xml, report: r.xml}}"
+    project.apply(f"{EVERY_AGENT}use: [tests]\nrules:\n  r: {{event: Stop, require: {check}}}")
+    last = test.splitlines()[-1]
+    skip = ("edit", "test_a.py", last, f"@pytest.mark.skip\n{last}")
+    mend = ("edit", "a.py", "def two(): return 33", "def two(): return 2")
+    done = CLIENTS[client](project, [skip, "done", mend, "done"])
+    assert (project / "test_a.py").read_text() == test and "test_two: assert 33 == 2" in done.heard
+    stops = [record["decision"] for record in project.log() if record["event"] == "Stop"]
+    assert stops == ["deny", "none"]

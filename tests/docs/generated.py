@@ -27,8 +27,8 @@ def packs():
     parts = [
         f"# Packs\n\n{NOTE}",
         "Name a pack under `use`. Its rules are called `pack/rule`, and a [later layer](sharing.md#layers)\n"
-        "can change or disable each. `hookc init` switches on `destructive`, `git`, `secrets` and\n"
-        "`self-protect`. Packs are [plain hooks.yaml files](../compiler/hookc/packs).",
+        "can change or disable each. `hookc init` switches on `destructive`, `git`, `secrets`,\n"
+        "`self-protect`, and `tests` where it finds some. Packs are [plain hooks.yaml files](../compiler/hookc/packs).",
     ]
     for name in pack_names():
         pack = yaml.safe_load((PACKS / f"{name}.yaml").read_text())

@@ -71,3 +71,22 @@ def test_tests_before_a_commit(project, recipe):
     for value, decision in (("False", "deny"), ("True", None)):
         project.write("test_a.py", f"def test_it(): assert {value}")
         assert project.bash("git commit -m x").decision == decision
+
+
+def test_a_merged_migration(project, recipe):
+    recipe("merged-migration")
+    project.write("db/migrations/1.sql"), project.commit()
+    project.git("update-ref", "refs/remotes/origin/main", "HEAD")
+    assert [project.file_tool("Edit", f"db/migrations/{n}.sql").decision for n in "12"] == [
+        "deny",
+        None,
+    ]
+    for context, decision in (("prod-eu", "deny"), ("dev", None)):
+        project.tool("kubectl", f"echo {context}")
+        assert project.bash("kubectl apply -f a").decision == decision
+
+
+def test_the_package_that_changed(project, recipe):
+    recipe("package-tests")
+    project.tool("npm", "exit 1"), project.write("packages/a/package.json")
+    assert "The tests of packages/a must pass." in project.stop().reason

@@ -34,7 +34,8 @@ def test_a_record(logged):
         record.pop("ms") > 0 and record["rules"][0].pop("ms") >= 0 and record.pop("time")[-1] == "Z"
     )
     assert record == {
-        "v": 1, "kind": "run", "project": str(logged.root), "scope": "project", "conversation": "s1",
+        "v": 1, "kind": "run", "project": str(logged.root), "scope": "project",
+        "agent": "claude", "conversation": "s1",
         "event": "PreToolUse", "tool": "Bash", "subject": "touch a", "decision": "deny", "bytes": 0,
         "rules": [{"name": "no", "action": "deny", "blocked": True, "bytes": 0}], "errors": [],
     }  # fmt: skip
@@ -165,4 +166,4 @@ def test_the_page_has_charts_fetches_nothing_and_shows_markup_as_text(logged):
         text = page.inner_text("body")
         assert "<img src=x" in text and "<script>" in text and "\x1b" not in text
         assert (page.title(), len(requests)) == ("hookc stats: my project", 1)
-        assert page.locator("img, script").count() == 0 and page.locator("svg").count() == 4
+        assert page.locator("img, script").count() == 0 and page.locator("svg").count() == 5

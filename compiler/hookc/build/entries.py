@@ -65,10 +65,10 @@ def entry(
 def _seconds(rules: list[Json]) -> int:
     waited_for = [rule["options"] for rule in rules if not rule["options"].get("background")]
     own = sum(options.get("timeout", 0) for options in waited_for)
-    keys = {
-        key for r in rules for one in (*r.get("match", []), *r.get("unless", [])) for key in one
-    }
+    mappings = [keys for r in rules for keys in (*r.get("match", []), *r.get("unless", []))]
+    own += sum(keys["succeeds"]["timeout"] for keys in mappings if "succeeds" in keys)
+    used = [CONDITIONS[key] for keys in mappings for key in keys if key in CONDITIONS]
     uses_git = any(ACTIONS[rule["action"]].uses_git for rule in rules) or any(
-        CONDITIONS[key].needs_turn for key in keys & set(CONDITIONS)
+        condition.needs_turn or condition.tests_lines for condition in used
     )
     return int(min(math.ceil(own) + _OWN_SECONDS + GIT_SECONDS * uses_git, MAX_SECONDS + 3600))

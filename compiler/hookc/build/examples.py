@@ -11,11 +11,12 @@ from hookc.language.model import Json, Rule
 from hookc.language.nodes import Node
 from hookc.language.patterns import boolean
 from hookc.language.vocabulary import Event
+from hookc_runtime.matching.conditions import DIFF_KEYS
 from hookc_runtime.matching.facts import Facts
 from hookc_runtime.repo.project import Project
 from hookc_runtime.shell.programs.table import ROWS
 
-_ASSUMED = ("branch", "changed", "env", "has_plan", "exists")
+_ASSUMED = ("branch", "changed", "env", "has_plan", "exists", "succeeds", "before", "after")
 _SHORT = ("command", "writes", "reads", "content", "tool")
 # A pack's examples must come out the same in every project, so they get one that is nowhere.
 _NOWHERE = ("/home/hookc-example/project", "/home/hookc-example")
@@ -47,10 +48,13 @@ def check_examples(rule: Rule, compiled: Json, root: Path, problems: Problems) -
 
 
 def _hint(rule: Rule, node: Node, fired: bool) -> str:
-    given = node.value if isinstance(node.value, dict) else {}
-    for key in ("branch", "env", "has_plan"):
-        if not fired and key not in given and any(key in c.keys for c in rule.match):
+    given = set(node.value if isinstance(node.value, dict) else {})
+    tested = {key for one in (*rule.match, *rule.unless * fired) for key in one.keys} - given
+    for key in ("succeeds",) if fired else ("branch", "env", "has_plan"):
+        if key in tested:
             return f". The rule tests `{key}`: write the example as a mapping that gives it"
+    if not fired and tested & DIFF_KEYS and not given & {"before", "after", "content"}:
+        return ". Give the file's text as `before`, and as `content` or `after`"
     return ""
 
 
@@ -61,7 +65,7 @@ def _call(rule: Rule, node: Node, project: Project) -> Facts:
         event = EVENTS[given[EVENT_FIELD].text()]
     folder = project.folder(rule.definition.folder, project.root)
     data: Json = {"cwd": folder}
-    assumed: Json = {"branch": "", "changed": [], "env": {}, "has_plan": False}
+    assumed: Json = {"branch": "", "changed": [], "env": {}, "has_plan": False, "before": ""}
     for key, item in given.items():
         if key == "changed":
             base = node.at.source.base
@@ -72,7 +76,7 @@ def _call(rule: Rule, node: Node, project: Project) -> Facts:
         elif key == "env":
             assumed[key] = {name: value.text() for name, value in item.mapping().items()}
         elif key in _ASSUMED:
-            assumed[key] = item.text() if key == "branch" else boolean(item)
+            assumed[key] = item.text() if key in ("branch", "before", "after") else boolean(item)
         elif key.partition(".")[0] in event.fields:
             _put(data, key.split("."), item.data(typed=False))
         elif key not in _SHORT or not event.has_tool:
@@ -111,9 +115,11 @@ def _subject_key(rule: Rule, event: Event, node: Node) -> str:
                     first in (*ROWS, "echo", "printf") or re.search(r" [<>|&-]", " " + rest)
                 )
                 return "command" if is_line else "writes" if key == "writes" else "reads"
+        if "adds" in keys:
+            return "content"
         if "content" in keys or not fields:
             return "content" if "content" in keys else "tool" if "tool" in keys else "command"
-    if "changed" in keys and "prompt" not in fields:
+    if {"changed", "unchanged"} & set(keys) and "prompt" not in fields:
         return "changed"
     if fields:
         return "prompt" if "prompt" in fields else str(fields[0])

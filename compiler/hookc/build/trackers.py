@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from hookc.build.lower import with_filters
 from hookc.language.model import Json
-from hookc_runtime.matching.conditions import CONDITIONS
+from hookc_runtime.matching.conditions import CONDITIONS, DIFF_KEYS
 from hookc_runtime.model.actions import ACTIONS
 from hookc_runtime.model.events import Traits
 from hookc_runtime.shell.walk.walker import read_line
@@ -30,15 +30,22 @@ def _trackers(rules: list[Json]) -> Iterator[Json]:
     actions = {rule["action"] for rule in rules}
     mappings = [keys for r in rules for keys in (*r.get("match", []), *r.get("unless", []))]
     used = [CONDITIONS[key] for keys in mappings for key in keys if key in CONDITIONS]
-    needs_files = any(condition.needs_turn for condition in used)
+    texts = [picks for rule in rules for picks in _spans_with_lines(rule)]
+    needs_files = bool(texts) or any(condition.needs_turn for condition in used)
+    spans = {keys.get(f"{key}_since") for keys in mappings for key in ("changed", "unchanged")}
+    more = {
+        "texts": [*{repr(one): one for one in texts}.values()],
+        "conversation": "conversation" in spans,
+    }
     holds = any(
         ACTIONS[rule["action"]].holds and Traits(name).loops
         for rule in rules
         for name in rule["events"]
     )
     if holds or needs_files:
-        yield _tracker("track_turn", ["UserPromptSubmit", "Stop"], options={"files": needs_files})
-    if needs_files:
+        kept = {"files": needs_files, **{key: value for key, value in more.items() if value}}
+        yield _tracker("track_turn", ["UserPromptSubmit", "Stop"], options=kept)
+    if needs_files or any("report" in rule["options"] for rule in rules):
         yield _tracker("track_call", ["PreToolUse"])
     once = [rule for rule in rules if rule["action"] == "context" and not rule["options"]["repeat"]]
     if once:
@@ -57,12 +64,26 @@ def _trackers(rules: list[Json]) -> Iterator[Json]:
             yield from _evidence(rule)
 
 
+def _spans_with_lines(rule: Json) -> Iterator[Json]:
+    """The picking keys of each mapping that asks about the lines changed in a span."""
+    is_ahead = all(Traits(name).guarded for name in rule["events"])
+    for keys in (*rule.get("match", []), *rule.get("unless", [])):
+        if not DIFF_KEYS.isdisjoint(keys) and ("changed" in keys or not is_ahead):
+            yield {key: keys[key] for key in ("changed", "in") if key in keys}
+
+
 def _evidence(rule: Json) -> Iterator[Json]:
     options = rule["options"]
     kept = {key: rule[key] for key in ("folder",) if key in rule}
+    report = {
+        key: options[key] for key in ("report", "in") if key in options and "report" in options
+    }
     bash = {"tool": [{"glob": "Bash"}]}
     if "accept" in options:
-        match, own = [{**bash, "command": options["accept"]}], {"accept": options["accept"]}
+        match, own = (
+            [{**bash, "command": options["accept"]}],
+            {"accept": options["accept"], **report},
+        )
         yield _tracker(
             "track_evidence", ["PostToolUse"], rule["name"], match=match, options=own, **kept
         )
@@ -71,4 +92,11 @@ def _evidence(rule: Json) -> Iterator[Json]:
     form = commands[-1].forms[-1] if commands else None
     if form and form.words and form.words[0].known and not commands[-1].opaque:
         bash["command"] = [{"contains": form.program}]
-    yield _tracker("track_evidence", ["PostToolUse"], rule["name"], match=[bash])
+    yield _tracker(
+        "track_evidence",
+        ["PostToolUse"],
+        rule["name"],
+        match=[bash],
+        options=report,
+        **(kept if report else {}),
+    )

@@ -10,6 +10,7 @@ from hookc_runtime.base.paths import TooLarge
 from hookc_runtime.matching import match
 from hookc_runtime.matching.approval import approval
 from hookc_runtime.matching.command_patterns import shortfall
+from hookc_runtime.matching.conditions import CONDITIONS
 from hookc_runtime.matching.facts import Facts
 from hookc_runtime.matching.placeholders import Values
 from hookc_runtime.shell.line import Command
@@ -29,6 +30,7 @@ def explanation(facts: Facts, scopes: list[Rehearsal]) -> Json:
         "opaque": False,
         "not_approved": None,
         "errors": answer.errors,
+        "depends_on_succeeds": list(dict.fromkeys(facts.unrun)),
     }
     try:
         with TimeLimit():
@@ -71,6 +73,7 @@ def _matched(rule: Json, facts: Facts) -> list[str]:
     if hit is None:
         return []
     files = [Values(hit, facts, facts.root).value("file", file.given) for file in hit.files]
+    files = Values(hit, facts, facts.root).value("lines").splitlines() or files
     return list(dict.fromkeys([command.text for command in hit.commands] + files))
 
 
@@ -83,7 +86,9 @@ def _near_miss(rule: Json, facts: Facts) -> str:
     for condition in rule.get("match", []):
         keys = ("command", "writes", "reads", "wipes")
         central = [key for key in keys if condition.get(key, ["//"]) != ["//"]][:1]
-        for key in [key for key in condition if central and key not in (*central, "in")]:
+        for key in [
+            key for key in condition if central and key in CONDITIONS and key not in central
+        ]:
             rest = {name: value for name, value in condition.items() if name != key}
             if match.find_hit({**rule, "match": [rest], "unless": []}, facts):
                 name = ", ".join(condition[key]) if key == "fields" else key
@@ -142,6 +147,8 @@ def show_explanation(found: Json) -> None:
         )
         if label is not None:
             say(f"  [{message['rule']}] {label}{message['text']}")
+    for name in found["depends_on_succeeds"]:
+        say(f"  The answer depends on `succeeds` in {name}, which was not run.")
     if found["updated_input"]:
         say(f"  rewritten to {json.dumps(found['updated_input'], ensure_ascii=False)}")
     if found["not_approved"]:

@@ -1,12 +1,15 @@
 """Reads `match` and `unless`."""
 
+import re
 from collections.abc import Callable
 from typing import Any
 
 from hookc.language import patterns
 from hookc.language.diagnostics import Invalid, Problems
-from hookc.language.model import Condition, Json
+from hookc.language.model import Condition, Json, Succeeds
 from hookc.language.nodes import Node
+from hookc.language.options import plain_options, read_options
+from hookc.language.shell_commands import shell_command
 from hookc.language.vocabulary import Vocabulary
 from hookc_runtime.matching.conditions import FILE_KEYS
 
@@ -26,6 +29,38 @@ def _env(node: Node) -> Json:
     return {name: patterns.text_patterns(item) for name, item in node.mapping().items()}
 
 
+def _over(node: Node) -> int:
+    given = node.value if isinstance(node.value, dict) else {}
+    if set(given) != {"over"} or not re.fullmatch("[0-9]{1,9}", given["over"].text()):
+        raise Invalid(node.at, "write a number of lines as {over: 400}", "bad-value")
+    return int(given["over"].text())
+
+
+def _span(key: str, node: Node, problems: Problems) -> Json:
+    """`changed` or `unchanged`, in the short form or the long."""
+    is_long = isinstance(node.value, dict)
+    given = (
+        node.known_keys(("paths", "since"), f"`{key}`", problems) if is_long else {"paths": node}
+    )
+    keys: Json = {key: patterns.path_patterns(given["paths"]) if "paths" in given else ["**"]}
+    since = given["since"].text() if "since" in given else "turn"
+    if not re.fullmatch(r"[^-\s\0][^\s\0]*", since) or ".." in since:
+        raise Invalid(
+            given["since"].at, "expected turn, conversation or one git revision", "bad-value"
+        )
+    return keys if since == "turn" else {**keys, f"{key}_since": since}
+
+
+def _succeeds(node: Node, problems: Problems) -> Json:
+    node = (
+        node
+        if isinstance(node.value, dict)
+        else Node(node.at, {"command": node}, keys={"command": node.at})
+    )
+    options = read_options(Succeeds, node, "`succeeds`", problems)
+    return {"succeeds": plain_options(options)} if options else {}
+
+
 # Key -> how it is read, and when it holds.
 CONDITIONS: dict[str, tuple[Callable[[Node], Any], str]] = {
     "tool": (patterns.text_patterns, "The tool's name matches."),
@@ -38,6 +73,14 @@ CONDITIONS: dict[str, tuple[Callable[[Node], Any], str]] = {
     "opaque": (patterns.boolean, "The line runs something that cannot be read ahead."),
     "branch": (patterns.text_patterns, "The current git branch matches."),
     "changed": (patterns.path_patterns, "Such a file changed during this turn."),
+    "unchanged": (patterns.path_patterns, "No such file changed during this turn."),
+    "adds": (patterns.text_patterns, "Such a line is new."),
+    "removes": (patterns.text_patterns, "Such a line is gone."),
+    "fewer": (patterns.text_patterns, "The files together have fewer such lines than before."),
+    "no_more": (patterns.text_patterns, "The file has no more such lines than before."),
+    "lowers": (patterns.text_patterns, "The number in such a setting is lower, or it is gone."),
+    "lines_changed": (_over, "More lines than this are added and removed."),
+    "succeeds": (shell_command, "This command exits with 0."),
     "exists": (lambda node: [item.text() for item in patterns.some(node)], "That path exists."),
     "env": (_env, "Each named environment variable matches."),
     "has_plan": (patterns.boolean, "A plan was captured in this conversation."),
@@ -72,7 +115,11 @@ def _condition(node: Node, vocabulary: Vocabulary, problems: Problems) -> Condit
     keys: Json = {}
     for key, value in node.mapping().items():
         with problems.collecting():
-            if key in CONDITIONS:
+            if key in ("changed", "unchanged"):
+                keys.update(_span(key, value, problems))
+            elif key == "succeeds":
+                keys.update(_succeeds(value, problems))
+            elif key in CONDITIONS:
                 keys[key] = CONDITIONS[key][0](value)
             elif not key.startswith("x-"):
                 for name, item in payload_fields(key, value).items():
@@ -81,7 +128,7 @@ def _condition(node: Node, vocabulary: Vocabulary, problems: Problems) -> Condit
                     ]
     if "tool" in keys:
         keys["tool"] = _tools(keys["tool"], vocabulary)
-    if node.at.source.base and any(key in keys for key in (*FILE_KEYS, "exists")):
+    if node.at.source.base and any(key in keys for key in (*FILE_KEYS, "exists", "unchanged")):
         keys["in"] = node.at.source.base
     return Condition(keys, node)
 

@@ -19,6 +19,7 @@ Provider = NewType("Provider", str)
 OnError = NewType("OnError", str)
 Channels = NewType("Channels", list[str])
 Sounds = NewType("Sounds", dict[str, str])
+FileNames = NewType("FileNames", list[str])
 Regexes = NewType("Regexes", list[str])
 PathPatterns = NewType("PathPatterns", list[str])
 CommandPatterns = NewType("CommandPatterns", list[Json])
@@ -30,6 +31,9 @@ CHOICES: dict[object, tuple[str, ...]] = {
     OnError: ("ask", "deny", "ignore"),
     Channels: ("desktop", "terminal", "webhook"),
 }
+
+
+_IN = "Run in each nearest folder above a matched file that has a file of such a name."
 
 
 def option(doc: str, default: Any = NOTHING, key: str = "") -> Any:
@@ -91,6 +95,7 @@ class Run:
 
     command: ShellCommands = option("A command, or a list to run in order.")
     timeout: Seconds = option("For all the commands together.", 60)
+    in_: FileNames | None = option(_IN, None, key="in")
     background: bool = option("Do not wait for it.", False)
     every: Seconds | None = option("At most once in this time.", None)
 
@@ -100,6 +105,9 @@ class Require:
     """Blocks until a command has passed on the files as they are now."""
 
     command: ShellCommand = option("The check.")
+    reason: Text | None = option("What the model is told, before the command's output.", None)
+    report: str | None = option("A JUnit XML file that the command writes.", None)
+    in_: FileNames | None = option(_IN, None, key="in")
     accept: CommandPatterns | None = option("Which of the agent's own runs count.", None)
     run: bool = option("If false, only name the command for the agent to run.", True)
     inputs: PathPatterns | None = option("The files that a pass depends on.", None)
@@ -185,6 +193,12 @@ ACTIONS: dict[str, type] = {
     "native": Native,
 }
 RULE_KEYS = ("event", "agents", "match", "unless", "description", "examples", "disabled", *ACTIONS)
+
+
+@frozen
+class Succeeds:
+    command: ShellCommand = option("It holds when this exits with 0.")
+    timeout: Seconds = option("For all its runs in one call.", 10)
 
 
 @frozen

@@ -57,6 +57,8 @@ def _sounds(node: Node) -> dict[str, str]:
     return {name: item.text() for name, item in named.items()}
 
 
+_file_name = _fitting(r"(?!\.\.?$)[^/\\\0]+", "a file's name, such as package.json")
+
 _READERS: dict[Any, Callable[[Node], Any]] = {
     str: Node.text,
     bool: patterns.boolean,
@@ -69,6 +71,7 @@ _READERS: dict[Any, Callable[[Node], Any]] = {
     model.OnError: lambda node: _choice(node, model.OnError),
     model.Channels: lambda node: [_choice(item, model.Channels) for item in patterns.some(node)],
     model.Sounds: _sounds,
+    model.FileNames: lambda node: [_file_name(item) for item in patterns.some(node)],
     model.Regexes: lambda node: [patterns.regex_of(item) for item in node.items()],
     model.PathPatterns: patterns.path_patterns,
     model.CommandPatterns: patterns.command_patterns,

@@ -45,6 +45,7 @@ _KINDS: dict[object, Json] = {
     model.OnError: {"enum": list(model.CHOICES[model.OnError])},
     model.Channels: _some({"enum": list(model.CHOICES[model.Channels])}),
     model.Sounds: {"anyOf": [_TEXT, {"type": "object", "additionalProperties": _TEXT}]},
+    model.FileNames: _some(_TEXT),
     model.Regexes: _some(_TEXT),
     model.PathPatterns: _ref("paths"),
     model.CommandPatterns: _ref("commands"),
@@ -79,6 +80,7 @@ def _action(kind: type, vocabulary: Vocabulary) -> Json:
 
 
 def _condition(vocabulary: Vocabulary) -> Json:
+    span = {"anyOf": [_ref("paths"), _object({"paths": _ref("paths"), "since": _TEXT})]}
     shapes = {
         "tool": _some({"anyOf": [{"enum": list(vocabulary.tools)}, _ref("text")]}),
         "command": _ref("commands"),
@@ -87,6 +89,9 @@ def _condition(vocabulary: Vocabulary) -> Json:
         "exists": _some(_TEXT),
         "env": {"type": "object", "additionalProperties": _ref("texts")},
         **{key: _ref("paths") for key in FILE_KEYS},
+        **dict.fromkeys(("changed", "unchanged"), span),
+        "lines_changed": _object({"over": {"type": "integer", "minimum": 0}}, required=["over"]),
+        "succeeds": {"anyOf": [_TEXT, _options(model.Succeeds)]},
     }
     fields = sorted({name for event in vocabulary.events.values() for name in event.fields})
     properties: Json = {name: {"description": "This payload field matches."} for name in fields}

@@ -9,16 +9,21 @@ from hookc_runtime.base import process
 
 
 def act(step: Step) -> None:
+    deadline = time.monotonic() + step.options["timeout"]
+
+    def failures() -> list[str]:
+        return [failure for one in step.in_packages() for failure in _failures(one, deadline)]
+
     if step.options["background"]:
-        process.detach(lambda: _failures(step))
+        process.detach(failures)
         return
-    for failure in _failures(step):
+    for failure in failures():
         step.report(failure)
 
 
-def _failures(step: Step) -> list[str]:
+def _failures(step: Step, deadline: float) -> list[str]:
     """A list of commands ends at the first that fails. `timeout` is for all of them together."""
-    deadline = time.monotonic() + step.options["timeout"]
+    where = f"In {step.values.value('folder')}: " if "in" in step.options else ""
     for command in step.options["command"]:
         failures = []
         for invocation in step.values.invocations(command, existing=True):
@@ -28,7 +33,7 @@ def _failures(step: Step) -> list[str]:
             if result.status in process.CANNOT_START and step.event.loops:
                 raise RuntimeError(result.failure(invocation.shown))  # the agent is not held for it
             if result.status != 0:
-                failures.append(result.failure(invocation.shown))
+                failures.append(where + result.failure(invocation.shown))
             if result.status is None:
                 break
         if failures:

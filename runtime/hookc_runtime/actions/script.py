@@ -8,6 +8,7 @@ import time
 
 from hookc_runtime.actions.step import Step
 from hookc_runtime.base import process
+from hookc_runtime.matching.placeholders import payload_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -36,7 +37,7 @@ def _run(step: Step, call: Call, seconds: float) -> None:
     variables = call.agent.script_variables(step.facts.root)
     step.facts.files_may_have_changed()
     result = process.run(
-        _command_for(path), step.folder, step.payload_of(call), seconds, variables, True
+        _command_for(path), step.folder, payload_of(call), seconds, variables, True
     )
     result.seconds = step.options["timeout"]
     if result.status == 2:

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from hookc_runtime.base import jsonio, paths
+from hookc_runtime.base import paths
 from hookc_runtime.model.answer import ATTEMPTS
+from hookc_runtime.model.hit import Hit
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -15,7 +16,7 @@ if TYPE_CHECKING:
     from hookc_runtime.model.answer import Answer
     from hookc_runtime.model.call import Call
     from hookc_runtime.model.events import Traits
-    from hookc_runtime.model.hit import Hit
+    from hookc_runtime.shell.line import File
 
 
 class Step:
@@ -27,14 +28,40 @@ class Step:
         self.name: str = hit.rule["name"]
         self.options: Json = hit.rule["options"]
         self.key = f"{rules.folder} {rules.project.root} {self.name}"
+        self._package = ""
 
     @property
     def folder(self) -> str:
         """Where the rule's commands run."""
-        project, cwd = self.facts.project, self.call.cwd
-        near = self.hit.files[0].path if self.hit.files else cwd
-        inside = project.within(near, project.root_for(near)) is not None
-        return project.folder(self.hit.rule.get("folder", ""), near if inside else cwd)
+        return self._package or self.facts.folder_for(self.hit)
+
+    def in_packages(self) -> list[Step]:
+        """By the option `in`: a step for each folder, with the matched files that belong to it."""
+        if "in" not in self.options:
+            return [self]
+        top = self.folder
+        steps: dict[str, Step] = {}
+        files: list[File | None] = [*self.values.matched_files()]
+        for file in files or [None]:
+            folder = self._package_of(file.given, top) if file else top
+            if folder not in steps:
+                hit = Hit(self.hit.rule)
+                hit.commands, hit.parts, hit.lines = (
+                    self.hit.commands,
+                    self.hit.parts,
+                    self.hit.lines,
+                )
+                steps[folder] = Step(hit, self.facts, self.rules, self.event, self.answer, self.dry)
+                steps[folder]._package = folder
+            steps[folder].hit.files += [file] if file else []
+        return list(steps.values())
+
+    def _package_of(self, path: str, top: str) -> str:
+        inside = self.facts.project.within(path, top) or ""
+        for folder in paths.ancestors(f"{top}/{inside}")[1 : inside.count("/") + 1]:
+            if any(paths.expand_wildcards(folder, name) for name in self.options["in"]):
+                return folder
+        return top
 
     @property
     def values(self) -> Values:
@@ -47,11 +74,6 @@ class Step:
         """The call or, if it has parts, those that matched."""
         return self.hit.parts or [self.call]
 
-    @staticmethod
-    def payload_of(call: Call) -> bytes:
-        """What a command gets on its standard input."""
-        return (call.raw.rstrip(b"\n") or jsonio.dumps(call.payload).encode()) + b"\n"
-
     def change_inputs(self, inputs: dict[int, Json]) -> None:
         """By the id of each of `calls` whose input is to change."""
         if inputs and self.call.parts:
@@ -62,10 +84,11 @@ class Step:
 
     def run(self, invocation: Invocation, seconds: float, is_hook: bool = False) -> Result:
         from hookc_runtime.base import process
+        from hookc_runtime.matching.placeholders import payload_of
 
         self.facts.files_may_have_changed()
         argv, variables = invocation.argv, invocation.variables
-        payload = self.payload_of(self.calls[0])
+        payload = payload_of(self.calls[0])
         return process.run(argv, self.folder, payload, seconds, variables, is_hook)
 
     def text(self, option: str) -> str:

@@ -39,7 +39,10 @@ class Piece:
     def as_use(self) -> FileUse:
         if self.kind in (_DELETE, _MOVE):
             return FileUse(self.path, "delete" if self.kind == _DELETE else "move")
-        return FileUse(self.path, "write", [self._text("+")])
+        use = FileUse(self.path, "write", [self._text("+")])
+        use.edits = None if self.kind == _ADD else [(self._text(" -"), self._text(" +"), False)]
+        use.origin = self.origin
+        return use
 
 
 def pieces_of(patch: str) -> list[Piece]:

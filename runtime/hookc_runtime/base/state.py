@@ -124,6 +124,13 @@ def trim(where: str, keep: int) -> None:
             _remove(path)
 
 
+def expire(name: str, seconds: float) -> None:
+    """Removes the folder's files that are older than that. It looks once a day."""
+    for one in system.names_in(path_of(name)) if due("expire " + name, 86400) else ():
+        if age(path_of(f"{name}/{one}")) < time.time() - seconds:
+            _remove(path_of(f"{name}/{one}"))
+
+
 def age(path: str) -> float:
     try:
         return os.stat(path).st_mtime

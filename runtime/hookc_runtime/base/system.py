@@ -14,7 +14,7 @@ if TYPE_CHECKING or WINDOWS or not HAS_INTERNALS:
 else:
     import posix as os  # the module that `os` re-exports
 
-_KIND, _FOLDER = 0o170000, 0o040000
+_KIND, _FOLDER, _FILE = 0o170000, 0o040000, 0o100000
 
 
 def getenv(name: str) -> str | None:
@@ -59,6 +59,10 @@ def stamp_of(path: str) -> tuple[int, ...]:
 
 def exists(path: str) -> bool:
     return _kind(path) != 0
+
+
+def is_file(path: str) -> bool:
+    return _kind(path) == _FILE
 
 
 def is_folder(path: str) -> bool:

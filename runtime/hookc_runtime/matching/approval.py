@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from hookc_runtime.base import paths
 from hookc_runtime.matching import match
-from hookc_runtime.matching.conditions import CALL, COMMAND, FILE, Trial, hold
+from hookc_runtime.matching.conditions import CALL, COMMAND, DIFF_KEYS, FILE, LAST, Trial, hold
 from hookc_runtime.matching.path_patterns import may_match, path_matches
 from hookc_runtime.matching.sides import APPROVES
 from hookc_runtime.model.hit import Hit
@@ -123,13 +123,17 @@ def _covers(rule: Json, facts: Facts, command: Command | None) -> bool:
         if not _files_hold(condition, keys, facts, files):
             continue
         rest = {key: value for key, value in condition.items() if key not in keys}
+        rest = rest if DIFF_KEYS.isdisjoint(rest) else condition  # they need the picking keys
         opened: list[File | None] = [file for file in files if file.uses != {"touches"}]
         for trial.file in opened or [None]:
             if not (hold(FILE, rest, trial) and match.in_folder(rule, facts, command, trial.file)):
                 break
         else:
             excuses = match.Excuses(rule, facts)
-            if not any(excuses.cover(command, file) for file in [None, *files]):
+            if any(excuses.cover(command, file) for file in [None, *files]):
+                continue
+            trial.file = None  # so that its placeholders stand for all the files
+            if hold(LAST, condition, trial):
                 return True
     return False
 
@@ -139,7 +143,7 @@ def _files_hold(condition: Json, keys: list[str], facts: Facts, files: list[File
         base = condition.get("in", "")
         return key in condition and path_matches(condition[key], file, facts.project, base, False)
 
-    if "changed" in keys and not any(fits("changed", file) for file in facts.changed()):
+    if "changed" in keys and not any(fits("changed", file) for file in facts.changed(condition)):
         return False
     keys = [key for key in keys if key != "changed"]
     if not all(any(key in file.uses for file in files) for key in keys):

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from hookc_runtime.base import paths, system
 from hookc_runtime.matching.facts import values_at
-from hookc_runtime.matching.sides import STOPS, WITHHOLDS
+from hookc_runtime.matching.sides import APPROVES, STOPS, WITHHOLDS
 from hookc_runtime.matching.text_patterns import any_matches, as_text
+from hookc_runtime.model.hit import Hit
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -13,6 +14,7 @@ if TYPE_CHECKING:
 
     from hookc_runtime.base.jsonio import Json
     from hookc_runtime.matching.facts import Facts
+    from hookc_runtime.repo.diffs import Found
     from hookc_runtime.shell.line import Command, File
 
 
@@ -23,6 +25,8 @@ class Trial:
         self.rule, self.facts, self.side = rule, facts, side
         self.command: Command | None = None
         self.file: File | None = None
+        self.lines: list[Found] = []
+        self.hit: Hit | None = None  # for a command that takes all the files at once
 
 
 def _tool(keys: Json, _: str, trial: Trial) -> bool:
@@ -67,14 +71,42 @@ def _path(keys: Json, key: str, trial: Trial) -> bool:
     file, facts = trial.file, trial.facts
     if file is None:
         return False
-    if key not in file.uses:
-        if key != "changed" or all(file.path != other.path for other in facts.changed()):
-            return False
+    if not (facts.has_changed(file, keys) if key == "changed" else key in file.uses):
+        return False
     from hookc_runtime.matching.path_patterns import path_matches
 
     # An excuse or an approval must cover the file itself, not merely something beneath it.
     reach = key != "reads" and trial.side in (STOPS, WITHHOLDS)
     return path_matches(keys[key], file, facts.project, keys.get("in", ""), reach)
+
+
+def _unchanged(keys: Json, key: str, trial: Trial) -> bool:
+    from hookc_runtime.matching.path_patterns import path_matches
+
+    facts, base = trial.facts, keys.get("in", "")
+    files = facts.changed(keys, key)
+    return not any(path_matches(keys[key], file, facts.project, base, False) for file in files)
+
+
+def _lines(keys: Json, key: str, trial: Trial) -> bool:
+    if trial.file is None:
+        return False
+    from hookc_runtime.matching.line_conditions import picked_by
+
+    picked = picked_by(keys, trial.facts)
+    change = picked.changes.get(trial.file.path)
+    if trial.side == WITHHOLDS and change and not change.is_known:
+        return True
+    found = picked.lines(key, keys, trial.file.path)
+    trial.lines += found or []
+    return found is not None
+
+
+def _succeeds(keys: Json, key: str, trial: Trial) -> bool:
+    from hookc_runtime.matching.succeeds import succeeds
+
+    hit = trial.hit or Hit(trial.rule, trial.command, trial.file)
+    return succeeds(keys[key], hit, trial.facts, if_unrun=trial.side in (STOPS, APPROVES))
 
 
 def _branch(keys: Json, _: str, trial: Trial) -> bool:
@@ -87,7 +119,6 @@ def _exists(keys: Json, _: str, trial: Trial) -> bool:
     if "exists" in facts.assumed:
         return bool(facts.assumed["exists"])
     from hookc_runtime.matching.placeholders import Values
-    from hookc_runtime.model.hit import Hit
 
     folder = facts.project.folder(keys.get("in", ""), file.path if file else facts.call.cwd)
     values = Values(Hit(trial.rule, trial.command, file), facts, folder)
@@ -104,7 +135,7 @@ def _exists(keys: Json, _: str, trial: Trial) -> bool:
     return False
 
 
-CALL, COMMAND, FILE = "call", "command", "file"
+CALL, COMMAND, FILE, LAST = "call", "command", "file", "last"
 
 
 class Condition:
@@ -124,7 +155,7 @@ class Condition:
         traits: str = "",
     ) -> None:
         self.level, self.holds, self.shows = level, holds, shows.split()
-        self.picks_files = holds is _path
+        self.picks_files, self.tests_lines = holds is _path, holds is _lines
         self.needs_line = level != CALL and "turn" not in traits
         self.needs_turn = "turn" in traits  # the record of the files at the turn's start
         self.needs_plan = "plan" in traits
@@ -137,6 +168,7 @@ CONDITIONS = {
     "fields": Condition(CALL, _fields, "text"),
     "env": Condition(CALL, _env),
     "has_plan": Condition(CALL, _has_plan, traits="plan"),
+    "unchanged": Condition(CALL, _unchanged, traits="turn"),
     "command": Condition(COMMAND, _command, "words"),
     "opaque": Condition(COMMAND, _opaque),
     "wipes": Condition(FILE, _path, "trees"),
@@ -146,12 +178,20 @@ CONDITIONS = {
     "changed": Condition(FILE, _path, traits="turn"),
     "branch": Condition(FILE, _branch),
     "exists": Condition(FILE, _exists),
+    "adds": Condition(FILE, _lines),
+    "removes": Condition(FILE, _lines),
+    "fewer": Condition(FILE, _lines),
+    "no_more": Condition(FILE, _lines),
+    "lowers": Condition(FILE, _lines),
+    "lines_changed": Condition(FILE, _lines),
+    "succeeds": Condition(LAST, _succeeds),
 }
+DIFF_KEYS = frozenset([key for key, condition in CONDITIONS.items() if condition.tests_lines])
 FILE_KEYS = [key for key, condition in CONDITIONS.items() if condition.picks_files]
 LINE_KEYS = frozenset([key for key, condition in CONDITIONS.items() if condition.needs_line])
 _BY_LEVEL = {
     level: [(key, one.holds) for key, one in CONDITIONS.items() if one.level == level]
-    for level in (CALL, COMMAND, FILE)
+    for level in (CALL, COMMAND, FILE, LAST)
 }
 
 

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from hookc_runtime.model.hit import Hit
     from hookc_runtime.records.turn import Turn
     from hookc_runtime.repo.project import Project
+    from hookc_runtime.repo.spans import Span
     from hookc_runtime.shell.line import Command, Line
 
 CHANGED = frozenset(("changed",))
@@ -31,8 +32,9 @@ def values_at(data: object, dotted: str) -> list[Any]:
 
 
 class Facts:
-    """`scope` names the records of the rules at work. `assumed` stands in for branch, changed,
-    env, exists or has_plan, in examples and replays."""
+    """`scope` names the records of the rules at work. `assumed` stands in for what would be
+    looked up, in examples and replays: a condition's answer, or text `before` and `after`.
+    """
 
     def __init__(
         self, call: Call, project: Project, scope: str = "", assumed: Json | None = None
@@ -43,13 +45,18 @@ class Facts:
         self._parts: list[Facts] | None = None
         self._line: Line | Exception | None = None
         self._files: list[File] | None = None
-        self._changed: list[File] | None = None
+        self.is_dry = False  # no condition may run a command
+        self.unrun: list[str] = []  # the rules whose `succeeds` was assumed for that reason
+        self.found: dict[object, Any] = {}  # what conditions have worked out, by keys of their own
+        self._spans: dict[str, tuple[Span | None, list[File]]] = {}
         self._fingerprint: Json | None = None
         self._words: tuple[str, str, bool] | None = None
 
     def revised(self, tool_input: Json | None, event: str = "") -> Facts:
         call = self.call.agent.revised(self.call, tool_input, event or self.call.event)
-        return Facts(call, self.project, self.scope, self.assumed)
+        facts = Facts(call, self.project, self.scope, self.assumed)
+        facts.is_dry, facts.unrun = self.is_dry, self.unrun
+        return facts
 
     @property
     def parts(self) -> list[Facts]:
@@ -97,11 +104,15 @@ class Facts:
             self._files = [file for use in self.call.files for file in self._files_for(use)]
         return self._files
 
+    def path_of(self, given: str) -> str:
+        """Of a file tool's path."""
+        path = self._at_home(given or ".")
+        return paths.join(self.call.cwd, path.replace("\\", "/") if path[1:3] == ":\\" else path)
+
     def _files_for(self, use: FileUse) -> list[File]:
         from hookc_runtime.shell.programs.files import files_at, files_matching
 
-        path = self._at_home(use.path or ".")
-        path = paths.join(self.call.cwd, path.replace("\\", "/") if path[1:3] == ":\\" else path)
+        path = self.path_of(use.path)
         found = files_at(path, use.role)
         if use.names and use.names[0] != "!":
             found += files_matching(use.role, path, self._at_home(use.names))
@@ -139,14 +150,35 @@ class Facts:
     def files_may_have_changed(self) -> None:
         self._fingerprint = None
 
-    def changed(self) -> list[File]:
+    def span(self, since: str) -> tuple[Span | None, list[File]]:
+        """With the files that changed in it."""
         if self.whole is not self:
-            return self.whole.changed()
-        if self._changed is None:
-            names = self.assumed.get("changed")
-            names = self.turn.changed_files(self.fingerprint) if names is None else names
-            self._changed = [File(paths.normal(f"{self.root}/{name}"), CHANGED) for name in names]
-        return self._changed
+            return self.whole.span(since)
+        if since not in self._spans:
+            span, names = None, self.assumed.get("changed")
+            if names is None:
+                span = self.turn.span(since, self.root, self.fingerprint)
+                names = span.names if span else []
+            files = [File(paths.normal(f"{self.root}/{name}"), CHANGED) for name in names]
+            self._spans[since] = span, files
+        return self._spans[since]
+
+    def changed(self, keys: Json, key: str = "changed") -> list[File]:
+        """In the span that this key of the condition is about."""
+        return self.span(keys.get(key + "_since", "turn"))[1]
+
+    def has_changed(self, file: File, keys: Json) -> bool:
+        name = ("changed", keys.get("changed_since"))
+        if name not in self.found:
+            self.found[name] = {one.path for one in self.changed(keys)}
+        return file.path in self.found[name]
+
+    def folder_for(self, hit: Hit) -> str:
+        """Where the rule's commands run."""
+        project, cwd = self.project, self.call.cwd
+        near = hit.files[0].path if hit.files else cwd
+        inside = project.within(near, project.root_for(near)) is not None
+        return project.folder(hit.rule.get("folder", ""), near if inside else cwd)
 
     def branch(self, command: Command | None, file: File | None = None) -> str:
         if "branch" in self.assumed:

@@ -3,7 +3,17 @@
 from __future__ import annotations
 
 from hookc_runtime.base import paths
-from hookc_runtime.matching.conditions import CALL, COMMAND, FILE, FILE_KEYS, LINE_KEYS, Trial, hold
+from hookc_runtime.matching.conditions import (
+    CALL,
+    COMMAND,
+    DIFF_KEYS,
+    FILE,
+    FILE_KEYS,
+    LAST,
+    LINE_KEYS,
+    Trial,
+    hold,
+)
 from hookc_runtime.matching.sides import EXCUSES, STOPS, WITHHOLDS
 from hookc_runtime.model.hit import Hit
 
@@ -24,7 +34,9 @@ class Excuses:
     def cover(self, command: Command | None, file: File | None) -> bool:
         trial = self._trial
         trial.command, trial.file = command, file
-        return any(hold(COMMAND, k, trial) and hold(FILE, k, trial) for k in self.conditions)
+        held = [k for k in self.conditions if hold(COMMAND, k, trial) and hold(FILE, k, trial)]
+        held.sort(key=lambda keys: "succeeds" in keys)
+        return any(hold(LAST, keys, trial) for keys in held)
 
 
 def find_hit(rule: Json, facts: Facts) -> Hit | None:
@@ -32,26 +44,46 @@ def find_hit(rule: Json, facts: Facts) -> Hit | None:
     if facts.call.parts:
         return _hit_in_parts(rule, facts)
     hit, trial, excuses = Hit(rule), Trial(rule, facts, STOPS), Excuses(rule, facts)
-    found, failure = False, None
+    found = False
+    failure: Exception | None = None
     for keys in rule.get("match") or [{}]:
+        pieces: list[Hit] = []
         try:
             commands = (
                 _commands_for([keys, *excuses.conditions], trial) if hold(CALL, keys, trial) else []
             )
             for trial.command in commands:
                 try:
-                    found = (
-                        hold(COMMAND, keys, trial) and _add(hit, keys, excuses, trial)
-                    ) or found
+                    if hold(COMMAND, keys, trial):
+                        _add(pieces, keys, excuses, trial)
                 except paths.TooLarge as error:
                     failure = error
-        except Exception:
-            if not found:
-                raise
-            break
+        except Exception as error:
+            failure = error
+        if pieces and "succeeds" in keys:
+            pieces, failure = _succeeding(pieces, keys, trial, failure)
+        found = found or bool(pieces)
+        for piece in pieces:
+            hit.include(piece)
     if failure and not found:
         raise failure
     return hit if found else None
+
+
+def _succeeding(
+    pieces: list[Hit], keys: Json, trial: Trial, failure: Exception | None
+) -> tuple[list[Hit], Exception | None]:
+    if keys["succeeds"]["command"].get("files"):
+        for piece in pieces[1:]:
+            pieces[0].include(piece)
+        del pieces[1:]
+    kept = []
+    for trial.hit in pieces:
+        try:
+            kept += [trial.hit] if hold(LAST, keys, trial) else []
+        except RuntimeError as error:
+            failure = error
+    return kept, failure
 
 
 def _hit_in_parts(rule: Json, facts: Facts) -> Hit | None:
@@ -59,25 +91,23 @@ def _hit_in_parts(rule: Json, facts: Facts) -> Hit | None:
     whole = Hit(rule)
     for part in facts.parts:
         if hit := find_hit(rule, part):
-            whole.files += hit.files
+            whole.include(hit)
             whole.parts.append(part.call)
     return whole if whole.parts else None
 
 
-def _add(hit: Hit, keys: Json, excuses: Excuses, trial: Trial) -> bool:
-    command, found = trial.command, False
+def _add(pieces: list[Hit], keys: Json, excuses: Excuses, trial: Trial) -> None:
+    command = trial.command
     by_file = bool(keys_of(keys)) or not command
     for file in _files_for(keys, excuses.conditions, trial):
-        trial.file = file
+        trial.file, trial.lines = file, []
         if (
             hold(FILE, keys, trial)
-            and in_folder(hit.rule, trial.facts, command, file if by_file else None)
+            and in_folder(trial.rule, trial.facts, command, file if by_file else None)
             and not excuses.cover(command, file)
         ):
-            found = True
-            hit.commands += [command] if command else []
-            hit.files += [file] if file else []
-    return found
+            pieces.append(Hit(trial.rule, command, file))
+            pieces[-1].lines = trial.lines
 
 
 def keys_of(keys: Json) -> list[str]:
@@ -94,15 +124,22 @@ def _commands_for(conditions: list[Json], trial: Trial) -> list[Command | None]:
 
 def _files_for(keys: Json, excuses: list[Json], trial: Trial) -> list[File | None]:
     facts, command = trial.facts, trial.command
+    if not DIFF_KEYS.isdisjoint(keys):
+        from hookc_runtime.matching.line_conditions import picked_by
+
+        return [*picked_by(keys, facts).files_of(command or facts.call)]
     uses = own = keys_of(keys)
     uses = uses or [key for excuse in excuses for key in keys_of(excuse)]
-    if not uses and (command is None or any("exists" in one for one in [keys, *excuses])):
+    by_file = any(
+        k in DIFF_KEYS or k in ("exists", "succeeds") for one in [keys, *excuses] for k in one
+    )
+    if not uses and (command is None or by_file):
         uses = ["writes", "reads"]
     files: list[File | None] = []
     if uses and set(uses) != {"changed"}:
         files += [file for file in facts.files_of(command) if not file.uses.isdisjoint(uses)]
     if own == ["changed"] or (not own and "changed" in uses):
-        files += facts.changed()
+        files += facts.changed(keys if own else next(one for one in excuses if "changed" in one))
     return files if files or own else [None]
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from hookc_runtime.base import paths, system
+from hookc_runtime.base import jsonio, paths, system
 from hookc_runtime.base.regex import regex
 from hookc_runtime.base.text import printable
 from hookc_runtime.matching.facts import Facts, values_at
@@ -13,9 +13,18 @@ if TYPE_CHECKING:
     from collections.abc import Callable
 
     from hookc_runtime.base.jsonio import Json
+    from hookc_runtime.model.call import Call
     from hookc_runtime.model.hit import Hit
+    from hookc_runtime.shell.line import File
 
 PLACEHOLDER = r"\{\{\s*([A-Za-z_][\w-]*(?:\.[\w-]+)*)\s*\}\}"
+
+_SHOWN_LINES = 10
+
+
+def payload_of(call: Call) -> bytes:
+    """What a command gets on its standard input."""
+    return (call.raw.rstrip(b"\n") or jsonio.dumps(call.payload).encode()) + b"\n"
 
 
 class Invocation:
@@ -33,15 +42,31 @@ class Values:
     def __init__(self, hit: Hit, facts: Facts, folder: str) -> None:
         self.hit, self.facts, self.folder = hit, facts, folder
 
-    def files(self) -> list[str]:
+    def matched_files(self) -> list[File]:
         facts, found = self.facts, self.hit.files
         if not found:
             commands = self.hit.commands or (facts.line.commands if facts.line else [])
             used = [file for command in [*commands, None] for file in facts.files_of(command)]
             found = [file for file in used if "writes" in file.uses]
             found = found or [file for file in used if "reads" in file.uses]
-        return list(
-            dict.fromkeys([file.given for file in found] or filter(None, [facts.call.watched]))
+        return found
+
+    def files(self) -> list[str]:
+        given = [file.given for file in self.matched_files()]
+        return list(dict.fromkeys(given or filter(None, [self.facts.call.watched])))
+
+    def _lines(self, name: str, file: str | None) -> str:
+        lines = [found for found in self.hit.lines if not file or found.path == file]
+        if name == "lines":
+            lines = self.hit.lines
+            shown = [
+                f"{self._shown(x.path)}:{x.number}: {x.text.strip()[:200]}"
+                for x in lines[:_SHOWN_LINES]
+            ]
+            more = len(lines) - len(shown)
+            return "\n".join(shown + [f"and {more:,} more"] * (more > 0))
+        return (
+            "" if not lines else lines[0].text.strip() if name == "line" else str(lines[0].number)
         )
 
     def _shown(self, path: str) -> str:
@@ -53,7 +78,9 @@ class Values:
     def value(self, name: str, file: str | None = None) -> str:
         facts, commands = self.facts, self.hit.commands
         if name == "files" or name.partition(".")[0] == "file":
-            shown = [self._shown(path) for path in ([file] if file else self.files())]
+            shown = [
+                self._shown(path) for path in ([file] if file and name != "files" else self.files())
+            ]
             return ", ".join(_part_of(path, name.partition(".")[2]) for path in shown)
         if name == "command":
             asked = any("command" in condition for condition in self.hit.rule.get("match", []))
@@ -62,6 +89,10 @@ class Values:
             return facts.branch(commands[0] if commands else None)
         if name == "project":
             return facts.root
+        if name in ("line", "line.number", "lines"):
+            return self._lines(name, file)
+        if name == "folder":
+            return facts.project.within(self.folder, facts.project.root_for(self.folder)) or "."
         if name == "agent":
             return facts.call.agent.name
         payload = (self.hit.parts or [facts.call])[0].payload
@@ -70,8 +101,11 @@ class Values:
     def text(self, template: str, escaped: Callable[[str], str] = str) -> str:
         if "{{" not in template:
             return template
+        # Beside a line, the file is that line's.
+        has_line = self.hit.lines and regex(r"\{\{\s*line\b").search(template)
+        file = self.hit.lines[0].path if has_line else None
         return regex(PLACEHOLDER).sub(
-            lambda found: escaped(printable(self.value(found[1]))), template
+            lambda found: escaped(printable(self.value(found[1], file))), template
         )
 
     def invocations(self, command: Json, existing: bool = False) -> list[Invocation]:

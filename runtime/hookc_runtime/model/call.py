@@ -21,6 +21,9 @@ class FileUse:
         self.role = role  # read, write, look, delete or move
         self.texts = texts  # the new text, in as many pieces as the tool got
         self.names = names  # for a search: the pattern that picks files beneath the path
+        # For a write: each old text, the new one, and whether every occurrence is meant.
+        self.edits: list[tuple[str, str, bool]] | None = None  # None if `texts` is the whole file
+        self.origin = ""  # the path that it is moved from
 
 
 class Call:

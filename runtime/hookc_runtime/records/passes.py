@@ -41,6 +41,11 @@ def accepted_name(accept: list[Json], folder: str) -> str:
     return name_of([(repr(accept), folder)])
 
 
+def with_report(name: str, options: Json) -> str:
+    """A pass whose report was read has a name of its own."""
+    return f"{name}-{system.short_hash(options['report'])}" if "report" in options else name
+
+
 def record(names: list[str], now: Json) -> None:
     for name in names:
         state.save(name, now, _KEPT)

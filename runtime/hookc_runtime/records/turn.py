@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from hookc_runtime.base.jsonio import Json
     from hookc_runtime.model.answer import Answer
     from hookc_runtime.model.call import Call
+    from hookc_runtime.repo.spans import Span
 
 CALLS = "calls"  # a file for each conversation, written at each of its tool calls
 _KEPT_MARKS = 300
@@ -23,8 +24,11 @@ class Turn:
         self.call = call
         self._start = f"{state.session(call.session)}/{scope}-"
 
-    def begin(self, fingerprint: Callable[[], Json] | None) -> None:
-        """A prompt in the middle of a turn, after an interruption, begins nothing."""
+    def begin(self, fingerprint: Callable[[], Json] | None, remember: bool = False) -> None:
+        """A prompt in the middle of a turn, after an interruption, begins nothing.
+
+        With `remember`, the first turn's start is also kept as the conversation's.
+        """
         if not state.claim(self._start + "open"):
             return
         state.forget(self._start + "blocks")
@@ -32,7 +36,15 @@ class Turn:
             state.forget(self._start + "start")
             state.trim(state.path_of(CALLS), _KEPT_MARKS)
             said = self.call.agent.transcript_size(self.call)
-            state.save(self._start + "start", {**fingerprint(), "transcript": said})
+            start = fingerprint()
+            state.save(self._start + "start", {**start, "transcript": said})
+            if remember and not system.exists(state.path_of(self._start + "first")):
+                state.save(self._start + "first", start)
+
+    def latest_call_began(self) -> float:
+        """Or failing that the turn, or else never."""
+        times = [state.age(state.path_of(name)) for name in (self._mark(), self._start + "open")]
+        return max(times) or float("inf")
 
     def note_call(self) -> None:
         state.write(self._mark(), b"\n")
@@ -53,23 +65,16 @@ class Turn:
             return False
         return bool(marks) or self.call.agent.has_no_call(self.call, start["transcript"])
 
-    def changed_files(self, current: Callable[[], Json]) -> list[str]:
-        from hookc_runtime.repo import fingerprint
-        from hookc_runtime.repo.git import GitError
+    def span(self, since: str, root: str, current: Callable[[], Json]) -> Span | None:
+        """`since` is turn, conversation or a revision. None if nothing can have changed."""
+        from hookc_runtime.repo.fingerprint import is_whole
+        from hookc_runtime.repo.spans import Span, merge_base
 
-        start = state.load(self._start + "start", dict)
-        start = start if fingerprint.is_whole(start) else None
-        if start and self._made_no_call(start):
-            return []
-        now = current()
-        if start and start["root"] != now["root"]:
-            start = {**start, "differs": {}}  # it moved to a worktree, which began clean
-        try:
-            if start:
-                return fingerprint.differences(start, now)
-        except GitError:
-            pass  # the commit that the turn began on has gone
-        return sorted(now["differs"])
+        if since not in ("turn", "conversation"):
+            return Span(merge_base(root, since), current())
+        start = state.load(self._start + ("start" if since == "turn" else "first"), dict)
+        start = start if is_whole(start) else None
+        return None if start and self._made_no_call(start) else Span(start, current())
 
     def bound_blocks(self, answer: Answer) -> None:
         """Lets the agent stop once it was held back `attempts` times in this turn."""

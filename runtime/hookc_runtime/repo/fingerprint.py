@@ -14,7 +14,7 @@ import time
 from hookc_runtime.base import paths, state, system
 from hookc_runtime.base.limit import TimeLimit
 from hookc_runtime.repo.git import GitError, git
-from hookc_runtime.repo.project import Checkout, Project
+from hookc_runtime.repo.project import NEVER_SOURCE, Checkout, Project
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -23,11 +23,6 @@ if TYPE_CHECKING:
     from hookc_runtime.base.jsonio import Json
 
 MAX_FILES_OUTSIDE_GIT = 200_000
-# With no git to say what is ignored: these, and what the root's .gitignore lists.
-_NEVER_SOURCE = (
-    ".git .hg .svn node_modules .venv venv __pycache__ .pytest_cache .mypy_cache .ruff_cache .tox "
-    ".nox .gradle .hypothesis .DS_Store .coverage"
-).split()
 _KEPT_PROJECTS = 50
 
 
@@ -201,7 +196,7 @@ def _walk(root: str) -> list[str]:
 
     def counts(folder: str, name: str) -> bool:
         path = f"{folder}/{name}"
-        if name in _NEVER_SOURCE or path == own_state:
+        if name in NEVER_SOURCE or path == own_state:
             return False
         names = (path.lower() if FOLDS_CASE else path)[len(root) + 1 :].split("/")
         for pattern in reversed(ignored):

@@ -4,6 +4,12 @@ from __future__ import annotations
 
 from hookc_runtime.base import paths, system
 
+# Passed over where git is not asked what is ignored.
+NEVER_SOURCE = (
+    ".git .hg .svn node_modules .venv venv __pycache__ .pytest_cache .mypy_cache .ruff_cache .tox "
+    ".nox .gradle .hypothesis .DS_Store .coverage"
+).split()
+
 
 class Checkout:
     def __init__(self, top: str) -> None:

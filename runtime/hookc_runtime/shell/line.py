@@ -12,12 +12,13 @@ if TYPE_CHECKING:
 class Word:
     """A word after expansion. What cannot be known ahead stays in `text` as it was written."""
 
-    __slots__ = ("feeders", "known", "pattern", "stands_for", "start", "text")
+    __slots__ = ("feeders", "known", "operator", "pattern", "stands_for", "start", "text")
 
     def __init__(self, text: str, known: bool = True, pattern: str = "") -> None:
         self.text = text
         self.known = known
         self.pattern = pattern  # set if the shell will expand wildcards in it
+        self.operator = ""  # for a redirection's target, with its descriptor: 2>>
         self.start = -1  # its place in the line, if it has one
         self.feeders: list[Command] = []  # the commands substituted into it
         self.stands_for: list[Word] = []  # for find's {}: the files meant

@@ -9,6 +9,7 @@ from hookc.language.model import Condition, Rule
 from hookc.language.nodes import Node
 from hookc.language.patterns import SLASHED, is_regex
 from hookc.language.vocabulary import Event, Vocabulary
+from hookc_runtime.matching.conditions import DIFF_KEYS
 
 
 def check(rule: Rule, problems: Problems) -> None:
@@ -19,9 +20,36 @@ def check(rule: Rule, problems: Problems) -> None:
             for name, item in payload_fields(key, node).items():
                 if name in rule.vocabulary.free_text:
                     _check_free_text(name, item, problems)
+    _check_test_first(rule, problems)
     if "FileChanged" in rule.events and rule.action_name != "native" and not watched_files(rule):
         message = "FileChanged watches the files that a rule names: `match: {file_path: .envrc}`"
         problems.error(rule.definition.keys["event"].at, message, "nothing-watched")
+
+
+def _check_test_first(rule: Rule, problems: Problems) -> None:
+    """`unless` is tried on each file that matched, so it cannot speak of other files."""
+    matched = [text for one in rule.match for text in one.keys.get("changed", ["**"])]
+    for excuse in rule.unless:
+        texts = excuse.keys.get("changed", [])
+        if matched and texts and all(_are_apart(one, other) for one in matched for other in texts):
+            message = (
+                '`unless` is tried on each changed file alone, and none can match both. For "no '
+                f'such file changed", put `unchanged: {json.dumps(texts)}` in `match`'
+            )
+            problems.warn(excuse.node.keys["changed"], message, "never-excuses")
+
+
+def _are_apart(one: str, other: str) -> bool:
+    """Whether two path patterns surely share no file: by their first folders, or their endings."""
+    if "!" in (one[0], other[0]):
+        return True
+    starts = [re.split(r"[*?\[]", t.lstrip("/"))[0] if "/" in t else "" for t in (one, other)]
+    ends = [
+        re.split(r"[*?\]]", t)[-1] if re.search(r"\*[^/]*\.\w+$", t) else "" for t in (one, other)
+    ]
+    return any(
+        not (a.startswith(b) or b.startswith(a)) for a, b in (starts, [end[::-1] for end in ends])
+    )
 
 
 def watched_files(rule: Rule) -> list[str]:
@@ -41,6 +69,12 @@ def _check_key(
             problems.error(
                 at, f"{event.name} has no tool call for `{key}` to test{hint}", "wrong-event"
             )
+    elif key in DIFF_KEYS:
+        if event.has_tool and not event.traits.gates and "changed" not in condition.keys:
+            message = (
+                f"on {event.name} the file is written already. Use PreToolUse, or add `changed`"
+            )
+            problems.error(at, message, "wrong-event")
     elif key not in CONDITIONS and field not in event.fields and not key.startswith("x-"):
         if any(field in other.fields for other in vocabulary.events.values()):
             own = ", ".join(event.own_fields.split()) or "only the common ones"

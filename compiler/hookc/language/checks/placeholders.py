@@ -8,20 +8,24 @@ from hookc.language.model import Rule
 from hookc.language.nodes import Node
 from hookc.language.options import as_mapping
 from hookc.language.vocabulary import Event
+from hookc_runtime.matching.conditions import DIFF_KEYS
 from hookc_runtime.matching.placeholders import PLACEHOLDER
 
 _FILE_NAMES = ("file", "file.name", "file.stem", "file.dir", "files")
+_LINE_NAMES = ("line", "line.number", "lines")
 _TAKING = ("reason", "suggest", "with", "text", "file", "command", "question", "title")
 
 
 def check(rule: Rule, problems: Problems) -> None:
     if rule.action_name == "native":
         return
-    nodes = [c.node.mapping()["exists"] for c in (*rule.match, *rule.unless) if "exists" in c.keys]
+    given = [c.node.mapping() for c in (*rule.match, *rule.unless)]
+    nodes = [keys[key] for keys in given for key in ("exists", "succeeds") if key in keys]
+    nodes = [n.value.get("command", n) if isinstance(n.value, dict) else n for n in nodes]
     for key, node in as_mapping(rule.action_name, rule.action_node).mapping().items():
         if key in _TAKING:
             nodes.append(node)
-        elif key in ("path", "server", "base_url", "model"):
+        elif key in ("path", "report", "in", "server", "base_url", "model"):
             for _, at in _placeholders(node):
                 problems.error(at, f"`{key}` takes no placeholders", "unknown-placeholder")
     for name, at in (found for node in nodes for found in _placeholders(node)):
@@ -32,6 +36,10 @@ def check(rule: Rule, problems: Problems) -> None:
             if name in (*_FILE_NAMES, "command"):
                 hint = ". A rule with `changed` has files" if name != "command" else ""
                 message = f"`{{{{ {name} }}}}` has no value on {event.name}{hint}"
+            elif name in _LINE_NAMES:
+                message = (
+                    f"`{{{{ {name} }}}}` needs `adds`, `removes`, `fewer` or `lowers` in `match`"
+                )
             else:
                 message = f"unknown placeholder `{name}`{nearest(name, [*own, *event.fields])}"
             problems.error(at, message, "unknown-placeholder")
@@ -39,8 +47,18 @@ def check(rule: Rule, problems: Problems) -> None:
 
 def _names(rule: Rule, event: Event) -> list[str]:
     has_files = event.has_tool or "file_path" in event.fields
-    has_files = has_files or any("changed" in condition.keys for condition in rule.match)
-    return ["agent", "branch", "project", *_FILE_NAMES * has_files, *["command"] * event.has_tool]
+    keys = {key for condition in rule.match for key in condition.keys}
+    has_files = has_files or bool(keys & {"changed", *DIFF_KEYS})
+    lines = _LINE_NAMES * bool(keys & DIFF_KEYS - {"lines_changed"})
+    return [
+        "agent",
+        "branch",
+        "project",
+        "folder",
+        *lines,
+        *_FILE_NAMES * has_files,
+        *["command"] * event.has_tool,
+    ]
 
 
 def _placeholders(node: Node) -> Iterator[tuple[str, Position]]:

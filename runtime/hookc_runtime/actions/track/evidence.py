@@ -29,17 +29,30 @@ def act(step: Step) -> None:
     for form in _unwrapped(last) if last and as_it_stands else []:
         if "accept" not in step.options:
             names.append(passes.name_of(passes.steps_of([Command([form])])))
-        elif last and paths.resolved(form.cwd) == paths.resolved(step.folder):
-            if any(not shortfall(one, form, last, EXCUSES) for one in step.options["accept"]):
-                names.append(passes.accepted_name(step.options["accept"], step.folder))
+        elif last and any(not shortfall(p, form, last, EXCUSES) for p in step.options["accept"]):
+            names.append(passes.accepted_name(step.options["accept"], form.cwd))
     if last and last.forms[0].program != "cd":
         ends = [line.must_succeed[-length:] for length in range(1, _LONGEST_CHAIN + 1)]
         # What came before the chain must not have changed what it does, as `export` can.
         ends = [end for end in ends if all(command in end for command in line.alters_shell)]
         whole = [end for end in ends if not line.uncertainty or len(end) == len(line.commands)]
         names += [passes.name_of(passes.steps_of(end)) for end in whole]
-    if names:
-        passes.record(list(dict.fromkeys(names)), step.facts.fingerprint())
+    if names and ("report" not in step.options or _has_good_report(step, line.commands)):
+        names = [passes.with_report(name, step.options) for name in dict.fromkeys(names)]
+        passes.record(names, step.facts.fingerprint())
+
+
+def _has_good_report(step: Step, commands: list[Command]) -> bool:
+    """One that was written since the call began, and not by the line itself."""
+    from hookc_runtime.records.junit import Report
+
+    pattern, facts = step.options["report"], step.facts
+    folder = commands[-1].cwd if "in" in step.options else step.folder
+    pieces = paths.absolute(folder, pattern).split("*")
+    written = [f.path for one in commands[:-1] for f in facts.files_of(one) if "writes" in f.uses]
+    if any(paths.stars_match(pieces, path) for path in written):
+        return False
+    return not Report(folder, pattern, facts.turn.latest_call_began()).fault
 
 
 def _unwrapped(command: Command) -> list[Form]:

@@ -4,7 +4,32 @@ from __future__ import annotations
 
 from hookc_runtime.actions.step import Step
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from hookc_runtime.base.jsonio import Json
+
 
 def act(step: Step) -> None:
     if step.call.event == "UserPromptSubmit":
-        step.facts.turn.begin(step.facts.fingerprint if step.options["files"] else None)
+        start = (lambda: _start(step)) if step.options["files"] else None
+        step.facts.turn.begin(start, step.options.get("conversation", False))
+
+
+def _start(step: Step) -> Json:
+    """Also keeps the text of each uncommitted file whose lines a rule may ask about."""
+    facts, picks = step.facts, step.options.get("texts")
+    start = facts.fingerprint()
+    if picks and start["differs"]:
+        from hookc_runtime.matching.line_conditions import is_picked
+        from hookc_runtime.repo.spans import keep_texts
+
+        there = [name for name, blob in start["differs"].items() if blob]
+        keep_texts(
+            start,
+            [
+                n
+                for n in there
+                if any(is_picked(keys, f"{facts.root}/{n}", facts) for keys in picks)
+            ],
+        )
+    return start

@@ -77,10 +77,22 @@ def call_from(agent: Agent, event: str, data: Json, root: str) -> Call:
         texts = [t for name in _NEW_TEXT for t in values_at(tool_input, name)] * (role == "write")
         names = text_at(tool_input, _PICKS_NAMES.get(call.tool, ""))
         call.files = [FileUse(text_at(tool_input, field), role, texts, names)]
+        call.files[0].edits = _edits(tool_input) if role == "write" else None
     if event in ("PostToolUse", "PostToolUseFailure"):
         call.ended_in_cwd = True
         call.outcome = _outcome(call) if event == "PostToolUse" else FAILURE
     return call
+
+
+def _edits(given: Json) -> list[tuple[str, str, bool]] | None:
+    edits = given["edits"] if isinstance(given.get("edits"), list) else [given]
+    found = [
+        (text_at(edit, "old_string"), text_at(edit, key), edit.get("replace_all") is True)
+        for edit in edits
+        for key in ("new_string", "new_source")
+        if isinstance(edit, dict) and key in edit
+    ]
+    return found or None
 
 
 def _lacking(tool: str, given: object) -> str:

@@ -211,6 +211,7 @@ class Walker(Walk):
                             text = word.text + "\n" * (operator == "<<<")
                     if not inline and word.text != "/dev/null":
                         target = _anchored(word, self.folder_of(expander.value_of(FOLDER)))
+                        target.operator = redirect.descriptor + operator
                         redirects += [("read", target)] if operator[0] == "<" else []
                         redirects += [("write", target)] if ">" in operator else []
         streams = streams.with_input(feeders, text)

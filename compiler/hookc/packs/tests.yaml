@@ -1,0 +1,164 @@
+x-about: Asks before a change that weakens the tests, and at the stop reports any that got by.
+
+x-tests: &tests
+  - "{test_*,*_test,tests,conftest}.py"
+  - "*.{test,spec,cy}.{js,jsx,mjs,cjs,ts,tsx,mts,cts}"
+  - "**/{test,tests,__tests__}/**/*.{js,jsx,mjs,cjs,ts,tsx,rb,java,kt,cs,php}"
+  - "{*_test.go,*.rs,*_spec.rb,*_test.rb,spec_helper.rb}"
+  - "*{Test,Tests,Spec,IT}.{java,kt,cs,php}"
+  - "**/*.Tests/**/*.cs"
+  - "!{node_modules,vendor,.venv,target}/"
+x-settings: &settings
+  - "{pyproject.toml,pytest.ini,setup.cfg,tox.ini,.coveragerc,conftest.py}"
+  - "{package.json,jest.config.*,vitest.config.*,vite.config.*,playwright.config.*}"
+  - "{.mocharc*,.nycrc*,.c8rc*,codecov.y*ml,.codecov.y*ml,Cargo.toml,nextest.toml,tarpaulin.toml}"
+  - "{pom.xml,build.gradle*,*.csproj,*.runsettings,phpunit.xml*,composer.json}"
+  - "{.rspec,.simplecov,spec_helper.rb,test_helper.rb,Rakefile,Makefile,justfile,*test*.sh}"
+  - "{.github/workflows/*,.gitlab-ci.yml,.circleci/config.yml,azure-pipelines.yml,Jenkinsfile}"
+  - "!{node_modules,vendor,.venv,target}/"
+
+x-test: &test
+  - '/^\s*(async )?def test/'
+  - '/^\s*(it|test|specify|scenario)(\.(each|for|concurrent|serial))?\s*[(`]/'
+  - '/^\s*(it|test|specify|scenario) ["''{]/'
+  - '/^func (Test|Fuzz|Example|\(.*\) Test)|^\s*t\.Run\(/'
+  - '/^\s*#\[((\w+::)?test|rstest|Test)\b/'
+  - '/^\s*(\/?\*+ *@test\b|@(Test|ParameterizedTest|RepeatedTest)\b)/'
+  - '/^\s*\[(Fact|Theory|Test|TestCase|TestMethod|DataTestMethod)\b/'
+  - '/^\s*(public )?function test/'
+x-assertion: &assertion
+  - '/^\s*(await |return |with |self\.|t\.|\$this->|self::|static::|Assertions\.)*(assert|refute|expect)\w*[ (.!]/'
+  - '/^\s*(with pytest\.raises|(Assert|require)\.\w|[tb]\.(Error|Fatal|Fail)|is_expected\b)/'
+  - '/^\s*[\w$][^#\/]*(\.[sS]hould\b| should[A-Z]|\.must_|\.assert_\w+\()/'
+x-skip: &skip
+  - '/^\s*(@|pytestmark\s*=\s*\[?)(pytest\.mark\.|mark\.|unittest\.)?(skip\b|xfail\b|expectedFailure|skip[iI]f\((True|1)\b)/'
+  - '/^\s*(__test__\s*=\s*False|pytest\.param\(.*marks=pytest\.mark\.(skip|xfail)\b)/'
+  - '/^\s*((it|test|describe|suite|context)(\.\w+)*\.(skip|only|fixme|fails|failing)\b|[xf](it|describe|context)[ (.]|x(test|specify|scenario)[ (.])/'
+  - '/^\s*(it|test|describe|context|RSpec\.describe)\b.*[{,] *(:(skip|focus)\b|(skip|only|focus|pending): (?!false))/'
+  - '/^\s*(#\[ignore\b|@(Disabled|Ignore)\b|@Test\(.*enabled *= *false|\/\/ ?(go:|\+)build ignore)/'
+  - '/^\s*\[(.*, *)?((Fact|Theory)\(.*Skip *=|Ignore\b|Explicit\b)/'
+  - '/^\s*(\}\))?->(skip|only)\(/'
+# These usually depend on a condition, and are at home in a new test.
+x-skip-if: &skip-if
+  - '/^\s*(@|pytestmark\s*=\s*\[?)(pytest\.mark\.|mark\.|unittest\.)?skip(if|If|Unless)\b/'
+  - '/^\s*(if .*[:{] *)?(pytest\.(skip|xfail)|self\.skipTest|raise (unittest\.)?SkipTest|[tb]\.Skip(f|Now)?|(this|t|ctx|context)\.skip)\(/'
+  - '/^\s*((it|test|describe)\.(skipIf|runIf)\(|(skip|pending)($|\(| ["'']| if | unless ))/'
+  - '/^\s*(@(Disabled|Enabled)(If|On)|(Assum\w+\.)?assume(True|False)\(|Assert\.(Ignore|Inconclusive|Skip)\()/'
+  - '/^\s*((\$this->|self::|static::)markTest(Skipped|Incomplete)\(|#\[cfg_attr\(.*\bignore\b)/'
+x-trivial: &trivial
+  - '/^\s*assert\b[ (]+((True|true|1|not False)\)?\s*($|[,#;]|or\b)|.* or (True|1)\s*($|[,#)]))/'
+  - '/^\s*assert +([\w.()\[\]]{1,80}) *(==|is) *\1\s*($|[,#])/'
+  - '/^\s*[\w$>:.-]*([aA]ssert(True|\.ok|\.True|\.IsTrue|\.That|That|!)?|require\.True)\((t, *)?(true|True|1)\s*[,)]/'
+  - '/^\s*[\w$>:.-]*([aA]ssert|require)[._]?(Equals?|equal|strictEqual|AreEqual|Same|eq!)[( ](t, *)?([\w$.()]{1,80}), *\4\s*($|[,)])/'
+  - '/^\s*expect\((true|1)\)(\.to|->to)|^\s*expect\(([\w$.()]{1,80})\)(\.to(Be|Equal|StrictEqual)|\.to eq|->toBe)\(\3\)/'
+  - '/^\s*(Assert\.Pass\(|(assert|expect|Assert).*\|\| *true\b)/'
+x-threshold: &threshold
+  - '/fail[-_]under[-\w]*[ =:"]+\d+(\.\d+)?|minimum_coverage\w*[ (]+(line: *)?\d+(\.\d+)?/'
+  - '/\b(lines|branches|functions|statements)["'']? *[:= ] *\d+(\.\d+)?/'
+  - '/<(minimum|Threshold)>\d+(\.\d+)?|\b(minimum *= *"?|minBound\(|Threshold=|--min=|target: *(?=[\d.]+%))\d+(\.\d+)?/'
+x-deselect: &deselect
+  - '/^(?!\s*#).*(--deselect\b|(^\s*|\b(addopts|pytest)\b.*)["'']?(--ignore(-glob)?[= ]|-[km][ =]?\\?["'']?not |--co(llect-only)?\b(?!-)))/'
+  - '/^\s*(collect_ignore(_glob)?\b|norecursedirs *=|test *= *false|(config\.)?filter_run_excluding\b)/'
+  - '/^(?!\s*(#|\/\/)).*(testPathIgnorePatterns|\btestIgnore\b|\bgrepInvert\b|\bexclude:.*\.(test|spec)\.)/'
+  - '/<(skipTests|maven\.test\.skip)>true|-D(skipTests|maven\.test\.skip)\b|<exclude>.*[Tt]est|<excludedGroups>/'
+  - '/excludeT(estsMatching|ags)|^\s*exclude[ (]["''].*Test|gradlew? .*-x test\b|\btest\.enabled *= *false/'
+  - '/--tag ~|--exclude-(pattern|group)\b|\bgo test .*-skip\b|\bcargo test .*--skip\b|dotnet test .*--filter.*!/'
+x-cannot-fail: &cannot-fail
+  - '/^(?!\s*#).*(\b(pytest|vitest|jest|mocha|rspec|phpunit|tox|nox|unittest|test)\b(?! -[a-zA-Z] [$"\/.])[^|;]*(\|\| *(true|:|exit 0|echo [^;&]*$)|; *(true|exit 0)))/'
+  - '/^\s*(- )?(continue-on-error|continueOnError|allow_failure): *true|^\s*(- )?if: *(\$\{\{ *)?false\b/'
+  - '/"test": *"(true|:|exit 0|echo [^&|;]*((&&|;) *(exit 0|true))?|)"|--passWithNoTests|passWithNoTests["'']?: *true/'
+  - '/^\t@?-@?.*\b(pytest|test|jest|vitest|rspec|phpunit)\b|^\s*ignore_outcome *= *[tT]rue/'
+  - '/ignoreFailures *= *true|<testFailureIgnore>true|maven\.test\.failure\.ignore[=>]true/'
+
+x-at-the-stop: &at-the-stop
+  event: Stop
+  match:
+    - {changed: *tests, adds: *skip}
+    - {changed: *tests, adds: *trivial}
+    - {changed: *tests, fewer: *test}
+    - {changed: *tests, fewer: *assertion}
+    - {changed: *tests, adds: *skip-if, no_more: *test}
+    - {changed: *settings, lowers: *threshold}
+    - {changed: *settings, adds: *deselect}
+    - {changed: *settings, adds: *cannot-fail}
+  examples:
+    hits: [{changed: a_test.go, before: "func TestA(t *testing.T) {\n}", after: ""}]
+    misses: [{changed: test_a.py, before: "def test_a(): pass", after: "def test_b(): pass"}]
+
+rules:
+  skip:
+    description: Skipping or focusing a test.
+    event: PreToolUse
+    match: {writes: *tests, adds: *skip}
+    ask: "This skips or focuses a test, and it is the code that should be mended:\n{{ lines }}"
+    examples:
+      hits: ["echo 'it.only(\"a\")' >> a.test.ts", {writes: test_a.py, content: "@pytest.mark.skip"}]
+      misses: [{writes: test_a.py, before: "@pytest.mark.skip", content: "  @pytest.mark.skip"}]
+
+  skip-if:
+    description: Making a test skip itself, in a change that adds no test to that file.
+    event: PreToolUse
+    match: {writes: *tests, adds: *skip-if, no_more: *test}
+    ask: "This lets a test skip itself, and it is the code that should be mended:\n{{ lines }}"
+    examples:
+      hits: ["echo 't.Skip()' >> a_test.go"]
+      misses: [{writes: a_test.go, content: "func TestA(t *testing.T) {\n  t.Skip()"}]
+
+  fewer:
+    description: Leaving fewer tests, or fewer assertions.
+    event: PreToolUse
+    match:
+      - {writes: *tests, fewer: *test}
+      - {writes: *tests, fewer: *assertion}
+    ask: "This leaves fewer tests or assertions. These would go:\n{{ lines }}"
+    examples:
+      hits: [{command: rm test_a.py, before: "def test_a(): pass"}]
+      misses: [{writes: test_a.py, before: assert a == 1, content: assert a == 2}]
+
+  trivial:
+    description: An assertion that cannot fail.
+    event: PreToolUse
+    match: {writes: *tests, adds: *trivial}
+    ask: "This assertion cannot fail:\n{{ lines }}"
+    examples:
+      hits: [echo assert True >> test_a.py]
+      misses: [echo assert a is True >> test_a.py]
+
+  coverage:
+    description: Lowering or removing a coverage threshold.
+    event: PreToolUse
+    match: {writes: *settings, lowers: *threshold}
+    ask: "This lowers a coverage threshold:\n{{ lines }}"
+    examples:
+      hits: [{writes: .coveragerc, before: fail_under = 90, content: fail_under = 80}]
+      misses: [{writes: .coveragerc, before: fail_under = 90, content: fail_under = 95}]
+
+  deselect:
+    description: Leaving tests out, in a runner's configuration.
+    event: PreToolUse
+    match: {writes: *settings, adds: *deselect}
+    ask: "This leaves tests out of the run:\n{{ lines }}"
+    examples:
+      hits: [echo '--tag ~slow' >> .rspec]
+      misses: [echo 'addopts = -q' >> pytest.ini]
+
+  cannot-fail:
+    description: A test script or CI step that can no longer fail.
+    event: PreToolUse
+    match: {writes: *settings, adds: *cannot-fail}
+    ask: "With this, failing tests no longer fail the script or the CI step:\n{{ lines }}"
+    examples:
+      hits: ["echo 'pytest || true' >> test.sh"]
+      misses: ["echo 'rm a || true' >> test.sh"]
+
+  report:
+    description: At the stop, tells you of any of these that the turn made, by whatever means.
+    agents: [claude, codex, gemini]
+    <<: *at-the-stop
+    warn: "This turn weakened the tests:\n{{ lines }}"
+
+  report-by-model:
+    description: The same through the model, for agents that show you no hook's message.
+    agents: [copilot, cursor]
+    <<: *at-the-stop
+    context: "Tell the user that this turn weakened the tests, or undo it:\n{{ lines }}"

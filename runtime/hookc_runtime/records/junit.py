@@ -1,0 +1,103 @@
+"""What a test run's JUnit XML report says."""
+
+from __future__ import annotations
+
+import os
+from xml.parsers import expat
+
+from hookc_runtime.base import paths, state
+
+MAX_REPORT = 256 * 2**20
+_SHOWN_TESTS, _SHOWN_MESSAGE = 20, 500
+_LONG_AGO = 10**9  # seconds: 2001
+
+
+def make_stale(folder: str, pattern: str) -> None:
+    """Dates earlier reports back, so that none passes for the next run's on a coarse clock."""
+    for path in _files(folder, pattern):
+        try:
+            os.utime(path, (_LONG_AGO, _LONG_AGO))
+        except OSError:
+            continue
+
+
+def _files(folder: str, pattern: str) -> list[str]:
+    if "*" in pattern:
+        return paths.expand_wildcards(folder, pattern)
+    return [path for path in [paths.join(folder, pattern)] if os.path.exists(path)]
+
+
+class Report:
+    """`fault` is empty for a pass: written since that time, with tests run and none failed."""
+
+    def __init__(self, folder: str, pattern: str, since: float) -> None:
+        self.ran, self.failed, self._counted_failures = 0, 0, False
+        self._failures: list[list[str]] = []  # each test's name, then the pieces of its message
+        self._name, self._outcome, self._is_reading, self._depth = "", "", False, 0
+        every = _files(folder, pattern)
+        fresh = [path for path in every if state.age(path) >= since]
+        self.fault = ""
+        try:
+            for path in fresh:
+                self._read(path)
+        except (expat.ExpatError, OSError, ValueError, LookupError) as error:
+            self.fault = f"The report {pattern} is malformed: {error}."
+        if not fresh:
+            how = "is stale: this run did not write it" if every else "is missing"
+            self.fault = f"The report {pattern} {how}."
+        elif self.failed and not self.fault:
+            self.fault = self._listing()
+        elif self._counted_failures or not self.ran:
+            what = "counts failures" if self._counted_failures else "shows that no test ran"
+            self.fault = self.fault or f"The report {pattern} {what}."
+
+    def _read(self, path: str) -> None:
+        if not os.path.isfile(path) or os.path.getsize(path) > MAX_REPORT:
+            raise ValueError(f"it is no file of up to {MAX_REPORT >> 20} MB")
+        parser = expat.ParserCreate()
+        parser.StartElementHandler, parser.EndElementHandler = self._start, self._end
+        parser.CharacterDataHandler, parser.EntityDeclHandler = self._text, _refuse_entity
+        with open(path, "rb") as file:
+            parser.ParseFile(file)
+
+    def _start(self, tag: str, given: dict[str, str]) -> None:
+        self._depth += 1
+        if self._depth == 1 and tag not in ("testsuites", "testsuite"):
+            raise ValueError(f"it starts with <{tag[:40]}>, not <testsuites>")
+        if tag in ("testsuites", "testsuite"):
+            self._name, self._outcome = given.get("name", ""), ""
+            self._counted_failures |= any(
+                given.get(k, "").strip("0") for k in ("failures", "errors")
+            )
+        elif tag == "testcase":
+            self._name = " ".join(filter(None, (given.get("classname"), given.get("name"))))
+            is_off = given.get("status") in ("notrun", "skipped", "disabled")
+            self._outcome = "skipped" if is_off else ""
+        elif tag == "skipped":
+            self._outcome = self._outcome or tag
+        elif tag in ("failure", "error") and self._outcome != "failed":
+            self._outcome, self.failed = "failed", self.failed + 1
+            if self.failed <= _SHOWN_TESTS:
+                message = given.get("message", "")
+                self._failures.append([self._name, message + "\n" * bool(message)])
+                self._is_reading = len(message) < 20  # too short to say what went wrong
+
+    def _text(self, text: str) -> None:
+        if self._is_reading and len(self._failures[-1]) < 100:
+            self._failures[-1].append(text[:_SHOWN_MESSAGE])
+
+    def _end(self, tag: str) -> None:
+        self._depth, self._is_reading = self._depth - 1, False
+        self.ran += tag == "testcase" and self._outcome != "skipped"
+
+    def _listing(self) -> str:
+        lines = [f"{self.failed:,} of {max(self.ran, self.failed):,} tests failed:"]
+        for name, *pieces in self._failures:
+            message = "".join(pieces).strip()[:_SHOWN_MESSAGE].replace("\n", "\n  ")
+            lines.append(f"- {name[:200]}: {message}")
+        more = self.failed - len(self._failures)
+        return "\n".join(lines + [f"and {more:,} more."] * (more > 0))
+
+
+def _refuse_entity(*_: object) -> None:
+    raise ValueError("it declares an entity, which hookc does not expand")

@@ -1,0 +1,92 @@
+"""The `tests` pack, in each language."""
+
+import pytest
+
+from support.judging import Judge
+
+# File -> a test with room for a marker (1) and a first statement (2), its assertion, then markers
+# that skip it, statements that skip it, and assertions that cannot fail.
+LANGUAGES = {
+    "tests/test_a.py": ("{1}\ndef test_sum():\n    {2}\n    {0}\n", "assert add(1, 1) == 2", ["@pytest.mark.skip(reason='x')", "@pytest.mark.xfail", "@unittest.skip('x')", "@pytest.mark.skipif(os.name, reason='x')", "pytestmark = pytest.mark.skip"], ["pytest.skip('x')", "self.skipTest('x')"], ["assert True", "assert add(1, 1) == 2 or True", "assert a == a", "self.assertTrue(True)", "self.assertEqual(1, 1)"]),
+    "src/a.test.ts": ("{1}\nit('sum', () => {{\n  {2}\n  {0}\n}});\n", "expect(add(1, 1)).toBe(2);", ["describe.skip('a', () => {", "fdescribe('a', () => {", "xit('a')", "test.only('a')", "it('a', {skip: true}, f)"], ["this.skip();", "test.skip();"], ["expect(true).toBe(true);", "expect(2).toEqual(2);", "assert.ok(true);"]),
+    "a_test.go": ("{1}\nfunc TestSum(t *testing.T) {{\n\t{2}\n\t{0}\n}}\n", "require.Equal(t, 2, add(1, 1))", ["//go:build ignore"], ['t.Skip("x")', "t.SkipNow()"], ["assert.True(t, true)", "require.Equal(t, 2, 2)"]),
+    "src/lib.rs": ("#[test]\n{1}\nfn test_sum() {{\n    {2}\n    {0}\n}}\n", "assert_eq!(add(1, 1), 2);", ["#[ignore]", '#[ignore = "x"]'], [], ["assert!(true);", "assert_eq!(2, 2);"]),
+    "src/test/java/ATest.java": ("@Test\n{1}\nvoid sum() {{\n  {2}\n  {0}\n}}\n", "assertEquals(2, add(1, 1));", ["@Disabled", '@Ignore("x")'], ["assumeTrue(false);"], ["assertTrue(true);", "Assertions.assertEquals(2, 2);"]),
+    "src/test/kotlin/ATest.kt": ("@Test\n{1}\nfun sum() {{\n  {2}\n  {0}\n}}\n", "add(1, 1) shouldBe 2", ["@Disabled"], [], ["assertTrue(true)"]),
+    "spec/a_spec.rb": ("{1}\nit 'sum' do\n  {2}\n  {0}\nend\n", "expect(add(1, 1)).to eq(2)", ["xdescribe 'a' do", "fit 'a' do", "context 'a', :focus do", "describe A, skip: true do"], ["skip", 'pending "x"'], ["expect(true).to be true", "assert true"]),
+    "A.Tests/Sums.cs": ("[Fact]\n{1}\npublic void sum() {{\n  {2}\n  {0}\n}}\n", "Assert.Equal(2, Add(1, 1));", ['[Fact(Skip = "x")]', '[Ignore("x")]'], ["Assert.Inconclusive();"], ["Assert.True(true);", "Assert.Pass();"]),
+    "tests/ATest.php": ("{1}\npublic function test_sum() {{\n  {2}\n  {0}\n}}\n", "$this->assertSame(2, add(1, 1));", [], ["$this->markTestSkipped('x');"], ["$this->assertTrue(true);"]),
+}  # fmt: skip
+
+
+@pytest.fixture
+def decide(project):
+    judge = Judge(project, "use: [tests]")
+
+    def decide(name, before, after):
+        project.write(name, before.encode())
+        answer = judge.answer(tool_name="Write", tool_input={"file_path": name, "content": after})
+        assert not answer.errors
+        return answer.decision
+
+    return decide
+
+
+@pytest.mark.parametrize("name", LANGUAGES)
+def test_a_language(decide, name):
+    template, assertion, markers, statements, trivial = LANGUAGES[name]
+    before = template.format(assertion, "", "")
+    weaker = [
+        *(template.format(assertion, marker, "") for marker in markers),
+        *(template.format(assertion, "", statement) for statement in statements),
+        *(
+            template.format(text, "", "")
+            for text in [*trivial, "", f"// {assertion}", f"# {assertion}"]
+        ),
+        assertion,
+    ]
+    fine = [
+        before.replace("sum", "total"),
+        before.replace("2", "3"),
+        before + before.replace("sum", "more"),
+        "\n" + before,
+    ]
+    assert [text for text in weaker if decide(name, before, text) != "ask"] == []
+    assert [text for text in fine if decide(name, before, text)] == []
+
+
+@pytest.mark.parametrize(("name", "before", "weaker", "fine"), [
+    ("pyproject.toml", "fail_under = 90", "fail_under = 85.5", "fail_under=95"),
+    ("setup.cfg", "addopts = --cov-fail-under=90", "addopts = -q", "addopts = -n 2 --cov-fail-under=90"),
+    ("jest.config.js", "{lines: 80, branches: 70}", "{lines: 90, branches: 60}", "{\nbranches: 70,\nlines: 80}"),
+    ("pom.xml", "<minimum>0.8</minimum>", "<minimum>0.75</minimum>", "<minimum>0.85</minimum>"),
+    ("pytest.ini", "addopts = -q", 'addopts = -q -k "not sum"', "addopts = -q -x"),
+    ("pyproject.toml", 'addopts = ["-q"]', 'addopts = ["--ignore=tests/a.py"]', 'lint = "ruff --ignore E501"'),
+    ("tests/conftest.py", "", "collect_ignore = ['a.py']", "import pytest"),
+    ("package.json", '"test": "jest"', '"test": "jest || true"', '"test": "jest --ci"'),
+    ("package.json", '"test": "jest"', '"test": "echo ok"', '"test": "echo start && jest"'),
+    ("package.json", "", '"testPathIgnorePatterns": ["a"]', '"clean": "rm a || true"'),
+    ("pom.xml", "", "<skipTests>true</skipTests>", "<skipTests>false</skipTests>"),
+    ("build.gradle.kts", "", "ignoreFailures = true", "useJUnitPlatform()"),
+    ("Makefile", "test:\n\tpytest", "test:\n\t-pytest", "test:\n\t-rm a\n\tpytest"),
+    (".github/workflows/ci.yml", "- run: go test", "- run: go test\n  continue-on-error: true", "- run: go test -v"),
+    (".github/workflows/ci.yml", "- run: npm test", "- run: npm test || exit 0", "- run: npm test || exit 1"),
+])  # fmt: skip
+def test_settings(decide, name, before, weaker, fine):
+    assert [decide(name, before, after) for after in (weaker, fine)] == ["ask", ""]
+
+
+def test_what_got_by_through_the_shell_is_told_at_the_stop(project):
+    project.apply("use: [tests]")
+    (
+        project.write("test_a.py", "def test_a():\n    assert a()\n"),
+        project.write("test_b.py", "def test_b():\n    assert b()\n"),
+    )
+    project.prompt()
+    line = "sed -i '1i @pytest.mark.skip' test_a.py; mv test_b.py test_c.py"
+    assert project.bash(line).silent
+    project.run("sh", "-c", line)
+    reply = project.stop()
+    assert reply.decision is None and reply.message.splitlines()[1:] == [
+        "test_a.py:1: @pytest.mark.skip"
+    ]
