@@ -16,6 +16,7 @@ GROUPS = {
     "payloads": sizes.payloads,
     "lines": sizes.lines,
     "diffs": sizes.diffs,
+    "saving": sizes.saving,
     "stop": sizes.stop,
     "check": commands.check,
     "transcripts": commands.transcripts,

@@ -10,7 +10,7 @@ from benchmarks.timing import compared, race, row
 
 EVERYDAY = Path(__file__).resolve().parents[2] / "shared/cases/everyday.txt"
 DENIED = "git -C . push origin main --force"
-PASSED = 'cd src && grep -rn "parse_date" . | head -20'
+PASSED = 'cd src && grep -rn "parse_.*date" . | head -20'
 PEERS = {"cc-safety-net": ["hook", "--coding-cli"], "nah": ["_claude-hook"]}
 _EDITED = ("src/app.py", "README.md", "tests/test_dates.py", "web/index.tsx", "package.json")
 

@@ -1,5 +1,6 @@
 """How a hook run grows with the rules, the payload, the line and the repository."""
 
+import shutil
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -59,6 +60,20 @@ def diffs(base: Path) -> Iterator[str]:
     race(50, plain, *jobs)
     yield compared("`adds` on an Edit of 5,000 lines", jobs[0], "a denied line", plain, "≤ 1.5")
     yield compared("The same, of 50,000 lines", jobs[1], "5,000 lines", jobs[0], "≤ 10")
+
+
+def saving(base: Path) -> Iterator[str]:
+    project = Scratch(base)
+    for number in range(1000):
+        path = project.root / f"notes/{number % 10}/{number}.md"
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(f"{number}\n" * 200)
+    save, copy = project.bash("rm -r notes"), project.job("cp", "-a", "notes", f"{base}/copy")
+    for _ in range(10):  # each time into an empty place
+        for job, made in ((save, ".local/state/hookc/hookc-undo"), (copy, "copy")):
+            job.run()
+            shutil.rmtree(base / made)
+    yield compared("Saving 1,000 small files", save, "`cp -a`", copy, "≤ 2")
 
 
 def stop(base: Path) -> Iterator[str]:

@@ -14,7 +14,7 @@ from hookc.terminal import say
 
 VERBS = (
     "init plan apply check explain list schema remove add import export log stats doctor "
-    "transcript snapshots cache serve"
+    "transcript undo snapshots cache serve"
 ).split()
 
 

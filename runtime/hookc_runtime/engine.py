@@ -176,7 +176,7 @@ class _Run:
         try:
             with TimeLimit():
                 return self.event.gates and any(
-                    rule["action"] == "deny" and find_hit(rule, self.facts)
+                    rule["action"] == "deny" and (hit := find_hit(rule, self.facts)) and hit.is_sure
                     for peer in map(self.rules.peer, self.rules.peer_folders())
                     for rule in peer.candidates(self.facts)
                     if not peer.is_replaced(rule)

@@ -98,6 +98,9 @@ class Loader:
         self.modules = self.remember("modules", None, self.bundle.names)
         builtins.__import__ = self.own_import
         vars(self.module("hookc_runtime.base.cache"))["remember"] = self.remember
+        if sys.argv[3] == "by-hand":
+            gc.enable()
+            sys.exit(80 + self.module("hookc_runtime.verbs").run(sys.argv[6:]))
         self.module("hookc_runtime.main").main(sys.argv[1], *sys.argv[3:6], self.save)
 
     def stored(self, key: str) -> bytes:

@@ -45,6 +45,8 @@ def test_init_fits_the_project(project, files, commands):
         "destructive",
         "git",
         "secrets",
+        "services",
+        "undo",
         "self-protect",
         *["tests"] * bool(files),
     ]

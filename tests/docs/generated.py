@@ -27,7 +27,7 @@ def packs():
     parts = [
         f"# Packs\n\n{NOTE}",
         "Name a pack under `use`. Its rules are called `pack/rule`, and a [later layer](sharing.md#layers)\n"
-        "can change or disable each. `hookc init` switches on `destructive`, `git`, `secrets`,\n"
+        "can change or disable each. `hookc init` switches on `destructive`, `git`, `secrets`, `services`, `undo`,\n"
         "`self-protect`, and `tests` where it finds some. Packs are [plain hooks.yaml files](../compiler/hookc/packs).",
     ]
     for name in pack_names():

@@ -15,7 +15,7 @@ from support.judging import Judge, furnish
 from support.project import Project
 
 SHELLS = {"dash": ("dash",), "bash": ("bash",), "busybox": ("busybox", "sh")}
-PACKS = "use: [destructive, git, secrets, self-protect]"
+PACKS = "use: [destructive, git, secrets, self-protect, services, undo, tests]"
 OWN = """
     rules:
       a: {event: PreToolUse, match: {command: [touch marker, "* --ver", {contains: g-u}]}, deny: No.}
@@ -35,6 +35,10 @@ STARTS = [
     "git", "npm", "npm publish", "sudo touch", "/bin/touch", "env A=1 cat", "cd", "find", "dd", "make -C",
     "sort -o", "curl -T", "echo", "eval", "sh -c", "xargs touch", "uv run", "t'o'uch", "\\cat", "to\\uch",
     "grep -r", "node", "x=cat; $x", "echo touch marker | sh", "pwd | xargs rm -r", "tar cf",
+    "npm test", "npm run reset", "yarn reset", "make", "./tidy", "time ./tidy", ". tidy", "git nuke", "hub push",
+    "ssh h rm -r", "docker exec c rm -r", "gh run delete", "curl -X DELETE", "curl -o", "cd src && touch",
+    "cd docs && cat", "cd outside && cat", "'touch'", "sed 'w app.py'", "sh -c 'touch marker'", 'eval "cat notes"',
+    "mkdir", "gzip", "git diff --output", "ls;./tidy", "'./tidy'", 'git commit -m "a (b)"',
 ]  # fmt: skip
 WORDS = [
     *PATHS,
@@ -50,6 +54,11 @@ WORDS = [
     "-delete",
     ".en*",
     TOKEN,
+    *(
+        quote + text + quote
+        for quote in "'\""
+        for text in ("a link", ".env", "marker", "-f", "x=@a link")
+    ),
 ]
 WORDS += [
     start + path
@@ -94,11 +103,15 @@ layouts = st.sampled_from([
 @pytest.mark.parametrize("shell", SHELLS)
 def test_whatever_the_launcher_settles_the_runtime_would_have_passed(project, shell, rules):
     needs(shell)
+    project.write("src/package.json", '{"scripts": {"test": "git push -f", "reset": "dropdb a"}}')
+    project.write("Makefile", "all:\n\tdropdb a"), project.write("tidy", "dropdb a")
+    project.git("config", "alias.nuke", "reset --hard"), (project / "a link").symlink_to(".env")
     judge = Judge(furnish(project), rules, prefiltered=False)
     project.hookc("apply")
     (command,) = project.commands("PreToolUse")
     # A stand-in for Python, remembered as if it had been found, shows each handing over.
     stand_in = project.tool("stand-in", "echo handed over; exit 80")
+    project.write(project.state / "calls/s1")
     project.write(project.state / "python", f"python .\n{stand_in}\n")
     env, outcomes = project.hook_env({"HOOKC_PYTHON": ""}), []
 
@@ -108,7 +121,12 @@ def test_whatever_the_launcher_settles_the_runtime_would_have_passed(project, sh
         tool, fields = call
         if "file_path" in fields:
             fields = {**fields, "file_path": str(project.root) + "/" + fields["file_path"]}
-        data = {"cwd": str(project / folder), "tool_name": tool, "tool_input": fields, "id": "1"}
+        data = {
+            "cwd": str(project / folder),
+            "tool_name": tool,
+            "tool_input": fields,
+            "session_id": "s1",
+        }
         payload = layout(data).encode() + b"\n"
         done = subprocess.run(
             [*SHELLS[shell], "-c", command], input=payload, env=env, capture_output=True
@@ -130,6 +148,7 @@ def test_whatever_the_launcher_settles_for_another_agent(project, name, rules):
     agent = FAKES[name](project)
     (command,) = agent.commands("PreToolUse")
     stand_in = project.tool("stand-in", "echo handed over; exit 80")
+    project.write(project.state / "calls/s1")
     project.write(project.state / "python", f"python .\n{stand_in}\n")
     env, outcomes = {**agent.env(), "HOOKC_PYTHON": ""}, []
     paths = st.sampled_from(PATHS) | st.sampled_from(PATHS).map(
@@ -172,7 +191,7 @@ def test_whatever_the_launcher_settles_for_another_agent(project, name, rules):
 def test_everyday_calls_start_no_python(tmp_path, shell):
     needs(shell)
     project = Project(tmp_path, "dev/flask-app")
-    project.apply(PACKS)
+    project.apply(PACKS.replace(", undo, tests", ""))  # these must see a Write
     options = {
         "shell": SHELLS[shell],
         "env": {"HOOKC_PYTHON": str(project.tool("spy", "touch ~/spied"))},
@@ -183,10 +202,12 @@ def test_everyday_calls_start_no_python(tmp_path, shell):
         "npm run build",
         "cargo test 2>&1 | tail -5",
         "cat src/a.py",
+        'git commit -m "Mend the parser (again)"',
+        "cd src && grep -n 'def main' a.py",
     ):
         assert project.bash(line, **options).silent
     assert project.file_tool("Write", "src/a.py", content='print("paths_a")\n', **options).silent
-    assert project.settled() == 6 and not (project.home / "spied").exists()
+    assert project.settled() == 8 and not (project.home / "spied").exists()
     assert project.bash("git push -f", **options).decision == "deny"
 
 

@@ -13,7 +13,14 @@ from hookc_runtime.agents.abilities import Abilities
 from hookc_runtime.model.actions import ACTIONS
 
 # What an action needs of its event, as the answer that carries it out.
-_ANSWERS = {"blocks": "deny", "ask": "deny", "require": "deny", "judge": "deny", "message": "warn"}
+_ANSWERS = {
+    "blocks": "deny",
+    "ask": "deny",
+    "require": "deny",
+    "judge": "deny",
+    "save": "deny",
+    "message": "warn",
+}
 
 
 @frozen

@@ -139,7 +139,9 @@ def _natives(rules: list[Rule], agent: Profile, started_in: str) -> list[Entry]:
 def _as_written(rule: Rule) -> Json:
     keys = rule.definition.keys
     written: Json = {"event": rule.events[0] if len(rule.events) == 1 else rule.events}
-    written.update({key: keys[key].data() for key in ("agents", "match", "unless") if key in keys})
+    written.update(
+        {key: keys[key].data() for key in ("agents", "deep", "match", "unless") if key in keys}
+    )
     written[rule.action_name] = as_mapping(rule.action_name, rule.action_node).data()
     if rule.definition.except_in:
         written["except in"] = list(rule.definition.except_in)

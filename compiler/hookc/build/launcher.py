@@ -11,8 +11,9 @@ from attrs import define, field
 from hookc.agents.profile import Profile
 from hookc.build.entries import failure, guards_among, tools_for
 from hookc.build.needles import LETTERS
+from hookc.build.programs import Sieve, fewest, leaving_the_line, running_text, starting, writing
 from hookc.build.seal import NOTICE
-from hookc.build.shortcut import Watch, leaving_the_line, shortcut_for
+from hookc.build.shortcut import Watch, shortcut_for
 from hookc.build.targets import Target, way_up
 from hookc.language.model import Json
 from hookc.language.vocabulary import Event
@@ -83,7 +84,7 @@ def _template() -> jinja2.Template:
     environment = jinja2.Environment(
         trim_blocks=True, keep_trailing_newline=True, undefined=jinja2.StrictUndefined
     )
-    environment.filters["alternatives"] = _alternatives
+    environment.filters.update(alternatives=_alternatives, sieve=Sieve)
     return environment.from_string((Path(__file__).parent / "templates/hook.sh.j2").read_text())
 
 
@@ -106,6 +107,9 @@ def launcher(hooks: list[Hooked], options: Json, target: Target) -> str:
         shapes=shapes,
         ends_of_input={f"{end}:'}}'" for one in shapes.values() for end in one.ends_of_input},
         far=leaving_the_line() if any(watch.reaches_far for watch in watches) else None,
+        writing=fewest({pattern for signs in writing().values() for pattern in signs}),
+        running_text=running_text(),
+        starting=starting() if any(watch.is_deep for watch in watches) else None,
         log=options["log"],
         project="$hookc_dir" + way_up(target.shown(target.folder))
         if target.scope in ("project", "local")

@@ -40,6 +40,7 @@ class Lowering:
             lowered["folder"] = definition.folder
         if definition.except_in:
             lowered["except"] = list(definition.except_in)
+        lowered["deep"] = rule.deep
         lowered["match"] = _match(rule)
         lowered["unless"] = [_by_name_too(condition.keys) for condition in rule.unless]
         lowered = {key: value for key, value in lowered.items() if value}

@@ -10,6 +10,7 @@ from typing import Any
 
 from hookc.language.model import Json
 from hookc_runtime.base.globs import parsed
+from hookc_runtime.shell.services.table import CLIS, DESTROYING, HTTP_CLIENTS
 
 if sys.version_info >= (3, 11):
     from re import _parser as sre_parse  # type: ignore[attr-defined]
@@ -20,11 +21,24 @@ LETTERS = string.ascii_letters + string.digits
 # JSON writes these as they are.
 IN_PAYLOAD = LETTERS + " _-.:=@"
 _MAX_CHOICES = 64
-_MAX_SPELLINGS = 16
+_MAX_SPELLINGS = 30
 _MAX_PATH_NEEDLE = 14
 
 # Runs of letters, in this order. A space before or after says that the run begins or ends there.
+# Marks may follow, which only the launcher has: the start of an option, or MORE.
 Sequence = tuple[str, ...]
+MORE = " +more "  # the line has several commands
+PLUS = " +plus "  # a word starts with +
+
+
+def option_mark(option: str) -> str:
+    """A long one may be cut short, but the launcher judges none that is cut to one letter."""
+    start = re.match(r"--?[A-Za-z0-9]{0,2}", option)
+    return " " + (start[0] if start else "-")
+
+
+def is_mark(run: str) -> bool:
+    return run[:2] in (" -", " +")
 
 
 def _better(one: set[str] | None, other: set[str] | None) -> set[str] | None:
@@ -88,6 +102,33 @@ def text_needles(patterns: list[Json], alphabet: str) -> list[tuple[str, bool]] 
     return found
 
 
+def _regex_needles(source: str) -> list[Sequence]:
+    """One text from each of the expression's most telling stretches, in their order."""
+    tree = sre_parse.parse(source)
+    if tree.state.flags & re.IGNORECASE:
+        return []
+    stretches: list[list[Any]] = [[]]
+    for item in tree:
+        is_gap = str(item[0]) == "LITERAL" and chr(item[1]) not in LETTERS
+        stretches[-1] += [] if is_gap else [item]
+        stretches += [[]] * is_gap
+    needs = [texts for stretch in stretches if (texts := _scan(stretch, set(LETTERS))[1])]
+    found: list[Sequence] = [()]
+    for texts in [texts for texts in needs if min(map(len, texts)) > 1] or needs:
+        if found == [()] or len(found) * len(texts) <= _MAX_SPELLINGS:
+            found = [(*start, text)[:4] for start in found for text in sorted(texts)]
+    return found
+
+
+def _marks(pattern: Json) -> list[str]:
+    """Of the options of which one must be there."""
+    options = [name for wanted in pattern.get("flags", []) for name in wanted[0]]
+    for value in [] if options else pattern.get("values", [])[:1]:
+        # git's message may also come from a file.
+        options = [] if {"-m", "--message"} & set(value["options"]) else value["options"]
+    return sorted(set(map(option_mark, options)))
+
+
 def _runs(glob: str) -> Sequence:
     return tuple(
         " " * (glob[: run.start()][-1:] != "*") + run[0] + " " * (glob[run.end() :][:1] != "*")
@@ -98,7 +139,7 @@ def _runs(glob: str) -> Sequence:
 def _program_needles(steps: list[list[str]], operands: list[Json]) -> list[Sequence]:
     """The program, then as many of its subcommands and its operand as keep the list short."""
     parts = [[_runs(word) for word in step] for step in steps]
-    after = command_needles(operands) if operands else None
+    after = command_needles(operands, is_operand=True) if operands else None
     found: list[Sequence] = [()]
     for part in [*parts, *([after] if after else [])]:
         if found == [()] or len(found) * len(part) <= _MAX_SPELLINGS:
@@ -106,20 +147,48 @@ def _program_needles(steps: list[list[str]], operands: list[Json]) -> list[Seque
     return found
 
 
-def command_needles(patterns: list[Json]) -> list[Sequence] | None:
+def _service_needles(effect: str) -> list[Sequence]:
+    """A CLI's name. Those that people run all day also need a word of what destroys."""
+    found: list[Sequence] = []
+    for name, cli in CLIS.items():
+        if effect == "reads":
+            found += [_runs(name)] * bool(cli.phrases("reads"))
+        elif cli.only or name in ("gh", "kubectl"):
+            verbs = [word for phrase in cli.phrases("destroys") for word in phrase[0]]
+            verbs += [] if cli.only else DESTROYING
+            found += [(_runs(name)[0], _runs(verb)[0]) for verb in dict.fromkeys(verbs)]
+        else:
+            found.append(_runs(name))
+    for name in HTTP_CLIENTS * (effect != "reads"):
+        options = ("-X", "-x", "-m", "-M", "-d", "-D", "--request", "--method", "--data", "--json")
+        marks = map(option_mark, options) if name in ("curl", "gh") else ()
+        found += [(*_runs(name), mark) for mark in marks] or [_runs(name)]
+    return found
+
+
+def command_needles(patterns: list[Json], is_operand: bool = False) -> list[Sequence] | None:
     """Sequences of which one must be in the line."""
     found: list[Sequence] = []
     for pattern in patterns:
         choices: list[Sequence] = []
         if "glob" in pattern:
-            choices = [_runs(pattern["glob"])[:3]]
-        elif "regex" in pattern or "contains" in pattern:
-            texts = text_needles([pattern], LETTERS) or []
-            choices = [() if folded else (text,) for text, folded in texts]
+            choices = [
+                (PLUS,) if pattern["glob"] == "+*" and is_operand else _runs(pattern["glob"])[:3]
+            ]
+        elif "regex" in pattern:
+            choices = _regex_needles(pattern["regex"])
+        elif "contains" in pattern:
+            choices = [(text,) for text, _ in text_needles([pattern], LETTERS) or []]
+        elif "service" in pattern:
+            choices = _service_needles(pattern["service"])
         for steps in pattern.get("program", []):
             choices += _program_needles(steps, pattern.get("operand", []))
+        if choices and all(choices) and (marks := _marks(pattern)):
+            plain = [[run for run in choice if not is_mark(run)] for choice in choices]
+            choices = [(*choice, mark) for choice in plain for mark in marks]
         if not (choices and all(choices)) and (pattern.get("from") or pattern.get("code_from")):
-            choices = command_needles(pattern.get("from") or pattern["code_from"]) or []
+            feeders = command_needles(pattern.get("from") or pattern["code_from"]) or []
+            choices = [(*[run for run in one if not is_mark(run)], MORE) for one in feeders]
         if not (choices and all(choices)):
             return None
         found += choices

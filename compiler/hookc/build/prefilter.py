@@ -52,7 +52,8 @@ def rule_signs(conditions: list[Json]) -> Json | None:
     known = [signs for signs in found if signs]
     if len(known) < len(found):
         return None
-    words = {max(reversed(words), key=len).strip() for signs in known for words in signs.words}
+    runs = [[run for run in one if not needles.is_mark(run)] for s in known for one in s.words]
+    words = {max(reversed(one), key=len).strip() for one in runs}
     names = {name for signs in known for name in needles.path_needles([*signs.paths]) or []}
     return {"words": sorted(words), "names": sorted(names), "trees": any(s.trees for s in known)}
 

@@ -1,32 +1,23 @@
 """What a launcher must look for before it may say that no rule can match.
 
-The launcher judges only plain shell lines (no quotes, escapes, expansions, wildcards or
-redirections into files), in which every word that the runtime could find is there to be seen,
-and only paths with no link on the way. Anything else starts Python.
+The launcher judges only plain shell lines (no escapes, expansions, wildcards or redirections into
+files, and quotes only around whole words), in which every word that the runtime could find is there
+to be seen, and only paths with no link on the way. Anything else starts Python.
 """
 
 import re
-from functools import cache
 
 from attrs import define, field
 
 from hookc.agents.claude_code.vocabulary import VOCABULARY
 from hookc.agents.profile import Profile
 from hookc.build import needles
-from hookc.build.prefilter import signs_of
+from hookc.build.prefilter import Signs, signs_of
+from hookc.build.programs import REARRANGING, fewest, in_order, writing
 from hookc.language.checks.tools import tools_of
 from hookc.language.model import Json
 from hookc.language.vocabulary import Event
 from hookc_runtime.base.paths import stars_match
-from hookc_runtime.shell.programs.arguments import row_of
-from hookc_runtime.shell.programs.files import SPECIAL
-from hookc_runtime.shell.programs.table import ROWS
-
-# These move words about, or bring in words that are not in the line.
-_REARRANGING = [(" xargs ",), (" parallel ",), (" PIPE ", " pwd "), (" PIPE ", " toplevel ")]
-# These reach paths that are not in the line, or all that is beneath a path.
-_FAR_REACHING = ("copy", "remove", "permissions", "tar", "find", "download", "git_restore")
-
 
 _SAME_EVERYWHERE = ("", "prompt", "tool_input.command", "tool_input.description")
 # Projects lie in ~/dev, but not in /dev. So these are looked for only at the start of a path.
@@ -39,14 +30,16 @@ class Watch:
 
     kind: str  # what the call has: a line, a file, or neither
     reaches_far: bool = False  # the programs of `leaving_the_line` matter too
+    is_deep: bool = False  # so does a line that starts other code
     words: set[str] = field(factory=set)
     paths: set[str] = field(factory=set)
+    written: set[str] = field(factory=set)  # paths that matter only beside a writing program
     payload: set[str] = field(factory=set)
     tops: set[str] = field(factory=set)  # for the start of a path
 
     @property
     def has_paths(self) -> bool:
-        return bool(self.paths or self.tops)
+        return bool(self.paths or self.written or self.tops)
 
 
 def shortcut_for(event: Event, rules: list[Json], agent: Profile) -> dict[str, Watch]:
@@ -59,34 +52,34 @@ def shortcut_for(event: Event, rules: list[Json], agent: Profile) -> dict[str, W
 def _watch(own: str, tool: str, rules: list[Json], agent: Profile) -> Watch | None:
     watch = Watch(kind="line" if tool == "Bash" else "file" if tool else "")
     names = [own, *(agent.abilities.tools.get(own, []) if agent.abilities else [])]
-    for keys in (keys for rule in rules for keys in rule.get("match") or [{}]):
+    for rule, keys in ((one, keys) for one in rules for keys in one.get("match") or [{}]):
         globs = tools_of(keys, VOCABULARY) if tool else None
         applies = globs is None or any(stars_match(g.split("*"), n) for g in globs for n in names)
-        if applies and not _add(watch, keys, agent):
+        if applies and not (_add(watch, keys, agent) or _add_any_write(watch, rule, keys)):
             return None
+        if applies and "deep" in rule and watch.kind == "line":
+            watch.is_deep = watch.reaches_far = True
     watch.reaches_far = watch.kind == "line" and (watch.reaches_far or watch.has_paths)
     if watch.kind == "line" and (watch.words or watch.reaches_far):
-        watch.words.update(map(_in_order, _REARRANGING))
-    for name in ("words", "paths", "payload", "tops"):
-        setattr(watch, name, _fewest(getattr(watch, name)))
+        watch.words.update(map(in_order, REARRANGING))
+    for name in ("words", "paths", "written", "payload", "tops"):
+        setattr(watch, name, fewest(getattr(watch, name)))
     return watch
-
-
-def _fewest(patterns: set[str]) -> set[str]:
-    """Each ends in *, so one that starts with another adds nothing."""
-    kept: list[str] = []
-    for pattern in sorted(pattern[:-1] for pattern in patterns):
-        if not kept or not pattern.startswith(kept[-1]):
-            kept.append(pattern)
-    return {pattern + "*" for pattern in kept}
 
 
 def _add(watch: Watch, keys: Json, agent: Profile) -> bool:
     """Adds one of the condition's signs. False if it has none that the launcher can see."""
     if all("forks_itself" in pattern for pattern in keys.get("command", [{}])):
-        watch.words.add(_in_order((" function ",)))  # the only way to one without brackets
+        watch.words.add(in_order((" function ",)))  # the only way to one without brackets
         return True
-    for signs in signs_of(keys):
+    touched = (
+        Signs(paths=tuple(t for t in keys["touches"] if t[0] != "!")) if "touches" in keys else None
+    )
+    # A path says more than a program that is run all day, such as `git add`.
+    by_path = (
+        [touched] if touched and "command" in keys and needles.path_needles(keys["touches"]) else []
+    )
+    for signs in (*by_path, *signs_of(keys)):
         # Numbers can be spelled in more than one way.
         if not all(re.search("[A-DF-Za-df-z]", text) for _, text, _ in signs.texts):
             continue
@@ -95,7 +88,7 @@ def _add(watch: Watch, keys: Json, agent: Profile) -> bool:
             continue
         if signs.paths and not watch.kind:
             continue
-        watch.words.update(map(_in_order, signs.words))
+        watch.words.update(map(in_order, signs.words))
         watch.reaches_far |= signs.trees
         for name, text, folded in signs.texts:
             watch.payload.update(f"*'{at}'{_anywhere(text, folded)}" for at in _before(name, agent))
@@ -103,9 +96,24 @@ def _add(watch: Watch, keys: Json, agent: Profile) -> bool:
             if text[:2] == "//" and (top := text.split("/")[2]) in _SYSTEM_FOLDERS:
                 watch.tops.add("/" + _anywhere(top, True)[1:])
             else:
-                watch.paths.update(_anywhere(n, True) for n in needles.path_needles([text]) or [])
+                paths = watch.written if signs.trees and watch.kind == "line" else watch.paths
+                paths.update(_anywhere(n, True) for n in needles.path_needles([text]) or [])
         return True
     return False
+
+
+def _add_any_write(watch: Watch, rule: Json, keys: Json) -> bool:
+    """For a rule on all writes: the programs that write, less those that it plainly excuses."""
+    if watch.kind != "line" or "writes" not in keys:
+        return False
+    patterns = [
+        p for one in rule.get("unless", []) if [*one] == ["command"] for p in one["command"]
+    ]
+    steps = [steps for p in patterns if [*p] == ["program"] for steps in p["program"]]
+    excused = {name for one in steps if len(one) == 1 for name in one[0]}
+    watch.words.update(*(signs for key, signs in writing().items() if key not in excused))
+    watch.reaches_far = True
+    return True
 
 
 def _before(field: str, agent: Profile) -> tuple[str, ...]:
@@ -116,25 +124,6 @@ def _before(field: str, agent: Profile) -> tuple[str, ...]:
         if field
         else agent.payload.before_content
     )
-
-
-@cache
-def leaving_the_line() -> set[str]:
-    """Programs that touch what the line does not name: trees, or paths in another folder."""
-    keys = [key for kind in _FAR_REACHING for key in SPECIAL[kind].split("|")]
-    sequences = needles.command_needles([{"glob": key} for key in (*keys, "cd", "pushd", "popd")])
-    found = {_in_order(sequence) for sequence in sequences or []}
-    for key in ROWS:
-        for option, (_, role) in row_of(key).options.items():
-            if role == "dir":
-                # A long option may be cut short, and a short one may be bundled.
-                start = option.lstrip("-")[0]
-                found.add(_in_order((f" {key.split()[0]} ", f" {start}")))
-    return _fewest(found)
-
-
-def _in_order(sequence: needles.Sequence) -> str:
-    return "*" + "*".join(f"'{run}'" for run in sequence) + "*"
 
 
 def _anywhere(text: str, folded: bool) -> str:

@@ -5,6 +5,7 @@ import json
 from hookc.build.rehearsal import Rehearsal, rehearse
 from hookc.language.model import Json
 from hookc.terminal import DECISION_COLOURS, one_line, say
+from hookc_runtime.actions.save import losses_of
 from hookc_runtime.base.limit import TimeLimit
 from hookc_runtime.base.paths import TooLarge
 from hookc_runtime.matching import match
@@ -13,6 +14,7 @@ from hookc_runtime.matching.command_patterns import shortfall
 from hookc_runtime.matching.conditions import CONDITIONS
 from hookc_runtime.matching.facts import Facts
 from hookc_runtime.matching.placeholders import Values
+from hookc_runtime.repo.git import GitError
 from hookc_runtime.shell.line import Command
 
 
@@ -26,7 +28,7 @@ def explanation(facts: Facts, scopes: list[Rehearsal]) -> Json:
         "decision": answer.decision or "none",
         "messages": [{"kind": r.kind, "rule": r.rule, "text": r.text} for r in answer.remarks],
         "updated_input": answer.updated_input,
-        **{key: [] for key in ("commands", "reads", "writes", "rules", "near_misses")},
+        **{key: [] for key in ("commands", "reads", "writes", "saves", "rules", "near_misses")},
         "opaque": False,
         "not_approved": None,
         "errors": answer.errors,
@@ -35,7 +37,7 @@ def explanation(facts: Facts, scopes: list[Rehearsal]) -> Json:
     try:
         with TimeLimit():
             _add_details(found, facts, scopes, set(answer.fired))
-    except (TooLarge, TimeoutError) as error:
+    except (TooLarge, OSError, GitError) as error:
         found["errors"] = answer.errors or [str(error)]
     return found
 
@@ -60,6 +62,7 @@ def _add_details(found: Json, facts: Facts, scopes: list[Rehearsal], fired: set[
         for rule in rules:
             about = {"name": rule["name"], "action": rule["action"], "scope": scope.scope}
             if rule["name"] in fired:
+                found["saves"] += _saved(rule, facts) if rule["action"] == "save" else []
                 found["rules"].append({**about, "matched": _matched(rule, facts)})
             elif rule["action"] != "allow" and (why := _near_miss(rule, facts)):
                 found["near_misses"].append({**about, "why": why})
@@ -68,10 +71,18 @@ def _add_details(found: Json, facts: Facts, scopes: list[Rehearsal], fired: set[
             found["not_approved"] = approval(allowing, facts)[1] or None
 
 
+def _saved(rule: Json, facts: Facts) -> list[str]:
+    hit = match.find_hit(rule, facts)
+    losses = hit and losses_of(hit, facts)
+    return (
+        [facts.project.within(path, facts.root) or path for path in losses.files] if losses else []
+    )
+
+
 def _matched(rule: Json, facts: Facts) -> list[str]:
     hit = match.find_hit(rule, facts)
-    if hit is None:
-        return []
+    if hit is None or hit.way:
+        return [hit.way] if hit else []
     files = [Values(hit, facts, facts.root).value("file", file.given) for file in hit.files]
     files = Values(hit, facts, facts.root).value("lines").splitlines() or files
     return list(dict.fromkeys([command.text for command in hit.commands] + files))
@@ -130,6 +141,8 @@ def show_explanation(found: Json) -> None:
     section("Commands", commands + ["and something that cannot be read ahead"] * found["opaque"])
     section("Reads", found["reads"])
     section("Writes", found["writes"])
+    more = len(found["saves"]) - 20
+    section("Would be saved", found["saves"][:20] + [f"and {more:,} more"] * (more > 0))
     fired = [
         f"{rule['name']} ({rule['action']}): {', '.join(rule['matched'])}".removesuffix(": ")
         for rule in found["rules"]

@@ -6,7 +6,7 @@ from attrs import evolve
 
 from hookc.language.diagnostics import Problems, nearest
 from hookc.language.files import Layer
-from hookc.language.model import ACTIONS, RULE_KEYS, Definition
+from hookc.language.model import ACTIONS, DEEP_ACTIONS, RULE_KEYS, Definition
 from hookc.language.nodes import Node
 from hookc.language.options import as_mapping
 from hookc.language.patterns import boolean
@@ -52,6 +52,8 @@ def changed(old: Definition, new: Definition) -> Definition:
         keys.pop("examples", None)
     if action and action != old.action_name:
         keys.pop(old.action_name, None)
+        if action not in DEEP_ACTIONS:
+            keys.pop("deep", None)
     keys.update(new.keys)
     if action and action == old.action_name:
         keys[action] = _merged_options(action, old.keys[action], new.keys[action])

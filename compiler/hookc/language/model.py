@@ -19,6 +19,8 @@ Provider = NewType("Provider", str)
 OnError = NewType("OnError", str)
 Channels = NewType("Channels", list[str])
 Sounds = NewType("Sounds", dict[str, str])
+Period = NewType("Period", float)  # seconds, with no timer behind them
+Size = NewType("Size", int)
 FileNames = NewType("FileNames", list[str])
 Regexes = NewType("Regexes", list[str])
 PathPatterns = NewType("PathPatterns", list[str])
@@ -160,6 +162,16 @@ class Snapshot:
 
 
 @frozen
+class Save:
+    """Copies what the call would delete or overwrite, and git could not give back."""
+
+    max_size: Size = option(
+        "Of one call's files, and of all that is kept for a project.", 200 * 10**6
+    )
+    keep: Period = option("How long a copy is kept.", 7 * 86400)
+
+
+@frozen
 class ReviewPlan:
     """Holds a plan until a person approves it in a browser."""
 
@@ -189,10 +201,22 @@ ACTIONS: dict[str, type] = {
     "judge": Judge,
     "notify": Notify,
     "snapshot": Snapshot,
+    "save": Save,
     "review_plan": ReviewPlan,
     "native": Native,
 }
-RULE_KEYS = ("event", "agents", "match", "unless", "description", "examples", "disabled", *ACTIONS)
+DEEP_ACTIONS = ("deny", "ask", "warn")
+RULE_KEYS = (
+    "event",
+    "agents",
+    "match",
+    "unless",
+    "description",
+    "examples",
+    "deep",
+    "disabled",
+    *ACTIONS,
+)
 
 
 @frozen
@@ -255,6 +279,7 @@ class Rule:
     examples: list[Example]
     vocabulary: Vocabulary
     agents: list[str] | None = None  # if it names its own
+    deep: bool = False
 
     @property
     def known_events(self) -> list[Event]:

@@ -26,12 +26,24 @@ def seconds_in(text: str) -> float | None:
     return float(found[1]) * _UNITS[found[2] or "s"] if found else None
 
 
-def _seconds(node: Node) -> float:
+def _seconds(node: Node, most: int = MAX_SECONDS) -> float:
     seconds = seconds_in(node.text())
-    if not seconds or seconds > MAX_SECONDS:
-        message = f"`{node.text()}` is not a duration up to 20d. Write seconds, or 90s, 10m, 24h"
+    if not seconds or seconds > most:
+        message = f"`{node.text()}` is not a duration up to {most // 86400}d"
+        message += ". Write seconds, or 90s, 10m, 24h"
         raise Invalid(node.at, message, "bad-value")
     return int(seconds) if seconds == int(seconds) else seconds
+
+
+def _size(node: Node) -> int:
+    found = re.fullmatch(r"([0-9]{1,15}(?:\.[0-9]+)?) ?(?:([kmgt])(i?))?b?", node.text().lower())
+    if not found or not float(found[1]):
+        raise Invalid(
+            node.at,
+            f"`{node.text()}` is not a size. Write bytes, or 500kB, 200MB, 2GB",
+            "bad-value",
+        )
+    return int(float(found[1]) * (1024 if found[3] else 1000) ** " kmgt".index(found[2] or " "))
 
 
 def _fitting(pattern: str, expected: str) -> Callable[[Node], str]:
@@ -64,6 +76,8 @@ _READERS: dict[Any, Callable[[Node], Any]] = {
     bool: patterns.boolean,
     model.Text: Node.text,
     model.Seconds: _seconds,
+    model.Period: lambda node: _seconds(node, 3650 * 86400),
+    model.Size: _size,
     model.Count: lambda node: int(_fitting(r"[1-9][0-9]{0,5}", "a whole number from 1 up")(node)),
     model.Url: _fitting(r"https?://[^\s/@]+(/\S*)?", "an http(s) address, with no password in it"),
     model.EnvName: _fitting(r"[A-Za-z_][A-Za-z0-9_]*", "a variable's name, not its value"),

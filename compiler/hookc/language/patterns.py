@@ -10,7 +10,9 @@ from hookc.language.nodes import Node
 TEXT_FORMS = ("glob", "regex", "contains")
 PROGRAM_KEYS = (
     "program", "flags", "values", "operand", "input", "from", "code_from", "forks_itself",
+    "service",
 )  # fmt: skip
+SERVICE_EFFECTS = ("destroys", "reads")
 SLASHED = re.compile(r"/(.+)/([ims]*)", re.DOTALL)
 
 
@@ -111,6 +113,10 @@ def _program_pattern(node: Node) -> Json:
             pattern[key] = text_patterns(value)
         elif key in ("from", "code_from"):
             pattern[key] = command_patterns(value)
+        elif key == "service":
+            if value.text() not in SERVICE_EFFECTS:
+                raise Invalid(value.at, f"expected {' or '.join(SERVICE_EFFECTS)}", "bad-pattern")
+            pattern[key] = value.text()
         elif key == "forks_itself" and boolean(value):
             pattern[key] = True
         elif key == "forks_itself":

@@ -7,7 +7,7 @@ from hookc.language.conditions import read_conditions
 from hookc.language.diagnostics import Invalid, Problems, nearest
 from hookc.language.model import Condition, Definition, Example, Rule
 from hookc.language.nodes import Node
-from hookc.language.patterns import some
+from hookc.language.patterns import boolean, some
 from hookc.language.vocabulary import Vocabulary
 
 
@@ -28,7 +28,9 @@ def read_rule(definition: Definition, vocabulary: Vocabulary, problems: Problems
     with problems.collecting():
         if "description" in keys:
             keys["description"].text()
-    agents = None
+    agents, deep = None, False
+    with problems.collecting():
+        deep = "deep" in keys and boolean(keys["deep"])
     with problems.collecting():
         agents = read_agents(keys["agents"], vocabulary) if "agents" in keys else None
     if not name:
@@ -48,6 +50,7 @@ def read_rule(definition: Definition, vocabulary: Vocabulary, problems: Problems
         examples,
         vocabulary,
         agents,
+        deep,
     )
 
 

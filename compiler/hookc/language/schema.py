@@ -10,7 +10,7 @@ from hookc.language.conditions import CONDITIONS
 from hookc.language.files import VERSION, pack_names
 from hookc.language.model import Json
 from hookc.language.options import DURATION, fields_of
-from hookc.language.patterns import TEXT_FORMS
+from hookc.language.patterns import SERVICE_EFFECTS, TEXT_FORMS
 from hookc.language.vocabulary import Vocabulary
 from hookc_runtime.matching.conditions import FILE_KEYS
 
@@ -110,6 +110,7 @@ def json_schema(vocabulary: Vocabulary) -> Json:
         "input": _ref("texts"),
         "from": _ref("commands"),
         "code_from": _ref("commands"),
+        "service": {"enum": list(SERVICE_EFFECTS)},
         "forks_itself": {"const": True},
     })  # fmt: skip
     entries = _some({"type": ["string", "number", "boolean", "object"]})
@@ -122,6 +123,7 @@ def json_schema(vocabulary: Vocabulary) -> Json:
             "unless": _some(_ref("condition")),
             "description": _TEXT,
             "examples": _object({"hits": entries, "misses": entries}),
+            "deep": {**_BOOLEAN, "description": "Also try it on what a line starts."},
             "disabled": _BOOLEAN,
             **{name: _action(kind, vocabulary) for name, kind in model.ACTIONS.items()},
         },

@@ -30,6 +30,7 @@ _SECRET_FILES = (  # the last pattern that matches decides
     ("{.netrc,.pypirc}", _ALL),
     ("{.pgpass,.git-credentials,.vault-token,service-account*.json}", "guard read"),
     ("{credentials.tfrc.json,application_default_credentials.json}", _GUARDS),
+    ("{hookc-undo,hookc-texts}", _ALL),  # hookc's own copies of files
     ("//{etc/shadow,proc/*/environ}", _GUARDS),
     ("{.envrc,.npmrc}", _APPROVALS),
     ("{.kube,.azure,*.tfstate,*.tfvars}", _READING),

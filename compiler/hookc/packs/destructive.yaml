@@ -35,6 +35,7 @@ rules:
   wipe:
     description: Deleting or moving away /, home, a system folder, the project or its .git.
     event: PreToolUse
+    deep: true
     match:
       - wipes: *vital
       - {command: {program: mv}, reads: *vital}
@@ -56,6 +57,7 @@ rules:
   disks:
     description: Formatting, partitioning or overwriting a disk.
     event: PreToolUse
+    deep: true
     match:
       - command:
           - program: mkfs*|mke2fs|mkswap|mkdosfs|mkntfs|newfs*|blkdiscard|pvcreate|fdisk|cfdisk|sfdisk|gdisk|sgdisk|parted
@@ -86,6 +88,7 @@ rules:
   permissions:
     description: Recursive chmod or chown of a system folder or home.
     event: PreToolUse
+    deep: true
     match:
       command:
         - {program: chmod|chown|chgrp, flags: -R|--recursive}
@@ -101,6 +104,7 @@ rules:
   fork-bomb:
     description: A shell function that starts copies of itself.
     event: PreToolUse
+    deep: true
     match: {command: {forks_itself: true}}
     deny:
       reason: This is a fork bomb.
@@ -112,6 +116,7 @@ rules:
   delete-outside:
     description: A recursive delete outside the project and the temp folders.
     event: PreToolUse
+    deep: true
     match:
       wipes:
         - "//"
@@ -124,9 +129,25 @@ rules:
       hits: [rm -rf ../other, rm -r ~/Downloads/old, "find /srv/logs -mtime +7 -delete"]
       misses: [rm -rf node_modules, rm -rf /tmp/scratch, rm ../notes.txt]
 
+  remote-files:
+    description: An rsync that deletes on another machine, or a copy onto its system folders.
+    event: PreToolUse
+    deep: true
+    match:
+      command:
+        - '/^rsync (?=.*--del).* [^-\/\s][^\/\s]*:\S*( -\S+( [^-\s]\S*)?)*$/'
+        - '/^(scp|rsync) .* [^-\/\s][^\/\s]*:\/((bin|boot|etc|lib|lib64|sbin|usr|var\/lib)(\/\S*)?)?$/'
+    unless:
+      command: {program: rsync, flags: -n|--dry-run|--list-only}
+    ask: This deletes or replaces files on another machine. Show the user a dry run first.
+    examples:
+      hits: ["rsync -a --delete ./ deploy@example.com:/", "scp hosts web:/etc/"]
+      misses: ["rsync -an --delete ./ web:app", "rsync -a --delete web:app/ build/", "scp a web:/tmp"]
+
   system-files:
     description: Deleting a system file, or overwriting one that the machine needs to start.
     event: PreToolUse
+    deep: true
     match:
       - command: {program: rm|shred|truncate|unlink}
         writes: ["//{bin,boot,etc,lib,lib64,sbin}", "//usr/{bin,lib,sbin}", "!/"]
@@ -139,6 +160,7 @@ rules:
   downloaded-code:
     description: Running code straight from a download.
     event: PreToolUse
+    deep: true
     match:
       command:
         - code_from: [{program: curl|wget|fetch|aria2c|http|https|nc|ncat}, {program: base64, flags: -d|-D|--decode}]
@@ -154,6 +176,7 @@ rules:
   drop-database:
     description: Dropping or emptying a database.
     event: PreToolUse
+    deep: true
     match:
       - command:
           - {program: *sql-clients, input: *sql}
@@ -163,18 +186,43 @@ rules:
           - program: redis-cli|valkey-cli flushall|flushdb|FLUSHALL|FLUSHDB|FlushAll|FlushDB|flushAll|flushDB
           - {program: redis-cli|valkey-cli, input: /^\s*flush(all|db)\b/im}
           - {program: mysqladmin|mariadb-admin, operand: drop}
-          - {program: rails|rake, operand: ["db:drop*", "db:reset", "db:purge*"]}
-          - {program: python|python3|php|django-admin, operand: /^(reset_db|db:wipe|migrate:fresh)$/}
-          - /\bmanage\.py flush\b/
+          - program: rails|rake|sequelize|sequelize-cli
+            operand: /^db:(drop|reset|purge|truncate|(schema|structure):load|migrate:(reset|undo:all)|seed:replant)(:\w+|_all)?$/
+          - {program: php|sail|artisan|node|ace, operand: ["db:wipe", "db:truncate"]}
+          - {program: php|sail|artisan|node|ace|mikro-orm, operand: '/^migrat\w+:(fresh|refresh|reset)$/'}
+          - {program: php|node|console|typeorm*|mikro-orm, operand: '/(schema|database):(drop|fresh)$/'}
+          - {program: python|python3|manage.py|django-admin, operand: [reset_db, reset_schema]}
+          - /\b(manage\.py|django-admin) (flush\b|migrate \w+ zero\b)/
+          - {program: prisma db push, flags: --accept-data-loss|--force-reset}
+          - {program: drizzle-kit push|push:*, flags: --force}
+          - {program: knex migrate:rollback, flags: --all}
+          - {program: [alembic downgrade, flask db downgrade], operand: base}
+          - {program: dotnet ef database update, operand: "0"}
+          - {program: migrate|goose, operand: [drop, reset]}
+          - {program: mvn|mvnw|gradle|gradlew, operand: ["flyway:clean", flywayClean, "liquibase:dropAll"]}
+          - {program: mongorestore, flags: --drop}
+          - {program: pg_restore, flags: -c|--clean}
+          - program:
+              - flyway clean
+              - liquibase dropAll|drop-all
+              - drizzle-kit drop
+              - dotnet ef database drop
+              - diesel|sqlx database|db reset|drop
+              - sea-orm-cli migrate fresh|refresh|reset
+              - dbmate drop
+              - atlas schema clean
           - program: [dropdb, prisma migrate reset, supabase db reset, mix ecto.drop|ecto.reset, heroku pg:reset]
+    unless:
+      command: {flags: --help|--dry-run|--pretend|--sql|--dump-sql}
     ask: This drops or empties a database. Make sure that it is a disposable one, or take a dump first.
     examples:
-      hits: ["psql -c 'DROP DATABASE app'", "echo 'drop table users;' | mysql app", redis-cli FLUSHALL, dropdb app]
+      hits: ["psql -c 'DROP DATABASE app'", "echo 'drop table users;' | mysql app", redis-cli FLUSHALL, npx prisma db push --accept-data-loss]
       misses: ["psql -c 'SELECT 1'", "grep -r 'DROP TABLE' migrations"]
 
   destroy-infrastructure:
     description: Destroying cloud or cluster resources.
     event: PreToolUse
+    deep: true
     match:
       command:
         - program:

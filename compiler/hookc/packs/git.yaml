@@ -4,6 +4,7 @@ rules:
   force-push:
     description: A force push without a lease, or deleting the remote's main branch.
     event: PreToolUse
+    deep: true
     match:
       command:
         - {program: git push, flags: -f|--force|--mirror}
@@ -21,6 +22,7 @@ rules:
   hard-reset:
     description: git reset --hard.
     event: PreToolUse
+    deep: true
     match:
       command: {program: git reset, flags: --hard}
     unless:
@@ -35,6 +37,7 @@ rules:
   forced-clean:
     description: git clean --force.
     event: PreToolUse
+    deep: true
     match:
       command: {program: git clean, flags: -f|--force}
     unless:
@@ -49,26 +52,32 @@ rules:
   discard-changes:
     description: A checkout, switch or restore that overwrites uncommitted changes.
     event: PreToolUse
+    deep: true
     match:
       - command: {program: git checkout|restore}
         writes: "//"
+      - {command: {program: git rm, flags: -f|--force}, writes: "//", exists: "{{ file }}"}
       - command:
           - {program: git checkout|checkout-index|switch, flags: -f|--force|--discard-changes}
           - {program: git read-tree, flags: --reset -u}
+          - {program: git reset, flags: --merge}
+          - {program: git checkout, flags: --pathspec-from-file}
           - {program: git rm, flags: -f|--force, operand: '/^(\.\/?|\*|:\/)$/'}
+          - {program: git rm, flags: -f|--force, operand: /\.\w+$/}
           - {program: git worktree remove, flags: -f|--force}
     unless:
       command:
-        - {program: git checkout|restore, flags: --ours|--theirs|-p|--patch|--help}
+        - {program: git checkout|restore|reset, flags: --ours|--theirs|-p|--patch|--help}
         - {program: git rm, flags: --cached|-n|--dry-run}
     ask: This overwrites uncommitted changes. `git stash` would keep them.
     examples:
-      hits: [git checkout -- ., git checkout HEAD src/app.py, git restore ., git switch -f main]
+      hits: [git checkout -- ., git checkout HEAD src/app.py, git restore ., git switch -f main, git reset --merge, hub rm -f a.py]
       misses: [git checkout main, git checkout -b topic, git restore --staged src/app.py]
 
   drop-stash:
     description: git stash drop and git stash clear.
     event: PreToolUse
+    deep: true
     match:
       command: {program: git stash drop|clear}
     ask: This deletes stashed work. Check it with `git stash show -p`, or leave it where it is.
@@ -79,6 +88,7 @@ rules:
   delete-branch:
     description: Forced deletion of a branch.
     event: PreToolUse
+    deep: true
     match:
       command:
         - {program: git branch, flags: [-D, -d|--delete -f|--force]}
@@ -91,6 +101,7 @@ rules:
   replace-main:
     description: Pointing main or master at another commit by force.
     event: PreToolUse
+    deep: true
     match:
       command:
         - {program: git checkout, values: {-B: [main, master]}, operand: "*"}
@@ -106,6 +117,7 @@ rules:
   erase-history:
     description: Erasing what git keeps for recovery, or rewriting all history.
     event: PreToolUse
+    deep: true
     match:
       command:
         - program: [git reflog expire|delete, git filter-branch|filter-repo]
@@ -118,6 +130,7 @@ rules:
   no-verify:
     description: Skipping git's hooks.
     event: PreToolUse
+    deep: true
     match:
       command:
         - {program: git commit, flags: -n}

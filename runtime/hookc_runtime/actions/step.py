@@ -105,6 +105,11 @@ class Step:
         return paths.absolute(self.folder, path)
 
     def say(self, kind: str, text: str) -> None:
+        if self.hit.way:
+            from hookc_runtime.base.text import printable
+
+            kind = "ask" if kind == "deny" and self.event.guarded and not self.hit.is_sure else kind
+            text += f" ({printable(self.hit.way)})"
         self.answer.say(kind, self.name, text, self.options.get("attempts", ATTEMPTS))
 
     def fail_once(self, cause: str) -> None:

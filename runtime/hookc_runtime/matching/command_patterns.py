@@ -30,6 +30,11 @@ def shortfall(pattern: Json, form: Form, command: Command, side: str = STOPS) ->
         return "" if bare or text_matches(pattern, form.text) else "text"
     if "regex" in pattern or "contains" in pattern:
         return "" if text_matches(pattern, form.text) else "text"
+    if "service" in pattern:
+        from hookc_runtime.shell.services.effects import destroys, reads
+
+        if not (reads if pattern["service"] == "reads" else destroys)(form):
+            return "program"
     missed = "program"
     for steps in pattern.get("program") or [[["*"]]]:
         if _named(steps[0], form.program) or (form.words and table_name(form.program) in steps[0]):

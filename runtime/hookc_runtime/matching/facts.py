@@ -50,7 +50,6 @@ class Facts:
         self.found: dict[object, Any] = {}  # what conditions have worked out, by keys of their own
         self._spans: dict[str, tuple[Span | None, list[File]]] = {}
         self._fingerprint: Json | None = None
-        self._words: tuple[str, str, bool] | None = None
 
     def revised(self, tool_input: Json | None, event: str = "") -> Facts:
         call = self.call.agent.revised(self.call, tool_input, event or self.call.event)
@@ -94,6 +93,21 @@ class Facts:
         read = read_ended_line if call.ended_in_cwd else read_line
         return read(call.command, call.cwd, self.project.home, self.root)
 
+    def inside(self) -> tuple[list[Command], Exception | None]:
+        """The commands that the line starts, and the limit that was met in looking, if any."""
+        if "inside" not in self.found:
+            from hookc_runtime.shell.programs.starters import starters_in
+
+            commands = self.line.commands if self.line else []
+            found: tuple[list[Command], Exception | None] = ([], None)
+            if any(map(starters_in, commands)):
+                from hookc_runtime.shell.inside.follow import Inside
+
+                inside = Inside(commands, self.project.home, self.root)
+                found = inside.commands, inside.fault
+            self.found["inside"] = found
+        return self.found["inside"]  # type: ignore[no-any-return]
+
     def files_of(self, command: Command | None) -> list[File]:
         """The files of one simple command, or of a file tool."""
         if command is not None:
@@ -121,18 +135,19 @@ class Facts:
     def _at_home(self, path: str) -> str:
         return self.project.home + path[1:] if path[:2] in ("~", "~/", "~\\") else path
 
-    def words(self) -> tuple[str, str, bool]:
+    def words(self, deep: bool) -> tuple[str, str, bool]:
         """For the prefilter: all its commands, all its paths, and whether one is a whole tree."""
-        if self._words is None:
-            commands = self.line.commands if self.line else []
-            files = [file for command in [None, *commands] for file in self.files_of(command)]
-            used = [file for file in files if len(file.uses) > 1]
-            self._words = (
-                "\n".join([form.text for command in commands for form in command.forms]),
-                "\n".join([file.path for file in used]).lower(),
-                any("tree" in file.uses or "wipes" in file.uses for file in used),
-            )
-        return self._words
+        commands = self.line.commands if self.line else []
+        inner, fault = self.inside() if deep else ([], None)
+        if fault:
+            raise fault
+        files = [file for command in [None, *commands, *inner] for file in self.files_of(command)]
+        used = [file for file in files if len(file.uses) > 1]
+        return (
+            "\n".join([form.text for command in (*commands, *inner) for form in command.forms]),
+            "\n".join([file.path for file in used]).lower(),
+            any("tree" in file.uses or "wipes" in file.uses for file in used),
+        )
 
     @property
     def turn(self) -> Turn:

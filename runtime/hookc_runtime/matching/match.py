@@ -58,6 +58,7 @@ def find_hit(rule: Json, facts: Facts) -> Hit | None:
                         _add(pieces, keys, excuses, trial)
                 except paths.TooLarge as error:
                     failure = error
+            failure = failure or (facts.inside()[1] if commands and "deep" in rule else None)
         except Exception as error:
             failure = error
         if pieces and "succeeds" in keys:
@@ -119,7 +120,8 @@ def _commands_for(conditions: list[Json], trial: Trial) -> list[Command | None]:
     by_place = "folder" in trial.rule or "except" in trial.rule
     asks = by_place or not all(LINE_KEYS.isdisjoint(keys) for keys in conditions)
     line = trial.facts.line if asks else None
-    return [*line.commands] if line and line.commands else [None]
+    inner = trial.facts.inside()[0] if line and "deep" in trial.rule else []
+    return [*line.commands, *inner] if line and line.commands else [None]
 
 
 def _files_for(keys: Json, excuses: list[Json], trial: Trial) -> list[File | None]:

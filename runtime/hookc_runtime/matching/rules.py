@@ -27,8 +27,9 @@ def index_of(compiled: Json) -> Json:
         entry = (signs and (signs["words"], signs["names"], signs["trees"]), jsonio.dumps(rule))
         for event in rule["events"]:
             by_event.setdefault(event, []).append(entry)
+    is_deep = any("deep" in rule for rule in compiled["rules"])
     kept = [key for key in ("format", "scope", "options", "agents", "hosts") if key in compiled]
-    return {**{key: compiled[key] for key in kept}, "rules": by_event}
+    return {**{key: compiled[key] for key in kept}, "rules": by_event, "deep": is_deep}
 
 
 _parsed: dict[str, Json] = {}
@@ -50,7 +51,7 @@ class RuleSet:
         self.replaced: list[str] = []  # by the personal file
         self.agents: list[str] = index.get("agents", ["claude"])
         self._hosts: dict[str, str] = index.get("hosts", {})  # each one's settings, from the folder
-        self._personal = True
+        self._personal, self._is_deep = True, index["deep"]
         self._by_event: dict[str, list[Any]] = index["rules"]
 
     @classmethod
@@ -108,7 +109,7 @@ class RuleSet:
         """The event's rules for this tool, less those of whose signs the call shows none."""
         entries = self._by_event.get(facts.call.event, [])
         try:
-            shown = facts.words() if any(signs for signs, _ in entries) else None
+            shown = facts.words(self._is_deep) if any(signs for signs, _ in entries) else None
         except Exception:
             shown = None  # the call is unreadable, and each rule will say why
         found = []

@@ -48,6 +48,7 @@ ACTIONS = {
     "script": Action("script", ALWAYS, "", "guards holds"),
     "notify": Action("notify", ALWAYS, ""),
     "snapshot": Action("snapshot", EFFECT, "", "git"),
+    "save": Action("save", EFFECT, "save", "guards git"),
     # The compiler adds these.
     "track_turn": Action("track.turn", EFFECT, "", "git"),
     "track_call": Action("track.call", ALWAYS, ""),

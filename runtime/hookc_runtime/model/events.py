@@ -11,7 +11,7 @@ Any other word is an action that only some events take.
 """
 
 _TRAITS = {
-    "PreToolUse": "tool gates context ask allow rewrite require judge",
+    "PreToolUse": "tool gates context ask allow rewrite require judge save",
     "PermissionRequest": "tool gates allow judge review_plan",
     "PostToolUse": "tool feedback context",
     "PostToolUseFailure": "tool feedback context",

@@ -20,6 +20,19 @@ class Hit:
         self.lines: list[Found] = []  # by which `adds` and its like held
         self.parts: list[Call] = []  # of a call that has parts: those that matched
 
+    @property
+    def is_sure(self) -> bool:
+        """Reading a file cannot tell which of its branches runs."""
+        return not self.commands or not all(command.in_file for command in self.commands)
+
+    @property
+    def way(self) -> str:
+        """To what was found, if the line only starts that."""
+        if not self.commands or not all(command.way for command in self.commands):
+            return ""
+        first = min(self.commands, key=lambda command: command.in_file)
+        return " → ".join([step[:200] for step in (*first.way, first.text)])
+
     def include(self, other: Hit) -> None:
         self.commands += other.commands
         self.files += other.files

@@ -13,7 +13,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from hookc_runtime.base.jsonio import Json
 
-_TEXTS = "texts"  # by blob id: what git does not have of a turn's start
+_TEXTS = "hookc-texts"  # by blob id: what git does not have of a turn's start
 _KEPT_SECONDS = 7 * 86400
 
 

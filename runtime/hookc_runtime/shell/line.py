@@ -73,6 +73,8 @@ class Command:
         self.only_text = False  # the `cat` of $(cat <<'EOF' ...)
         self.handed_on = False  # found in text that another command runs
         self.guessed = False  # it runs only if an unknown option before it takes a value
+        self.way: list[str] = []  # for one that the line only starts: the steps that lead to it
+        self.in_file = False  # one of them is a file, which may not run it
         self.message: str | None = None  # of a git commit or tag, where that is known
         self.files: list[File] | None = None  # filled by programs.files
         self.upstream_matches: dict[int, bool] = {}  # answers kept by command_patterns

@@ -14,6 +14,9 @@ def check(rule: Rule, problems: Problems) -> None:
         if name not in event.actions:
             message = f"{event.name} cannot carry `{name}`. It takes: {', '.join(event.actions)}"
             problems.error(rule.action_at, message, "wrong-event")
+    if rule.deep and name not in model.DEEP_ACTIONS:
+        message = f"`deep` is for {', '.join(model.DEEP_ACTIONS)}: what a file holds may never run"
+        problems.error(rule.definition.key_positions["deep"], message, "bad-value")
     if name == "native":
         _check_native(rule, problems)
     elif isinstance(action, model.Context):

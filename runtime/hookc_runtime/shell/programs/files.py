@@ -76,6 +76,10 @@ def _roles(form: Form, arguments: Arguments, command: Command) -> list[tuple[str
             roles += [("read", word.piece(name)) for name in dict.fromkeys(names)]
         elif not role and not arguments.row.roles and not regex(_PLAIN).match(word.text):
             roles += [("look", word)] if _may_be_path(form, word) else []
+    if form.program in ("sftp", "lftp"):
+        from hookc_runtime.shell.programs.special_files import uploads
+
+        roles += uploads(form, command)
     sources = [word.text for word in arguments.with_role("source")]
     if "program" in arguments.row.roles and command.input:
         sources.append(command.input)

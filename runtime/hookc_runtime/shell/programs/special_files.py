@@ -5,7 +5,7 @@ from __future__ import annotations
 from hookc_runtime.base import paths, system
 from hookc_runtime.base.regex import regex
 from hookc_runtime.repo.project import Project
-from hookc_runtime.shell.line import Form, Word
+from hookc_runtime.shell.line import Command, Form, Word
 from hookc_runtime.shell.programs.arguments import Arguments
 
 TYPE_CHECKING = False
@@ -37,6 +37,21 @@ def in_source(source: str) -> Roles:
             role = "read"
         roles.append((role, Word(paths.home() + name[1:] if name[:1] == "~" else name)))
     return roles
+
+
+def uploads(form: Form, command: Command) -> Roles:
+    """What sftp's or lftp's own commands send: from its input, a batch file or an option."""
+    texts = [command.input or "", *[word.text for word in form.words]]
+    batch = Arguments(form.words, ("-b",)).value_of("-b")
+    path = paths.join(form.cwd, batch.text) if batch else ""
+    texts += (
+        [system.read_text(path)] if system.is_file(path) and system.size_of(path) < 2**20 else []
+    )
+    names = regex(r"""(?m)(?:^|;)[ \t@-]*(?:re|m)?put +(?:-\w+ +)*["']?([^\s"';]+)""").findall(
+        "\n".join(texts)
+    )
+    names = [paths.home() + name[1:] if name[:2] == "~/" else name for name in names]
+    return [("read", Word(name, True, name if paths.has_wildcard(name) else "")) for name in names]
 
 
 def _copy(form: Form, arguments: Arguments, roles: Roles) -> Roles:

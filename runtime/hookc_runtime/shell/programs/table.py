@@ -215,7 +215,7 @@ OTHERS = {
     "kubectl|oc": "+last -n= --namespace= --context= --kubeconfig= --cluster= --user= -s= "
     "--server= -f= --filename= -l= --selector= -o= --output= -c= --container= --from-file=upload "
     "--from-env-file=read",
-    "helm": "-n= --namespace= --kube-context= --kubeconfig= -f= --values= --set=",
+    "helm": "-n= --namespace= --kube-context= --kubeconfig= -f=look --values=look --set=",
     "terraform|tofu|terragrunt": "+long -chdir=dir -var= -var-file= -target=",
     "pulumi": "-C=dir --cwd=dir -s= --stack=",
     "aws": "--profile= --region= --output= --endpoint-url= --query=",

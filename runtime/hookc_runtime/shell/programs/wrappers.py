@@ -32,6 +32,8 @@ def forms_of(words: list[Word], cwd: str, piped: list[Word]) -> tuple[list[Form]
             opaque = opaque or not first.known or bool(first.pattern)
             inner = [first.piece(bare), *words[1:]]
             inner[0].known = first.known or "$" not in bare
+        elif first.text == "hub":  # it passes git's commands on
+            inner = [first.piece("git"), *words[1:]]
         elif not first.known or first.pattern:
             opaque, inner = True, words[1:]  # it may be nothing, or a wrapper, as in $SUDO
             if "$" not in first.text and "`" not in first.text and not first.pattern:

@@ -21,13 +21,19 @@ MAX_LENGTH = 1_000_000
 MAX_COMMANDS = 20_000
 
 
-def read_line(text: str, cwd: str, home: str, project: str) -> Line:
-    """Raises TooLarge past a limit. Never raises for bad syntax."""
+def read_line(
+    text: str, cwd: str, home: str, project: str, script: list[Word] | None = None
+) -> Line:
+    """Raises TooLarge past a limit. Never raises for bad syntax. `script` is $0 and on."""
     if len(text) > MAX_LENGTH:
         raise paths.TooLarge(f"the line is longer than {MAX_LENGTH:,} characters")
     walker = Walker(project)
     given = {FOLDER: cwd, "HOME": home, "IFS": " \t\n", "CLAUDE_PROJECT_DIR": project}
     variables = Variables({name: (value,) for name, value in given.items()})
+    if script:
+        variables.set_arguments(script[1:])
+        for name in ("0", "BASH_SOURCE"):
+            variables.set(name, [script[0].text])
     line = walker.line
     line.must_succeed = walker.code(text, variables, Streams(), in_place=True)
     if line.error or walker.may_end_early:

@@ -1,0 +1,21 @@
+x-about: Keeps what git could not give back before a call takes it, for `hookc undo`.
+
+x-kept: &kept ["//", "!//{dev,proc,sys,tmp,var/tmp,private/tmp,var/folders,private/var/folders}", "~", /]
+
+rules:
+  save:
+    description: Deleting, overwriting, and git's reset, clean, checkout and restore.
+    event: PreToolUse
+    match:
+      - {tool: [Bash, PowerShell, Write, apply_patch, Delete], writes: *kept}
+      - command:
+          - {program: git reset, flags: --hard|--merge}
+          - {program: git checkout|switch|checkout-index, flags: -f|--force|--discard-changes}
+          - {program: git read-tree, flags: --reset}
+          - {program: git clean}
+    unless:
+      command: {program: mkdir}
+    save: true
+    examples:
+      hits: [rm -r notes, git reset --hard, {writes: notes.md}]
+      misses: [cat notes.md, git reset HEAD~1, rm /tmp/a]

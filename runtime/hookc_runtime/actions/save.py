@@ -1,0 +1,126 @@
+"""`save`: copies what the call would take. It decides nothing, unless it cannot save."""
+
+from __future__ import annotations
+
+from hookc_runtime.actions.step import Step
+from hookc_runtime.base import paths, state, system
+from hookc_runtime.shell.programs.arguments import arguments_of
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from hookc_runtime.matching.facts import Facts
+    from hookc_runtime.model.hit import Hit
+    from hookc_runtime.shell.line import Command, File, Word
+    from hookc_runtime.undo.losses import Losses
+
+_KEEPS_CONTENT = ("touch", "mkdir", "mkfifo", "chmod", "chown", "chgrp", "chattr", "setfacl")
+_GIT = (
+    "git reset",
+    "git clean",
+    "git checkout",
+    "git restore",
+    "git switch",
+    "git read-tree",
+    "git checkout-index",
+)
+
+
+def act(step: Step) -> None:
+    try:
+        losses = losses_of(step.hit, step.facts)
+        if losses and not losses.is_empty:
+            _save(losses, step)
+    except Exception as error:
+        from hookc_runtime.base.text import printable
+
+        cause = printable(str(error))
+        step.say(
+            "ask", f"What this would delete or overwrite cannot be saved for `hookc undo`: {cause}."
+        )
+
+
+def losses_of(hit: Hit, facts: Facts) -> Losses | None:
+    """None if nothing is there to lose, which is found out with few imports."""
+    by_path = any("writes" in keys or "wipes" in keys for keys in hit.rule.get("match", []))
+    picked = {file.path for file in hit.files}
+    commands = list(dict.fromkeys(hit.commands or (facts.line.commands if facts.line else [])))
+    files = [file for file in facts.files_of(None) if "writes" in file.uses]
+    by_git = [one for one in commands if arguments_of(one.forms[-1]).key in _GIT]
+    files += [file for one in commands if one not in by_git for file in _taken_by(one, facts)]
+    files = [file for file in files if file.path in picked or not by_path]
+    files = [file for file in files if system.exists(file.path) or system.link_target(file.path)]
+    searches = [(word, one.cwd) for one in commands for word in _found_by(one)]
+    if not (files or by_git or searches):
+        return None
+    from hookc_runtime.undo.losses import Losses
+
+    losses = Losses(facts.project)
+    for file in files:
+        path = paths.join(paths.resolved(paths.parent(file.path)), paths.name(file.path))
+        losses.add(path, "tree" in file.uses)
+    for word, cwd in searches:
+        losses.add_found(word, cwd)
+    for command in by_git:
+        named = [file.path for file in facts.files_of(command) if "tree" in file.uses]
+        losses.add_git(command, named)
+    return losses
+
+
+def _taken_by(command: Command, facts: Facts) -> list[File]:
+    arguments = arguments_of(command.forms[-1])
+    targets = {paths.normal(w.text): w.operator for role, w in command.redirects if role == "write"}
+    keeps = arguments.key in _KEEPS_CONTENT or (
+        arguments.key == "tee" and arguments.has("-a", "--append")
+    )
+    written = [file for file in facts.files_of(command) if "writes" in file.uses]
+    taken = [
+        f for f in written if (">>" not in targets[f.given] if f.given in targets else not keeps)
+    ]
+    is_move = arguments.key.endswith("mv")
+    if is_move and not any(system.exists(file.path) for file in taken if "reads" not in file.uses):
+        return []  # it only gives them new names
+    return taken
+
+
+def _found_by(command: Command) -> list[Word]:
+    """What find hands to a command that takes it, where find goes by names."""
+    form = command.forms[-1]
+    words = [meant for word in form.words for meant in word.stands_for]
+    if form.program in ("find", "gfind"):
+        from hookc_runtime.shell.programs.find import Find
+
+        find = Find(form.words)
+        return find.found if find.deletes and find.found is not find.roots else []
+    takes = form.program in ("rm", "unlink", "shred", "truncate")
+    return [word for word in words if takes and "/" in word.text]
+
+
+def _save(losses: Losses, step: Step) -> None:
+    from hookc_runtime.base.redact import redact
+    from hookc_runtime.undo.store import Store, all_stores
+
+    most, store = step.options["max_size"], Store(step.rules.project.root)
+    size = sum([system.os.lstat(path).st_size for path in losses.files])
+    if size > most:
+        raise ValueError(f"it is {size / 10**6:,.1f} MB, and `max_size` is {most / 10**6:g} MB")
+    with store.lock:
+        try:
+            entries = store.entries_for([*losses.folders, *losses.files])
+            latest = [store.record(name) for name in store.names()[-1:]]
+            if not any(
+                record and record["entries"] == entries and "places" not in record
+                for record in latest
+            ):
+                cause = redact(step.call.subject[:2000], step.rules.options["redact"])[:200]
+                about = {
+                    "cause": cause if step.call.shell else f"{step.call.tool} {cause}",
+                    "left_to_git": losses.left_to_git,
+                }
+                store.write(entries, step.options["keep"], **about)
+        except OSError:
+            store.prune(most, always=True)  # half a save takes room for nothing
+            raise
+        store.prune(most)
+    for other in all_stores() if state.due("prune the copies", 86400) else ():
+        with other.lock:
+            other.prune()

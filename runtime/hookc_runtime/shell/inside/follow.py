@@ -1,0 +1,73 @@
+"""Follows each command into what it starts, and that into what it starts in turn."""
+
+from __future__ import annotations
+
+from hookc_runtime.base import paths
+from hookc_runtime.shell.line import Command, File
+from hookc_runtime.shell.programs.files import files_of
+from hookc_runtime.shell.programs.starters import starters_in
+from hookc_runtime.shell.walk.walker import MAX_COMMANDS, read_line
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from hookc_runtime.shell.inside.start import Start
+
+MAX_DEPTH = 30
+MAX_SOURCE = 2 * 2**20
+REMOTE_HOME = "/home/remote"
+
+
+class Inside:
+    """`commands` has all that was found. `fault` is the limit that was met on the way, if any."""
+
+    def __init__(self, commands: list[Command], home: str, root: str) -> None:
+        self.commands: list[Command] = []
+        self.fault: Exception | None = None
+        self._home, self._root, self._spent = home, root, 0
+        self._seen: set[object] = set()
+        for command in commands:
+            self._follow(command, None)
+
+    def _follow(self, command: Command, outer: Start | None) -> None:
+        is_remote = bool(outer and outer.place)
+        for kind, form in starters_in(command):
+            if is_remote and kind not in ("remote", "spread"):
+                continue  # its files are not here
+            try:
+                reader = __import__("hookc_runtime.shell.inside." + kind, fromlist=["starts"])
+                for start in reader.starts(form, command, self._home, self._root):
+                    start.place = start.place or (outer.place if outer else None)
+                    self._enter(start, command)
+            except paths.TooLarge as error:
+                self.fault = error
+
+    def _enter(self, start: Start, command: Command) -> None:
+        given = [word.text for word in start.arguments or ()]
+        identity = (start.text, start.cwd, start.file, start.line, *given, bool(start.place))
+        if identity in self._seen:
+            return
+        self._seen.add(identity)
+        self._spent += len(start.text) + 100
+        if (
+            len(command.way) > MAX_DEPTH
+            or self._spent > MAX_SOURCE
+            or len(self.commands) > MAX_COMMANDS
+        ):
+            raise paths.TooLarge(
+                f"`{(command.way or [command.text])[0]}` starts too much to look into"
+            )
+        home = REMOTE_HOME if start.place else self._home
+        found = read_line(start.text, start.cwd, home, self._root, start.arguments).commands
+        shown = paths.within(start.file, self._root) or start.file
+        for inner in found:
+            number = start.line + start.text.count("\n", 0, max(inner.span[0], 0))
+            step = [f"{shown}:{number}"] if start.file else []
+            inner.way = [*(command.way or [command.text]), *step]
+            inner.in_file = command.in_file or bool(start.file)
+            if start.place:
+                inner.files = [
+                    File(start.place(f.path), f.uses) for f in files_of(inner) if f.path == f.given
+                ]
+        self.commands += found
+        for inner in found:
+            self._follow(inner, start)

@@ -1,0 +1,41 @@
+"""Shell scripts, run or sourced."""
+
+from __future__ import annotations
+
+from hookc_runtime.base import paths, system
+from hookc_runtime.base.regex import regex
+from hookc_runtime.shell.inside.start import Start, source_of
+from hookc_runtime.shell.line import Command, Form
+from hookc_runtime.shell.programs.arguments import arguments_of
+from hookc_runtime.shell.programs.starters import SCRIPT_ENDINGS
+
+
+def starts(form: Form, command: Command, home: str, root: str) -> list[Start]:
+    arguments, by_path = arguments_of(form), "/" in form.program
+    words = form.words if by_path else arguments.rest
+    if not by_path and arguments.has("-c", "-n"):
+        return []
+    if not words or (not by_path and arguments.has("-s")):
+        fed = [word for role, word in command.redirects if role == "read"]
+        cats = [one.forms[-1] for one in command.feeders if one.forms[-1].program == "cat"]
+        words = (fed or [word for cat in cats for word in arguments_of(cat).operands])[:1]
+    path = paths.absolute(form.cwd, words[0].text) if words else ""
+    if not system.is_file(path) or (by_path and not _is_shell_script(path)):
+        return []
+    start = Start(source_of(path), form.cwd, path)
+    start.arguments = words
+    return [start]
+
+
+def _is_shell_script(path: str) -> bool:
+    _, dot, ending = paths.name(path).rpartition(".")
+    if dot and ending not in SCRIPT_ENDINGS:
+        return False
+    try:
+        with open(path, "rb") as file:
+            head = file.read(200).removeprefix(b"\xef\xbb\xbf").decode("latin-1")
+    except OSError:
+        return False
+    if head[:2] == "#!":
+        return regex(r"#!.*\b(?:ba|da|z|k|a)?sh\b").match(head) is not None
+    return "\0" not in head

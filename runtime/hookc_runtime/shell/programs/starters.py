@@ -1,0 +1,44 @@
+"""The programs that start shell code which is not in the line. shell/inside reads each kind."""
+
+from __future__ import annotations
+
+from hookc_runtime.shell.line import Command, Form
+from hookc_runtime.shell.programs.arguments import arguments_of
+from hookc_runtime.shell.programs.table import SHELLS
+
+STARTERS = {
+    "packages": "npm|pnpm|yarn|bun|run-s|run-p|npm-run-all",
+    "make": "make|gmake",
+    "just": "just",
+    "scripts": SHELLS + "|source|.",
+    "remote": "ssh|docker|podman|docker-compose|kubectl|oc",
+    "spread": "xargs|parallel",
+}
+_KINDS = {name: kind for kind, names in STARTERS.items() for name in names.split("|")}
+RUN = ("run", "run-script", "rum", "urn")
+NPM_SCRIPTS = {"t": "test", "tst": "test", **{n: n for n in ("test", "start", "stop", "restart")}}
+# pnpm, yarn and bun take any other word for a script.
+NOT_SCRIPTS = (
+    "add audit ci dlx exec i info install link list ls outdated pack publish remove update why x"
+).split()
+SCRIPT_ENDINGS = ("sh", "bash", "zsh", "command")  # or none, for a program that is run by its path
+# An alias cannot take the name of one of git's own commands. These are the usual ones.
+GIT_COMMANDS = (
+    "add am apply bisect blame branch checkout cherry-pick clean clone commit config describe diff "
+    "fetch grep init log ls-files merge mv pull push rebase reflog remote reset restore rev-parse "
+    "revert rm show stash status switch tag worktree"
+).split()
+
+
+def starters_in(command: Command) -> list[tuple[str, Form]]:
+    found = []
+    for form in command.forms:
+        kind = _KINDS.get(form.program, "")
+        if form.program == "git":
+            named = [word.text for word in arguments_of(form).operands[:1]]
+            kind = "aliases" if named and named[0] not in GIT_COMMANDS else ""
+        elif "/" in form.program and "=" not in form.program:
+            kind = "scripts"
+        if kind:
+            found.append((kind, form))
+    return found

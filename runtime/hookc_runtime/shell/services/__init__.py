@@ -1,0 +1,1 @@
+"""What a command does to a service, by the grammar of that service's CLI."""

@@ -1,0 +1,1 @@
+"""Keeping what a call would take, and putting it back."""

@@ -1,0 +1,178 @@
+"""`save` and `hookc undo`. Each line runs for real, in the scratch project."""
+
+import itertools
+import os
+import shutil
+import stat
+import sys
+import time
+
+import pytest
+
+from support.agents import EVERY_AGENT, Codex
+from support.project import HOOK_PYTHON
+
+# Runs the runtime's entry point, and is killed at its nth change to the disk.
+KILLED = """
+import os, sys
+left = int(sys.argv.pop(1))
+def count(event, arguments):
+    global left
+    changes = event in ("os.rename", "os.remove", "os.mkdir", "os.chmod", "os.symlink", "os.rmdir")
+    left -= changes or (event == "open" and isinstance(arguments[2], int) and bool(arguments[2] & 3))
+    if left == 0:
+        os._exit(9)
+sys.addaudithook(count)
+if sys.argv[1] == "undo":
+    from hookc_runtime.verbs import run
+    sys.exit(run(sys.argv[1:]))
+from hookc_runtime.main import main
+main(sys.argv[1], "claude", "PreToolUse", "ask", lambda: None)
+"""
+
+
+def tree(project):
+    found = {}
+    for folder, folders, names in os.walk(project.root):
+        folders[:] = [name for name in folders if name not in (".git", ".claude", "node_modules")]
+        for path in (os.path.join(folder, name) for name in folders + names):
+            mode = os.lstat(path).st_mode
+            content = (
+                os.readlink(path)
+                if stat.S_ISLNK(mode)
+                else stat.S_ISREG(mode) and (project / path).read_bytes()
+            )
+            found[os.path.relpath(path, project.root)] = (mode, content)
+    return found
+
+
+@pytest.fixture
+def furnished(project):
+    project.apply(EVERY_AGENT + "use: [undo, secrets]")
+    (
+        project.write("src/a.py", "committed"),
+        project.write(".gitignore", "*.log\nnode_modules\n"),
+        project.commit(),
+    )
+    project.write("src/a.py", "changed"), project.write("src/deep/x.log", "ignored")
+    (
+        project.write("notes/é\n.md", b"\0" * 2_000_000).chmod(0o640),
+        project.write("notes/run", "x", executable=True),
+    )
+    project.write("notes/node_modules/big", "again"), project.write("other", "other")
+    (project / "notes/empty").mkdir(0o750), (project / "notes/link").symlink_to("../gone")
+    return project
+
+
+def lose(project, line):
+    assert project.bash(line).silent
+    project.run("bash", "-c", line)
+
+
+@pytest.mark.parametrize("line", [
+    "rm -rf notes", "rm notes/r* notes/link", "cd notes && rmdir empty", "echo x > other", "echo x | tee other", "cp other notes/run",
+    "mv other notes/run", "sed -i s/a/b/ src/a.py", "truncate -s 0 other", "find . -name '*.log' -delete", "find . -name 'x*' | xargs rm",
+    "git reset --hard", "git clean -fd", "git clean -fdx src", "git checkout -- .", "git restore src/a.py", "git rm -qf src/a.py",
+    "rm -r notes && echo x > notes", "rm -r notes && ln -s src notes", "rm other && mkdir -p other/new",
+])  # fmt: skip
+def test_undo_brings_it_back_and_can_itself_be_undone(furnished, line):
+    before = tree(furnished)
+    lose(furnished, line)
+    after = tree(furnished)
+    assert after != before
+    furnished.hookc("undo")
+    assert tree(furnished) == before
+    furnished.hookc("undo")
+    assert tree(furnished) == after
+
+
+@pytest.mark.parametrize("line", ["rm .gitignore", "echo x >> other", "echo x > new", "mv other new", "touch other", "rm -r notes/node_modules", "git clean -n"])  # fmt: skip
+def test_what_needs_no_saving(furnished, line):
+    assert furnished.bash(line).silent and furnished.json("undo", "--list")["saves"] == []
+
+
+def test_file_tools_ids_and_paths(furnished):
+    furnished.file_tool("Write", "other", content="new"), furnished.write("other", "new")
+    Codex(furnished).before(("patch", "*** Delete File: notes/run\n*** Delete File: src/a.py"))
+    (furnished / "notes/run").unlink(), (furnished / "src/a.py").unlink()
+    assert furnished.json("undo", "run", cwd="notes")["restored"] == [str(furnished / "notes/run")]
+    furnished.hookc("undo", furnished.json("undo", "--list")["saves"][-1]["id"])
+    assert (furnished / "other").read_text() == "other" and not (furnished / "src/a.py").exists()
+    assert "no save has" in furnished.hookc("undo", "nothing", status=1).stderr
+
+
+def test_it_survives_the_project_and_needs_nothing_installed(furnished):
+    before = tree(furnished)
+    lose(furnished, "rm -r notes")
+    furnished.run(
+        "sh",
+        ".claude/hooks/hookc/hook.sh",
+        "undo",
+        env={"PATH": "/usr/bin:/bin", "HOOKC_PYTHON": HOOK_PYTHON},
+    )
+    assert tree(furnished) == before
+    furnished.bash("cd .. && rm -rf 'my project'"), shutil.rmtree(furnished.root)
+    furnished.hookc("undo", cwd=furnished.home)
+    assert tree(furnished) == before and "work" in furnished.git("log")
+
+
+def test_copies_are_private_and_stored_once(furnished):
+    shutil.copy(furnished / "notes/é\n.md", furnished / "twin")
+    furnished.bash("rm -r notes"), furnished.bash("rm twin")
+    kept = list((furnished.state / "hookc-undo").rglob("*"))
+    assert not any(path.stat().st_mode & 0o077 for path in kept)
+    assert sum(path.stat().st_size for path in kept) < 2_100_000
+    assert (
+        furnished.bash(f"cat {max(kept, key=lambda path: path.stat().st_size)}").decision == "deny"
+    )
+    assert "notes/run" in furnished.json("explain", "rm -r notes")["saves"]
+
+
+def test_the_bounds(project):
+    project.rule("event: PreToolUse, save: {max_size: 25kB, keep: 2s}")
+    for number in range(4):
+        project.write("a", str(number) * 10_000), project.bash("rm a")
+    assert len(list(project.state.rglob("contents/*"))) == 2
+    time.sleep(3.1)
+    project.write("a", "new"), project.bash("rm a")
+    assert len(list(project.state.rglob("contents/*"))) == 1
+    project.write("a", "x" * 30_000)
+    reply = project.bash("rm a")
+    assert reply.decision == "ask" and "`max_size`" in reply.reason
+
+
+def test_a_save_that_cannot_be_written_asks(furnished):
+    small_files = ("sh", "-c", 'trap "" XFSZ; ulimit -f 1000; exec sh "$@"', "sh")
+    assert furnished.bash("rm -r notes", shell=small_files).decision == "ask"
+    assert not list(furnished.state.rglob("contents/*"))
+
+
+def test_killed_at_every_step_it_loses_nothing(furnished):
+    before, folder = tree(furnished), str(furnished / ".claude/hooks/hookc")
+    payload = furnished.payload(
+        "PreToolUse", tool_name="Bash", tool_input={"command": "rm -r notes"}
+    ).decode()
+
+    def survives(at, *arguments):
+        done = furnished.run(
+            sys.executable, "-Bc", KILLED, str(at), *arguments, stdin=payload, status=None
+        )
+        return done.returncode != 9
+
+    for at in itertools.count(1):
+        shutil.rmtree(furnished.state, ignore_errors=True)
+        finished = survives(at, folder)
+        assert tree(furnished) == before
+        lose(furnished, "rm -r notes")
+        assert survives(10**6, "undo") and tree(furnished) == before, at
+        if finished:
+            break
+    assert at > 8
+    for at in itertools.count(1):
+        lose(furnished, "rm -r notes; mkdir notes; echo since > notes/run")
+        if survives(at, "undo"):
+            break
+        assert survives(10**6, "undo") and tree(furnished) == before, at
+        assert survives(10**6, "undo") and (furnished / "notes/run").read_text() == "since\n", at
+        assert survives(10**6, "undo") and tree(furnished) == before, at
+    assert at > 8
