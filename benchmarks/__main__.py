@@ -20,6 +20,7 @@ GROUPS = {
     "stop": sizes.stop,
     "check": commands.check,
     "transcripts": commands.transcripts,
+    "team": commands.team,
     "replay": commands.replay,
     "history": history.history,
 }

@@ -98,3 +98,19 @@ def replay(base: Path) -> Iterator[str]:
         assert found["calls"] == 10_000 and found["changed"]
         case = f"`plan --replay`, 10,000 calls, {change}"
         yield compared(case, replaying, "one hook run", hook, "≤ 200")
+
+
+def team(base: Path) -> Iterator[str]:
+    project = Scratch(base)
+    project.bash("git push -f").run()
+    record = json.loads((base / ".local/state/hookc/log/hookc.jsonl").read_text())
+    with (base / "all.jsonl").open("w") as file:
+        for number in range(10**6):
+            print(
+                json.dumps({**record, "conversation": str(number), "repo": f"r{number % 25}"}),
+                file=file,
+            )
+    size = project.hookc("stats", "--from", f"{base}/all.jsonl").megabytes()
+    yield row(
+        "Memory of `stats --from`, a million lines", "150 MB", size / 150, "≤ 1", f"{size:.0f} MB"
+    )

@@ -14,7 +14,7 @@ from hookc.terminal import say
 
 VERBS = (
     "init plan apply check explain list schema remove add import export log stats doctor "
-    "transcript undo snapshots cache serve"
+    "update allow-once transcript undo snapshots cache serve"
 ).split()
 
 
@@ -27,7 +27,7 @@ class _Verbs(click.Group):
             from hookc.language.diagnostics import nearest
 
             ctx.fail(f"there is no verb `{cmd_name}`{nearest(cmd_name, VERBS)}")
-        module = cmd_name + "_" if cmd_name in ("import", "list") else cmd_name
+        module = cmd_name + "_" if cmd_name in ("import", "list") else cmd_name.replace("-", "_")
         command: click.Command = importlib.import_module(f"hookc.commands.{module}").command
         return folder_option(command)
 

@@ -30,6 +30,10 @@ def parse_json(text: str, shown: str) -> Any:
         rest, hint = text[error.pos :], ""
         if rest.startswith(("//", "/*")):
             hint = ". JSON has no comments, and the agent runs no hook from a file with one"
+        elif re.match(r",\s*[]}]", text[: error.pos].rstrip()[-1:] + rest) or re.match(
+            r",\s*[]}]", rest
+        ):
+            hint = ". Take out the trailing comma before the closing bracket"
         elif rest.startswith("<<<<<<<"):
             hint = ". Resolve the merge conflict first"
         raise Failure(

@@ -8,8 +8,19 @@ from hookc_runtime.actions.step import Step
 from hookc_runtime.base import state
 from hookc_runtime.base.limit import TimeLimit
 from hookc_runtime.matching.match import find_hit
-from hookc_runtime.model.actions import ACTIONS, ALWAYS, CHECK, EFFECT, JUDGE, REWRITE, STOP, TELL
+from hookc_runtime.model.actions import (
+    ACTIONS,
+    ALWAYS,
+    CHECK,
+    EFFECT,
+    JUDGE,
+    REWRITE,
+    STOP,
+    TELL,
+    is_guard,
+)
 from hookc_runtime.model.events import Traits
+from hookc_runtime.records import overrides
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -48,7 +59,8 @@ class _Run:
     def answer_all(self) -> None:
         answer = self.answer
         with TimeLimit():
-            candidates = self.rules.candidates(self.facts)
+            everything = self.rules.candidates(self.facts)
+            candidates = [rule for rule in everything if not self._sparing(rule)]
             for rule in candidates:
                 if _stage(rule) == REWRITE:
                     self._act(self._hit(rule, self.facts))
@@ -56,6 +68,8 @@ class _Run:
             hits = self._hits(candidates)
         if hits or self.facts is not self.original:
             self._carry_out(hits)
+        if len(candidates) < len(everything) or self.facts.excepted:
+            self._note_spared(everything)
         if self.name == "PermissionRequest" and answer.decision == "ask":
             answer.drop("ask")  # the prompt is on its way already
             answer.drop("allow")
@@ -66,7 +80,44 @@ class _Run:
             order = {rule["name"]: index for index, rule in enumerate(rules)}
             answer.remarks.sort(key=lambda remark: order.get(remark.rule, len(order)))
         if not self.dry:
-            self._remember()
+            self._remember(hits)
+
+    def _sparing(self, rule: Json) -> Json | None:
+        """Why the rule is tried for the log alone, if it is."""
+        is_off = rule["name"] in self.rules.disabled and _stage(rule) == STOP
+        runs = is_off and any(
+            "succeeds" in k for k in (*rule.get("match", ()), *rule.get("unless", ()))
+        )
+        if is_off and not runs and self.rules.is_replaced(rule):
+            return {"by": "disabled", "reason": "disabled in hooks.local.yaml"}
+        return rule.get("spared")
+
+    def _note_spared(self, rules: list[Json]) -> None:
+        from hookc_runtime.actions.sparing import spare
+        from hookc_runtime.matching.approval import approval
+
+        for rule in rules:
+            sparing = self._sparing(rule)
+            if sparing and (sparing["by"] == "disabled" or not self.rules.is_replaced(rule)):
+                try:
+                    with TimeLimit():
+                        allowing = [one for one in rules if one["action"] == "allow"]
+                        found = (
+                            approval(allowing, self.facts)[0]
+                            if rule in allowing
+                            else [find_hit(rule, self.facts)]
+                        )
+                except Exception as error:
+                    self.answer.quiet_errors.append(f"{rule['name']}: {error}")
+                    continue
+                for hit in (hit for hit in found if hit and hit.rule is rule):
+                    spare(hit, self.facts, self.answer, **sparing)
+        for name, (hit, reason) in self.facts.excepted.items():
+            if (
+                name not in (*self.answer.fired, *self.answer.spared)
+                and hit.rule["action"] != "allow"
+            ):
+                spare(hit, self.facts, self.answer, "exception", reason)
 
     def _follow_rewrite(self) -> bool:
         updated = self.answer.updated_input
@@ -82,7 +133,9 @@ class _Run:
             stopping = [rule for rule in candidates if _stage(rule) == STOP]
             hits += [hit for rule in stopping if (hit := self._hit(rule, self.original))]
             known = [hit.rule for hit in hits]
-            candidates = [rule for rule in self.rules.candidates(facts) if rule not in known]
+            candidates = [
+                r for r in self.rules.candidates(facts) if r not in known and not self._sparing(r)
+            ]
         others = [r for r in candidates if r["action"] != "allow" and _stage(r) != REWRITE]
         hits += [hit for rule in others if (hit := self._hit(rule, facts))]
         allowing = [
@@ -96,7 +149,7 @@ class _Run:
 
     def _hit(self, rule: Json, facts: Facts, rules: RuleSet | None = None) -> Hit | None:
         rules = rules or self.rules
-        if rules.scope != "user" and rules.is_replaced(rule):
+        if "spared" in rule or (rules.scope != "user" and rules.is_replaced(rule)):
             return None
         if id(rule) not in facts.hits:
             self._attempt(rule, lambda: facts.hits.update({id(rule): find_hit(rule, facts)}))
@@ -110,7 +163,7 @@ class _Run:
         try:
             work()
         except Exception as error:
-            guards = ACTIONS[rule["action"]].guards and self.event.guarded
+            guards = is_guard(rule) and self.event.guarded
             self.answer.fail(name, error, self.rules.options["on_error"] if guards else "ignore")
         self.seconds[name] = self.seconds.get(name, 0) + time.perf_counter() - started
 
@@ -131,11 +184,19 @@ class _Run:
     def _carry_out(self, hits: list[Hit]) -> None:
         answer = self.answer
         at: dict[str, list[Hit]] = {s: [] for s in (STOP, ALWAYS, CHECK, JUDGE, TELL, EFFECT)}
-        for hit in hits:
+        lifted = [(hit, why) for hit in hits if (why := self._leave_for(hit.rule))]
+        for hit in (hit for hit in hits if all(hit is not other for other, _ in lifted)):
             stage = _stage(hit.rule)
             at[stage if self.event.gates or stage == JUDGE else ALWAYS].append(hit)
         for hit in at[STOP] + at[ALWAYS]:
             self._act(hit)
+        for hit, why in lifted if answer.decision != "deny" else ():  # else the leave is kept
+            from hookc_runtime.actions.sparing import spare
+
+            if overrides.use_up(self.facts.root, hit.rule):
+                spare(hit, self.facts, answer, "override", why)
+            else:
+                self._act(hit)
         if self.name == "PreToolUse" and self._follow_rewrite():  # a script changed it
             if any(hit.rule["action"] == "allow" for hit in hits):
                 answer.drop("allow")  # they approved the input as it was
@@ -155,6 +216,12 @@ class _Run:
         for hit in at[TELL] * (goes_on or self.name == "PreToolUse") + at[EFFECT] * goes_on:
             self._act(hit)
 
+    def _leave_for(self, rule: Json) -> str:
+        """The reason given to `allow-once`, if it is for this rule and this call."""
+        if self.dry or not self.event.guarded or "serves" in rule:
+            return ""
+        return overrides.reason_for(self.facts.root, rule, self.original.call)
+
     def _peers(self) -> list[RuleSet]:
         found: list[RuleSet] = []
         for folder in self.rules.peer_folders():
@@ -168,7 +235,10 @@ class _Run:
         """Lets these rules' guards deny the call, or ask about it."""
         with TimeLimit():
             for rule in rules.candidates(self.facts):
-                if _stage(rule) == STOP and rule["name"] not in self.answer.fired:
+                if _stage(rule) == STOP and rule["name"] not in (
+                    *self.answer.fired,
+                    *self.answer.spared,
+                ):
                     self._act(self._hit(rule, self.facts, rules))
 
     def _is_denied_elsewhere(self) -> bool:
@@ -180,6 +250,8 @@ class _Run:
                     for peer in map(self.rules.peer, self.rules.peer_folders())
                     for rule in peer.candidates(self.facts)
                     if not peer.is_replaced(rule)
+                    and "spared" not in rule
+                    and not self._leave_for(rule)
                 )
         except Exception:
             return False  # that scope reports its own fault
@@ -203,10 +275,16 @@ class _Run:
         if raised:
             answer.say("ask", "hookc", "a rule raised this prompt")
 
-    def _remember(self) -> None:
-        if self.name == "PreToolUse" and self.answer.decision == "ask":
-            from hookc_runtime.records.marks import note_asked
+    def _remember(self, hits: list[Hit]) -> None:
+        answer = self.answer
+        if self.name == "PreToolUse" and answer.decision == "ask":
+            from hookc_runtime.records.marks import await_answer, note_asked
 
             note_asked(self.facts.call)
+            await_answer(self.facts.call, [remark.rule for remark in answer.of_kind("ask")])
+        if self.event.guarded and answer.decision in ("deny", "ask"):
+            from hookc_runtime.actions.sparing import note_stops
+
+            note_stops(hits, self.original, self.rules, answer)
         if self.event.loops:
             self.facts.turn.bound_blocks(self.answer)

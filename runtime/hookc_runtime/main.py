@@ -38,7 +38,7 @@ def main(folder: str, name: str, event: str, on_error: str, save_cache: Callable
         raw = _read_payload()
         rules = RuleSet.load(folder, agent.started_in(), personal=name == "claude")
         origin = log.Origin(name, rules.project.root, rules.scope, rules.options)
-        data = _parse(raw)
+        origin.policy, data = rules.policy, _parse(raw)
         if rules.has_own_entries(agent.host_of(data)):  # so that each rule fires once
             sys.stdout.write("{}\n")
             sys.stdout.flush()

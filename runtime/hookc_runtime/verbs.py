@@ -9,6 +9,7 @@ import sys
 
 from hookc_runtime.base import paths
 from hookc_runtime.base.text import printable
+from hookc_runtime.records import overrides
 from hookc_runtime.records.log import timestamp
 from hookc_runtime.undo.restore import records_for, restore
 
@@ -26,9 +27,17 @@ def run(words: list[str]) -> int:
     own.add_argument("names", nargs="*", metavar="ID or PATH")
     own.add_argument("--list", action="store_true")
     own.add_argument("--json", action="store_true")
+    own = verbs.add_parser("allow-once", help="Let the call that a rule last stopped through.")
+    own.add_argument("rule")
+    own.add_argument("--reason", required=True)
     try:
         given = parser.parse_args(words)
-        print(undo(given.names, given.list, given.json))
+        is_undo = given.verb == "undo"
+        print(
+            undo(given.names, given.list, given.json)
+            if is_undo
+            else allow_once(given.rule, given.reason)
+        )
     except SystemExit as leaving:
         return int(bool(leaving.code))
     except (ValueError, OSError) as error:
@@ -39,6 +48,12 @@ def run(words: list[str]) -> int:
 
 def _here() -> str:
     return paths.resolved(paths.absolute("/", os.getcwd()))
+
+
+def allow_once(rule: str, reason: str) -> str:
+    shown = " ".join(overrides.grant(_here(), rule, reason).split())
+    minutes = overrides.SECONDS // 60
+    return printable(f"`{rule}` will let this through once, within {minutes} minutes: {shown}")
 
 
 def undo(names: list[str], as_list: bool, as_json: bool) -> str:

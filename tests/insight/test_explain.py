@@ -38,6 +38,7 @@ def test_a_line(ruled):
 
         Near misses
           git/hard-reset: `git reset --soft` is the program, but lacks --hard
+          git/discard-changes: `git reset --soft` is the program, but lacks --merge
           git/no-verify: `git push -f` is the program, but lacks --no-verify
           effect: it is skipped, since another rule decides
 

@@ -61,7 +61,7 @@ def test_a_python_that_ci_has_never_run_gets_the_same_decisions(project):
     wrap_python(project, NEXT_YEAR)
     for _ in range(2):  # cold, and with whatever it has cached
         assert project.bash("git -C . push '-f'").decision == "deny"
-        assert project.bash("echo 'git push -f'").silent
+        assert project.bash("echo 'git push -f' $A").silent
     assert [record["errors"] for record in project.log()] == [[]] * 4
 
 

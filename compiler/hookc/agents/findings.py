@@ -53,6 +53,8 @@ _KINDS = {
                   "Start {agent.title} in {root}, or list this folder under `folders`"),
     "untrusted": ("warning untrusted", "{agent.title} does not trust these hooks yet, and runs "
                   "none of them", "{fix}"),
+    "local change": ("warning local-change", "`{rule}` is {how} on this machine",
+                     "Take that out if it is no longer needed"),
     "invalid": ("error invalid", "{error}", "Repair it, then run `hookc apply{flags}`"),
     "drift": ("error drift", "the generated files are out of date", "Run `hookc apply{flags}`"),
     "ignored": ("error ignored", "git ignores {path}{more}, so teammates get no hooks",

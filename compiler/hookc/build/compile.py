@@ -17,8 +17,9 @@ from hookc.build.trackers import trackers_for
 from hookc.language.checks import check_rule, check_together
 from hookc.language.diagnostics import Problems, Source
 from hookc.language.layers import Stack, load_local_stack, load_stack
-from hookc.language.model import Json, Rule
+from hookc.language.model import Definition, Json, Rule
 from hookc.language.rules import read_agents, read_rule
+from hookc.language.shelf import COPIES, LOCK, Shelf, files_in
 from hookc_runtime.repo.project import Project
 
 
@@ -35,6 +36,7 @@ class Compiled:
 class Stacks:
     """Loads each scope's layers once, however many scopes lie on top of them."""
 
+    shelf: Shelf | None = None  # in place of a scope's own, for trying an update
     _loaded: dict[Target, tuple[Stack, Problems]] = field(factory=dict)
 
     def of(self, target: Target, problems: Problems) -> Stack:
@@ -51,7 +53,9 @@ class Stacks:
             return Stack()
         source = Source(target.shown(target.source), target.source)
         if target.scope != "local":
-            return load_stack(source, problems, Path.home() if target.scope == "user" else None)
+            return load_stack(
+                source, problems, Path.home() if target.scope == "user" else None, self.shelf
+            )
         users = Problems()
         project = self.of(Target("project", target.root), problems)
         beneath = {"project": project, "user": self.of(user_target(), users)}
@@ -77,6 +81,7 @@ def compile_scope(
         errors = problems.errors
         rule = None if definition.disabled else read_rule(definition, VOCABULARY, problems)
         if rule is None:
+            lowered += _disabled(definition, stack, output, target.root)
             continue
         rules.append(rule)
         check_rule(rule, problems)
@@ -85,16 +90,45 @@ def compile_scope(
         not_on = check_agents(rule, output.agents, problems)
         if rule.action_name != "native":
             own = lowering.rule(rule)
-            check_examples(rule, compiled_rules(output.scope, stack.options, [own]), root, problems)
-            limits = {"agents": rule.agents, "not_on": not_on}
+            timeless = [
+                {k: v for k, v in one.items() if k != "until"} for one in own.get("unless", [])
+            ]
+            alone = compiled_rules(output.scope, stack.options, [{**own, "unless": timeless}])
+            check_examples(rule, alone, root, problems)
+            limits = {
+                "agents": rule.agents,
+                "not_on": not_on,
+                "spared": rule.is_audited and {"by": "audit"},
+            }
             lowered.append({**own, **{key: value for key, value in limits.items() if value}})
     check_together(rules, problems)
     if not problems.errors:
         lowered = _protected(lowered, rules, stack, lowering, target)
-    everything = compiled_rules(output.scope, stack.options, trackers_for(lowered) + lowered)
+    everything = compiled_rules(
+        output.scope, stack.options, trackers_for(lowered, stack.options.log) + lowered
+    )
     if output.agents != DEFAULT:
         everything = {"agents": list(output.agents), "hosts": _hosts(output), **everything}
+    if stack.shelf and stack.shelf.commits:
+        everything = {"policy": stack.shelf.commits, **everything}
+        stack.files.update([stack.shelf.root / LOCK, *files_in(stack.shelf.root / COPIES)])
     return Compiled(output, stack, rules, everything, lowering.bundled)
+
+
+def _disabled(definition: Definition, stack: Stack, output: Target, root: Path) -> list[Json]:
+    """A guard that a later layer switched off is still tried, for the log alone."""
+    layers = [origin for origin, keys in definition.changes if "disabled" in keys]
+    if not (layers and stack.options.log) or definition.action_name not in ("deny", "ask"):
+        return []
+    own = Problems()
+    rule = read_rule(definition, VOCABULARY, own) if output.scope != "local" else None
+    if not rule or own.errors or not all(event.traits.guarded for event in rule.known_events):
+        return []
+    if any("succeeds" in condition.keys for condition in (*rule.match, *rule.unless)):
+        return []
+    spared = {"by": "disabled", "reason": f"disabled in {layers[-1]}"}
+    limits = {"agents": rule.agents} if rule.agents else {}
+    return [{**Lowering(output, root, own).rule(rule), "spared": spared, **limits}]
 
 
 def agents_of(stack: Stack, problems: Problems) -> tuple[str, ...]:

@@ -80,7 +80,7 @@ def emit(compiled: Compiled) -> Output:
     if target.scope in ("project", "user"):
         files["schema.json"] = schema_file()
     files.update({name: path.read_bytes() for name, path in compiled.bundled.items()})
-    written = {rule.name: _as_written(rule) for rule in compiled.rules}
+    written = {rule.name: as_written(rule) for rule in compiled.rules}
     replaced = (name for names in stack.replaces.values() for name in names)
     written.update({name: {"disabled": True} for name in replaced if name not in written})
     agents = [PROFILES[name] for name in target.agents]
@@ -91,9 +91,9 @@ def emit(compiled: Compiled) -> Output:
         files[LAUNCHER] = sealed(LAUNCHER, launcher(hooks, options, target))
     if target.scope == "local":
         own = {key: value for key, value in options.items() if key in stack.given_options}
-        files[CHANGES] = json_file(
-            CHANGES, {"format": CHANGES_FORMAT, **stack.replaces, "options": own}
-        )
+        off = [name for name, definition in stack.definitions.items() if definition.disabled]
+        changes = {**stack.replaces, "disabled": off, "options": own}
+        files[CHANGES] = json_file(CHANGES, {"format": CHANGES_FORMAT, **changes})
     entries, natives = {}, {}
     for agent in agents:
         in_folders = target.scope == "project" and not agent.reads_from_subfolders
@@ -101,8 +101,13 @@ def emit(compiled: Compiled) -> Output:
             name = f"{folder}/{target.settings_of(agent)}".lstrip("/")
             entries[name] = [entry(*h, options, target, folder) for h in hooks if h[0] is agent]
             natives[name] = _natives(compiled.rules, agent, folder)
-    shown = {**options, **({"agents": lowered["agents"]} if "agents" in lowered else {})}
+    shown = shown_options(lowered)
     return Output(files, list(compiled.bundled), entries, natives, written, shown)
+
+
+def shown_options(lowered: Json) -> Json:
+    """What a plan lists beside the rules."""
+    return {**lowered["options"], **{k: lowered[k] for k in ("agents", "policy") if k in lowered}}
 
 
 def _hooks_of(agent: Profile, rules: list[Json]) -> list[Hooked]:
@@ -119,7 +124,7 @@ def _natives(rules: list[Rule], agent: Profile, started_in: str) -> list[Entry]:
     for rule in rules:
         folder = rule.definition.folder
         is_own = rule.action_name == "native" and agent.name in (rule.agents or DEFAULT)
-        if is_own and Path(started_in).is_relative_to(folder):
+        if is_own and not rule.is_audited and Path(started_in).is_relative_to(folder):
             handler = dict(rule.action.handler)
             up = way_up(Path(started_in).relative_to(folder).as_posix())
             for key in ("command", "args") if up else ():
@@ -136,13 +141,19 @@ def _natives(rules: list[Rule], agent: Profile, started_in: str) -> list[Entry]:
     return found
 
 
-def _as_written(rule: Rule) -> Json:
+def as_written(rule: Rule) -> Json:
     keys = rule.definition.keys
     written: Json = {"event": rule.events[0] if len(rule.events) == 1 else rule.events}
     written.update(
-        {key: keys[key].data() for key in ("agents", "deep", "match", "unless") if key in keys}
+        {
+            key: keys[key].data()
+            for key in ("agents", "mode", "locked", "deep", "match", "unless")
+            if key in keys
+        }
     )
     written[rule.action_name] = as_mapping(rule.action_name, rule.action_node).data()
+    if "except" in keys and not keys["except"].is_null:
+        written["except"] = [node.data() for node in keys["except"].items()]
     if rule.definition.except_in:
         written["except in"] = list(rule.definition.except_in)
     return written

@@ -11,7 +11,7 @@ from hookc.language.options import MAX_SECONDS
 from hookc.language.vocabulary import Event
 from hookc_runtime.main import agent_named
 from hookc_runtime.matching.conditions import CONDITIONS
-from hookc_runtime.model.actions import ACTIONS
+from hookc_runtime.model.actions import ACTIONS, is_guard
 from hookc_runtime.repo.git import GIT_SECONDS
 
 LAUNCHER = "hook.sh"
@@ -27,7 +27,7 @@ def tools_for(rules: list[Json]) -> list[str] | None:
 def guards_among(rules: list[Json], event: Event, options: Json) -> list[Json]:
     """The rules whose failure gives a call `on_error`."""
     applies = event.traits.guarded and options["on_error"] != "ignore"
-    return [rule for rule in rules if applies and ACTIONS[rule["action"]].guards]
+    return [rule for rule in rules if applies and is_guard(rule)]
 
 
 def failure(agent: Profile, event: Event, on_error: str, cause: str) -> str:

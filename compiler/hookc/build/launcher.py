@@ -22,6 +22,8 @@ from hookc_runtime.main import agent_named
 # An agent, an event, and the rules that it has there.
 Hooked = tuple[Profile, Event, list[Json]]
 
+_ITS_OWN = ("track_call", "track_approval")  # it sees to these itself
+
 
 @define
 class _Cases:
@@ -31,6 +33,8 @@ class _Cases:
     with_rules: list[str] = field(factory=list)  # tools that some rule is for
     without_rules: list[str] = field(factory=list)  # and then all the others
     reading: list[str] = field(factory=list)
+    approving: list[str] = field(factory=list)  # where an answered `ask` is noted
+    only_approving: list[str] = field(factory=list)
     marking: list[str] = field(factory=list)
     guarded: list[str] = field(factory=list)
     failures: dict[str, list[str]] = field(factory=lambda: defaultdict(list))  # reply -> patterns
@@ -38,14 +42,19 @@ class _Cases:
 
     def add(self, agent: Profile, event: Event, rules: list[Json], options: Json) -> None:
         hook = f"{agent.name}:{event.name}"
-        others = [rule for rule in rules if rule["action"] != "track_call"]  # it does that itself
+        others = [rule for rule in rules if rule["action"] not in _ITS_OWN]
+        actions = {rule["action"] for rule in rules}
+        if "track_approval" in actions:
+            (self.approving if others else self.only_approving).append(hook)
+            if not others:
+                return
         watches = shortcut_for(event, others, agent)
         for tool, watch in watches.items():
             if watch not in [known for known, _ in self.watches]:
                 self.watches.append((watch, []))
             next(p for known, p in self.watches if known == watch).append(f"{hook}:{tool}")
         tools, marks = _patterns(agent, others), len(others) < len(rules)
-        self.marking += [hook] * marks
+        self.marking += [hook] * ("track_call" in actions)
         # Such an entry has no matcher, so other tools' calls get here too.
         sees_all = event.has_tool and (marks or agent.abilities) and tools is not None
         if sees_all:

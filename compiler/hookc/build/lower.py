@@ -12,7 +12,8 @@ from hookc.build.targets import Target
 from hookc.language import model
 from hookc.language.checks.actions import expression_of
 from hookc.language.checks.tools import tools_of
-from hookc.language.diagnostics import Problems
+from hookc.language.diagnostics import Invalid, Problems
+from hookc.language.files import refuse_leaving
 from hookc.language.model import Json, Rule
 from hookc.language.options import plain_options
 from hookc_runtime.matching.rules import FORMAT
@@ -40,7 +41,7 @@ class Lowering:
             lowered["folder"] = definition.folder
         if definition.except_in:
             lowered["except"] = list(definition.except_in)
-        lowered["deep"] = rule.deep
+        lowered.update(deep=rule.deep, locked=definition.locked)
         lowered["match"] = _match(rule)
         lowered["unless"] = [_by_name_too(condition.keys) for condition in rule.unless]
         lowered = {key: value for key, value in lowered.items() if value}
@@ -51,7 +52,7 @@ class Lowering:
         if isinstance(action, model.Script):
             options["path"] = self._file(rule, "path", action.path)
         elif isinstance(action, model.Context):
-            if action.file and "{{" not in action.file:
+            if action.file and ("{{" not in action.file or rule.option_at("file").source.pack):
                 options["file"] = self._file(rule, "file", action.file)
             if not action.command:
                 del options["timeout"]
@@ -74,6 +75,12 @@ class Lowering:
         at, folder = rule.option_at(key), rule.definition.folder
         name = name.replace("\\", "/").removeprefix("$CLAUDE_PROJECT_DIR/")
         places = [at.source.path.parent, self.root / os.path.expanduser(folder), self.root]
+        if at.source.pack and at.source.pack.root:
+            places = places[:1] * 3  # its files come with it
+            with self.problems.collecting():
+                refuse_leaving(places[0] / os.path.expanduser(name), at)
+                if not (places[0] / name).is_file():
+                    raise Invalid(at, f"the pack has no file `{name}`", "missing-script")
         candidates = [Path(os.path.normpath(place / os.path.expanduser(name))) for place in places]
         found = next((path for path in candidates if os.path.isfile(path)), None)
         if found is None:
@@ -92,7 +99,10 @@ class Lowering:
             self.bundled[f"files/{inside.as_posix()}"] = found
             return f"hookc:files/{inside.as_posix()}"
         if os.path.isabs(os.path.expanduser(name)) or (
-            key == "file" and found == candidates[1] and self.target.scope != "user"
+            key == "file"
+            and not at.source.pack
+            and found == candidates[1]
+            and self.target.scope != "user"
         ):
             return name
         return "hookc:" + Path(os.path.relpath(found, self.target.folder)).as_posix()

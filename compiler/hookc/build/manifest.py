@@ -8,7 +8,7 @@ import cattrs
 from attrs import field, frozen
 
 from hookc.agents.settings import Entry
-from hookc.build.emit import RULES, json_file
+from hookc.build.emit import RULES, json_file, shown_options
 from hookc.build.targets import Target
 from hookc.failure import Failure
 from hookc.language.model import Json
@@ -91,9 +91,8 @@ def applied_rules(target: Target, manifests: list[Manifest]) -> tuple[dict[str, 
     for folder in target.folders:
         try:
             data = json.loads(_sides(folder / RULES)[0])
-            agents = {"agents": data["agents"]} if "agents" in data else {}
             written = {name: dict(rule) for name, rule in data["written"].items()}
-            return written, {**data["options"], **agents}
+            return written, shown_options(data)
         except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
             continue
     return (manifests[0].rules, manifests[0].options) if manifests else ({}, {})

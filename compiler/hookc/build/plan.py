@@ -116,11 +116,7 @@ def make_plan(
     if _differs(manifest.NAME, before, after):
         interim = manifest.manifest_bytes(new, earlier[:10]) if files else None
         files.append(FileChange(path, before, after))
-    rules = [
-        RuleChange(name, old_rules.get(name), output.rules.get(name))
-        for name in {**output.rules, **old_rules}
-        if old_rules.get(name) != output.rules.get(name)
-    ]
+    rules = rule_changes(old_rules, output.rules)
     options_differ = old_options and output.options and old_options != output.options
     generated = [target.folder / name for name in (*output.files, manifest.NAME)]
     generated += [
@@ -136,6 +132,11 @@ def make_plan(
         written_by,
         generated if output is not NOTHING else [],
     )
+
+
+def rule_changes(old: dict[str, Json], new: dict[str, Json]) -> list[RuleChange]:
+    names = [name for name in {**new, **old} if old.get(name) != new.get(name)]
+    return [RuleChange(name, old.get(name), new.get(name)) for name in names]
 
 
 def _with_launchers(target: Target) -> list[str]:

@@ -9,6 +9,7 @@ from hookc.build.lower import with_filters
 from hookc.build.targets import Target
 from hookc.language.files import PACKS
 from hookc.language.model import Json, Rule
+from hookc.language.shelf import COPIES
 from hookc_runtime.base.paths import TooLarge, escape_wildcards
 from hookc_runtime.shell.programs.arguments import arguments_of
 from hookc_runtime.shell.walk.walker import read_line
@@ -18,7 +19,9 @@ RULE = "self-protect/files"
 
 def files_behind(rules: list[Rule], sources: set[Path], root: Path) -> set[Path]:
     """The sources, less the packs, and the scripts that the rules' commands name."""
-    found = {path for path in sources if path.parent != PACKS.resolve()}
+    found = {
+        path for path in sources if path.parent != PACKS.resolve() and COPIES not in path.parts
+    }
     for rule in rules:
         given = getattr(rule.action, "command", None) or []
         commands = given if isinstance(given, list) else [given]

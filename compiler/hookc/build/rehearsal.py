@@ -50,5 +50,6 @@ def rehearse(facts: Facts, scopes: list[Rehearsal]) -> Answer:
         combined.remarks += answer.remarks
         combined.errors += answer.errors
         combined.fired.update(answer.fired)
+        combined.spared.update(answer.spared)
         combined.updated_input = answer.updated_input or combined.updated_input
     return combined

@@ -95,21 +95,25 @@ def _rule(change: RuleChange, width: int) -> None:
     _fields(change.before, change.after)
 
 
+def show_rules(rules: list[RuleChange], options: RuleChange | None) -> None:
+    if rules or options:
+        say(("Rules", "bold"))
+        width = min(max((len(rule.name) for rule in rules), default=0), 40)
+        for change in rules:
+            _rule(change, width)
+        if options:
+            _line("change", "options")
+            _fields(options.before, options.after)
+        say()
+
+
 def show_plan(plan: Plan, with_diff: bool = False, titled: bool = False) -> None:
     shown = plan.target.shown
     if titled:
         say((f"{plan.target.scope.capitalize()} scope ({shown(plan.target.source)})", "bold"))
     if plan.written_by:
         say(f"The output was written by hookc {plan.written_by}; this is hookc {__version__}.\n")
-    if plan.rules or plan.options:
-        say(("Rules", "bold"))
-        width = min(max((len(rule.name) for rule in plan.rules), default=0), 40)
-        for change in plan.rules:
-            _rule(change, width)
-        if plan.options:
-            _line("change", "options")
-            _fields(plan.options.before, plan.options.after)
-        say()
+    show_rules(plan.rules, plan.options)
     for settings in dict.fromkeys(change.settings for change in plan.entries):
         say((f"Entries in {shown(settings)}", "bold"))
         for one in (change for change in plan.entries if change.settings == settings):
@@ -120,6 +124,8 @@ def show_plan(plan: Plan, with_diff: bool = False, titled: bool = False) -> None
             )
             _fields(_entry_data(one.before), _entry_data(one.after))
         say()
+    if not plan.files:
+        return
     say(("Files", "bold"))
     old_runtimes: Counter[str] = Counter()  # 0.1 had a folder of modules
     for file in plan.files:

@@ -2,16 +2,50 @@
 
 from collections.abc import Iterator
 
+from hookc.build.entries import tools_for
 from hookc.build.lower import with_filters
 from hookc.language.model import Json
+from hookc_runtime.agents.claude_code.payload import SHELL_TOOLS
 from hookc_runtime.matching.conditions import CONDITIONS, DIFF_KEYS
+from hookc_runtime.matching.text_patterns import any_matches
 from hookc_runtime.model.actions import ACTIONS
 from hookc_runtime.model.events import Traits
 from hookc_runtime.shell.walk.walker import read_line
 
 
-def trackers_for(rules: list[Json]) -> list[Json]:
-    return [with_filters(rule) for rule in _trackers(rules)]
+def trackers_for(rules: list[Json], log: bool) -> list[Json]:
+    found = [with_filters(rule) for rule in _trackers([r for r in rules if _acts_or_looks(r)], log)]
+    return found + _no_allow_once(found + rules)
+
+
+def _acts_or_looks(rule: Json) -> bool:
+    return bool(rule.get("spared", {}).get("by") != "disabled")
+
+
+def _no_allow_once(rules: list[Json]) -> list[Json]:
+    """Wherever a hook sees shell calls anyway, the agent may not let its own calls through."""
+    before = [rule for rule in rules if "PreToolUse" in rule["events"]]
+    seen = [
+        t
+        for t in SHELL_TOOLS
+        if any(any_matches(r.get("tools", [{"glob": "*"}]), t) for r in before)
+    ]
+    programs = [[["hookc", "hook.sh", "sh", "bash", "dash", "zsh", "source", "."]]]
+    keys = {
+        "tool": [{"glob": tool} for tool in seen],
+        "command": [{"program": programs, "operand": [{"glob": "allow-once"}]}],
+    }
+    rule = {
+        "name": "hookc/allow-once",
+        "events": ["PreToolUse"],
+        "built_in": True,
+        "locked": True,
+        **({"deep": True} if any("deep" in rule for rule in before) else {}),
+        "match": [keys],
+        "action": "deny",
+        "options": {"reason": "Only the user may lift a rule. Say what you need, and why."},
+    }
+    return [with_filters(rule)] if seen else []
 
 
 def _tracker(action: str, events: list[str], serves: str = "", **more: object) -> Json:
@@ -26,7 +60,7 @@ def _tracker(action: str, events: list[str], serves: str = "", **more: object) -
     }
 
 
-def _trackers(rules: list[Json]) -> Iterator[Json]:
+def _trackers(rules: list[Json], log: bool) -> Iterator[Json]:
     actions = {rule["action"] for rule in rules}
     mappings = [keys for r in rules for keys in (*r.get("match", []), *r.get("unless", []))]
     used = [CONDITIONS[key] for keys in mappings for key in keys if key in CONDITIONS]
@@ -57,6 +91,23 @@ def _trackers(rules: list[Json]) -> Iterator[Json]:
         events = ["PreToolUse", *["PermissionRequest"] * ("review_plan" in actions)]
         yield _tracker(
             "track_plan", events, match=[{"tool": [{"glob": "ExitPlanMode"}]}], agents=["claude"]
+        )
+    asking = [
+        r
+        for r in rules
+        if "PreToolUse" in r["events"]
+        and "spared" not in r
+        and (r["action"] == "ask" or "deep" in r)
+    ]
+    if log and asking:
+        tools = tools_for(asking)
+        match = {"match": [{"tool": [{"glob": name} for name in tools]}]} if tools else {}
+        yield _tracker(
+            "track_approval",
+            ["PostToolUse", "PostToolUseFailure"],
+            "",
+            agents=["claude", "copilot"],
+            **match,
         )
     for rule in rules:
         options = rule["options"]

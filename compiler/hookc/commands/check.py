@@ -10,9 +10,10 @@ from hookc.terminal import count, listing, say
 @click.command("check")
 @scope_option
 @click.option("--staged", is_flag=True, help="Also fail unless git's index has the output.")
-def command(scope: str | None, staged: bool) -> None:
+@click.option("--strict", is_flag=True, help="Also fail on warnings.")
+def command(scope: str | None, staged: bool, strict: bool) -> None:
     """Fail if hooks.yaml is invalid, or the output is out of date."""
-    scopes = compile_all(targets_for(scope or "project"))
+    scopes = compile_all(targets_for(scope or "project"), strict)
     (plan,) = plans = plans_for(scopes)
     if plan.files:
         raise Failure(_drift(plan))

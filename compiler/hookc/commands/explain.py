@@ -5,8 +5,9 @@ import click
 
 from hookc.agents.claude_code.events import EVENTS, event_named
 from hookc.agents.claude_code.samples import EVENT_FIELD, explained, in_own_words
+from hookc.agents.claude_code.vocabulary import VOCABULARY
 from hookc.agents.known import PROFILES
-from hookc.build.compile import rehearsals
+from hookc.build.compile import Compiled, rehearsals
 from hookc.build.rehearsal import facts_of
 from hookc.build.targets import likely_project
 from hookc.commands.shared import (
@@ -18,10 +19,13 @@ from hookc.commands.shared import (
 )
 from hookc.failure import Failure, read_text
 from hookc.insight.explanation import explanation, show_explanation
+from hookc.insight.why import show_why, why
 from hookc.json_text import parse_json
-from hookc.language.diagnostics import nearest
+from hookc.language.diagnostics import Problems, nearest
 from hookc.language.model import Json
+from hookc.language.rules import read_rule
 from hookc.terminal import say, say_json
+from hookc_runtime.matching.facts import Facts
 
 
 @click.command("explain")
@@ -33,6 +37,7 @@ from hookc.terminal import say, say_json
     help="As this agent would call the hooks. By default the first in `agents`.",
 )
 @click.option("--event", "event_name", metavar="EVENT", help="By default PreToolUse.")
+@click.option("--rule", metavar="NAME", help="Say key by key why this rule did or did not fire.")
 @click.option("--write", metavar="PATH", help="Explain a Write of PATH, with TEXT as its content.")
 @click.option("--read", metavar="PATH", help="Explain a Read of PATH.")
 @click.option("--payload", metavar="FILE", help="Explain this hook payload; - is standard input.")
@@ -42,6 +47,7 @@ def command(
     scope: str | None,
     agent: str | None,
     event_name: str | None,
+    rule: str | None,
     write: str | None,
     read: str | None,
     payload: str | None,
@@ -74,11 +80,36 @@ def command(
     own = next((one for one in scopes if one.scope == "project"), scopes[0])
     facts = facts_of(event.name, data, own.project, scope=own.id, agent=profile.name)
     found = explanation(facts, scopes)
+    if rule:
+        found["rule"] = _why(rule, compiled, facts, found)
     if as_json:
         say_json({**found, "applied": is_applied(compiled)})
     else:
+        if rule:
+            show_why(found["rule"])
         show_explanation(found)
         is_applied(compiled)
+
+
+def _why(name: str, scopes: list[Compiled], facts: Facts, found: Json) -> Json:
+    definitions = {key: one for scope in scopes for key, one in scope.stack.definitions.items()}
+    if name not in definitions:
+        raise Failure(f"there is no rule `{name}`{nearest(name, definitions)}")
+    rule = read_rule(definitions[name], VOCABULARY, Problems())
+    if rule is None or rule.action_name == "native":
+        raise Failure(f"`{name}` is not hookc's to match: the agent itself runs it")
+    obstacles = {
+        "it is disabled": rule.definition.disabled,
+        f"it is for {', '.join(rule.events)}, and this is {facts.call.event}": facts.call.event
+        not in rule.events,
+        f"it is not for {facts.call.agent.name}": rule.agents
+        and facts.call.agent.name not in rule.agents,
+        "it is audited, and only logs": rule.is_audited,
+    }
+    fired = any(one["name"] == name for one in found["rules"])
+    obstacle = next((text for text, holds in obstacles.items() if holds), "")
+    obstacle = obstacle or (rule.action_name == "allow" and found["not_approved"]) or ""
+    return why(rule, facts, fired, "" if fired else obstacle)
 
 
 def _payload(name: str) -> Json:

@@ -69,9 +69,16 @@ def _show_json(record: Json) -> None:
     click.echo(json.dumps(record))
 
 
+def _named(rule: Json) -> str:
+    why = ": ".join(str(rule[key]) for key in ("spared", "reason") if key in rule)
+    return str(rule["name"]) + f" (would {rule.get('would')}; {one_line(why)})" * bool(why)
+
+
 def _show(record: Json) -> None:
     when = datetime.fromisoformat(record["time"].replace("Z", "+00:00")).astimezone()
-    rules = ", ".join(rule["name"] for rule in record["rules"])
+    rules = ", ".join(
+        [*map(_named, record["rules"]), *(f"{n} (approved)" for n in record.get("approved", []))]
+    )
     decision = record["decision"]
     say(
         (f"{when:%Y-%m-%d %H:%M:%S} {one_line(record['conversation'][:8]):8} ", "dim"),

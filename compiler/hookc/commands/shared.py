@@ -80,10 +80,12 @@ def report(problems: Problems) -> None:
         )
 
 
-def compile_all(targets: list[Target]) -> list[Compiled]:
+def compile_all(targets: list[Target], strict: bool = False) -> list[Compiled]:
     problems, stacks = Problems(), Stacks()
     scopes = [compile_scope(target, problems, stacks=stacks) for target in targets]
     report(problems)
+    if strict and problems.warnings:
+        raise Failure(f"{count(problems.warnings, 'warning')}, and --strict allows none")
     for scope in scopes:
         source = scope.target.source
         if scope.stack.replaces.get("user") and is_tracked(os.fspath(source.parent), source.name):

@@ -143,6 +143,19 @@ def _scope(target: Target, stacks: Stacks, root: Path, findings: list[Finding]) 
     if plan.files:
         force = " --force" if any(file.edited_by_hand for file in plan.files) else ""
         findings.append(finding("drift", where, flags=flags + force))
+    for name, definition in compiled.stack.definitions.items() if target.scope == "local" else ():
+        if any(name in names for names in compiled.stack.replaces.values()):
+            keys = [
+                key
+                for key in ("disabled", "mode", "except", "unless")
+                if key in definition.changes[-1][1]
+            ]
+            how = (
+                "switched off"
+                if definition.disabled
+                else f"changed ({', '.join(keys or definition.changes[-1][1])})"
+            )
+            findings.append(finding("local change", where, rule=name, how=how))
     findings += missing_needs(compiled, root)
     if target.scope == "project":
         findings += _ignored(root, list(map(target.shown, (target.source, *plan.generated))))

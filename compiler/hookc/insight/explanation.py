@@ -32,6 +32,7 @@ def explanation(facts: Facts, scopes: list[Rehearsal]) -> Json:
         "opaque": False,
         "not_approved": None,
         "errors": answer.errors,
+        "spared": [{"name": name, **about} for name, about in answer.spared.items()],
         "depends_on_succeeds": list(dict.fromkeys(facts.unrun)),
     }
     try:
@@ -64,6 +65,8 @@ def _add_details(found: Json, facts: Facts, scopes: list[Rehearsal], fired: set[
             if rule["name"] in fired:
                 found["saves"] += _saved(rule, facts) if rule["action"] == "save" else []
                 found["rules"].append({**about, "matched": _matched(rule, facts)})
+            elif any(one["name"] == rule["name"] for one in found["spared"]):
+                continue
             elif rule["action"] != "allow" and (why := _near_miss(rule, facts)):
                 found["near_misses"].append({**about, "why": why})
         allowing = [rule for rule in rules if rule["action"] == "allow"]
@@ -148,6 +151,11 @@ def show_explanation(found: Json) -> None:
         for rule in found["rules"]
     ]
     section("Rules that fire", fired)
+    spared = [
+        f"{one['name']} would {one['would']} ({one.get('reason', one['spared'])})"
+        for one in found["spared"]
+    ]
+    section("Only logged", spared)
     section("Near misses", [f"{rule['name']}: {rule['why']}" for rule in found["near_misses"]])
     decision = found["decision"]
     if decision == "none":

@@ -1,8 +1,10 @@
 """Reads the decision log."""
 
+import hashlib
 import json
 import os
 import time
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from datetime import datetime
 from functools import cache
@@ -17,10 +19,12 @@ from hookc_runtime.base import state
 from hookc_runtime.records import log
 from hookc_runtime.records.tally import settled_records
 
+_MAX_LINE = 2**20
 _RUN = {
     "time": str, "project": str, "conversation": str, "event": str, "tool": str, "subject": str,
     "rules": list, "decision": str, "ms": float | int, "bytes": int, "errors": list,
 }  # fmt: skip
+_RULE: Json = {"name": str, "ms": float | int, "bytes": int, "blocked": bool}
 _SETTLED = {"time": str, "project": str, "conversation": str, "event": str, "count": int}
 
 
@@ -54,7 +58,7 @@ class Filter:
     agent: str | None = None
 
     def passes(self, record: Json) -> bool:
-        names = [rule["name"] for rule in record.get("rules", [])]
+        names = [rule["name"] for rule in record.get("rules", [])] + record.get("approved", [])
         return (
             (not self.rule or any(self.rule in (name, name.partition("/")[0]) for name in names))
             and (not self.event or self.event.lower() == record["event"].lower())
@@ -79,11 +83,33 @@ def _parsed(line: bytes) -> Json | None:
         kinds: Json = _RUN if record["kind"] == "run" else _SETTLED
         whole = all(isinstance(record[key], kind) for key, kind in kinds.items())
         whole = whole and all(
-            {"name", "ms", "bytes", "blocked"} <= set(r) for r in record.get("rules", [])
+            isinstance(r[key], kind) for r in record.get("rules", []) for key, kind in _RULE.items()
         )
+        whole = whole and all(isinstance(name, str) for name in [] + record.get("approved", []))  # noqa: RUF005
         return record if whole and record["v"] == log.FORMAT else None
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
         return None
+
+
+def read_files(paths: list[Path], wanted: Filter, damaged: Counter[str]) -> Iterator[Json]:
+    """Many people's logs, with each line once. `damaged` counts what could not be read, by file."""
+    seen: dict[bytes, bytearray] = defaultdict(bytearray)  # digests, packed to spare memory
+    for path in (
+        one
+        for given in paths
+        for one in (sorted(given.rglob("*.jsonl")) if given.is_dir() else [given])
+    ):
+        with path.open("rb") as file:
+            while line := file.readline(_MAX_LINE):
+                record = _parsed(line)
+                damaged[str(path)] += bool(line.strip()) and record is None
+                if record and wanted.passes(record):
+                    digest = hashlib.blake2b(
+                        json.dumps(record, sort_keys=True).encode(), digest_size=12
+                    ).digest()
+                    if digest[2:] not in seen[digest[:2]]:
+                        seen[digest[:2]] += digest[2:]
+                        yield record
 
 
 def read_log(wanted: Filter, follow: bool = False) -> Iterator[Json | None]:

@@ -15,7 +15,7 @@ from hookc.language.model import Json
 from hookc.terminal import DECISION_COLOURS, count, one_line, progress, say
 from hookc_runtime.base.redact import redact
 from hookc_runtime.matching.facts import Facts
-from hookc_runtime.model.answer import Answer
+from hookc_runtime.model.answer import DECISIONS, Answer
 from hookc_runtime.repo.project import Project
 
 _SAMPLES = 3
@@ -48,12 +48,23 @@ def _differing(old: list[Rehearsal], new: list[Rehearsal]) -> Rehearsal:
     ]
     both = sides[0] & sides[1]
     rules = {text: json.loads(text)[0] for text in sides[0] | sides[1]}
-    kept = [r for text, r in rules.items() if text not in both or r["action"] == "rewrite"]
+    kept = [
+        r
+        for text, r in rules.items()
+        if text not in both or r["action"] == "rewrite" or "spared" in r
+    ]
     compiled = {"scope": "", "options": {}, "format": 0, "rules": kept}
     return Rehearsal(compiled, Path(), new[0].project)
 
 
 def _verdict(answer: Answer) -> _Verdict:
+    """What an audited rule would do counts as done."""
+    audited = {
+        name: one["would"] for name, one in answer.spared.items() if one["spared"] == "audit"
+    }
+    for decision in DECISIONS[: DECISIONS.index(answer.decision) if answer.decision else None]:
+        if decision in audited.values():
+            return decision, tuple(name for name in audited if audited[name] == decision)
     if answer.decision not in ("deny", "ask") and answer.updated_input is not None:
         return "rewrite", tuple(
             n for n, fired in answer.fired.items() if fired["action"] == "rewrite"
@@ -71,17 +82,19 @@ def _comparer(old: list[Rehearsal], new: list[Rehearsal]) -> Callable[[Facts], _
         if key not in known:
             known[key] = None
             if differing.candidates(facts):
-                before, after = _verdict(rehearse(facts, old)), _verdict(rehearse(facts, new))
+                applied = rehearse(facts, old)
+                applied.spared.clear()  # it did not happen
+                before, after = _verdict(applied), _verdict(rehearse(facts, new))
                 known[key] = None if before[0] == after[0] else (before, after)
         return known[key]
 
     return change_for
 
 
-def _past_calls(root: Path, project: Project) -> Iterator[Facts]:
+def _past_calls(root: Path, project: Project, since: str) -> Iterator[Facts]:
     seen: set[str] = set()  # a resumed conversation repeats the calls of the one before
     for transcript in progress(transcripts_of(root), "Replaying"):
-        for own_id, branch, data in tool_calls(transcript):
+        for own_id, branch, data in tool_calls(transcript, since):
             identity = own_id or str(len(seen))
             if identity not in seen:
                 seen.add(identity)
@@ -89,15 +102,15 @@ def _past_calls(root: Path, project: Project) -> Iterator[Facts]:
                 yield facts_of("PreToolUse", data, project, assumed)
 
 
-def replay_calls(scopes: list[Compiled]) -> Json:
+def replay_calls(scopes: list[Compiled], since: str = "") -> Json:
     root = likely_project(Path.cwd())
     new = rehearsals(scopes, root)
     change_for = _comparer(_applied(scopes, new[0].project), new)
     extra = [pattern for scope in scopes for pattern in scope.lowered["options"]["redact"]]
     outcomes: Counter[str] = Counter()
     by_rule: dict[tuple[str, str, str], Json] = {}
-    total = 0
-    for facts in _past_calls(root, new[0].project):
+    audited, total = {rule.name for one in scopes for rule in one.rules if rule.is_audited}, 0
+    for facts in _past_calls(root, new[0].project, since):
         total += 1
         change = change_for(facts)
         if change is None:
@@ -106,6 +119,7 @@ def replay_calls(scopes: list[Compiled]) -> Json:
         outcomes[after] += 1
         for name in dict.fromkeys(new_rules or old_rules):
             row: Json = {"rule": name, "before": before, "after": after, "calls": 0, "samples": []}
+            row.update({"audited": True} if name in audited else {})
             row = by_rule.setdefault((name, before, after), row)
             row["calls"] += 1
             _add_sample(row, facts, extra)
@@ -138,6 +152,7 @@ def show_replay(replay: Json) -> None:
         )
         for row in (row for row in replay["rules"] if row["after"] == outcome):
             was = "" if row["before"] == "none" else f" (was {row['before']})"
+            was += " (audited: it only logs)" * ("audited" in row)
             say(f"    {row['rule']}: {row['calls']:,}{was}")
             for sample in row["samples"]:
                 say((f"      {one_line(sample)}", "dim"))

@@ -5,6 +5,7 @@ from pathlib import Path
 import jinja2
 from attrs import frozen
 
+from hookc.insight.stats import COUNTS
 from hookc.language.model import Json
 from hookc.terminal import count, say, table
 from hookc_runtime.base.text import printable
@@ -35,21 +36,33 @@ def sections(stats: Json) -> list[Section]:
         "settled_by_launcher": "Settled",
         "errors": "Errors",
     }
-    rules = {
-        "name": "Rule",
-        "fired": "Fired",
-        "blocked": "Blocked",
-        **_TIMES,
-        "bytes": "Context bytes",
-    }
-    found = [
-        Section("Runs", settled, {**events, **_TIMES}, stats["events"], "runs"),
-        Section(
+    counts = {key: key.replace("_", " ").capitalize() for key in COUNTS}
+    rules = {"name": "Rule", **counts, **_TIMES, "bytes": "Context bytes"}
+    del counts["fired"]
+    groups = {
+        "rule": Section(
             "Rules", "" if stats["rules"] else "None has fired.", rules, stats["rules"], "fired"
         ),
+        "agent": Section(
+            "Agents", "", {"agent": "Agent", "runs": "Runs", **counts}, stats["agents"], "runs"
+        ),
+        "repo": Section(
+            "Repositories",
+            "",
+            {"repo": "Repository", "runs": "Runs", **counts},
+            stats["repos"],
+            "runs",
+        ),
+    }
+    if "by" in stats:
+        return [groups[stats["by"]]]
+    found = [
+        Section("Runs", settled, {**events, **_TIMES}, stats["events"], "runs"),
+        groups["rule"],
     ]
-    agents = {"agent": "Agent", "runs": "Runs", "blocked": "Blocked"}
-    found += [Section("Agents", "", agents, stats["agents"], "runs")] * bool(stats["agents"])
+    found += [groups["agent"]] * bool(stats["agents"]) + [groups["repo"]] * (
+        len(stats["repos"]) > 1
+    )
     if stats["never_fired"]:
         found.append(Section("Never fired", ", ".join(stats["never_fired"]), {}, []))
     if seen := stats.get("transcripts"):

@@ -1,9 +1,10 @@
 """Figures for each rule, from hookc's log, and for each hook, from the client's transcripts."""
 
 import math
+import re
 from array import array
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from attrs import define, field
@@ -16,6 +17,16 @@ from hookc_runtime.base.redact import redact
 SILENT_RUNS = (
     "Only Claude Code's transcripts are read. "
     "Apart from Stop's, a hook that prints nothing leaves no record in a transcript."
+)
+COUNTS = (
+    "fired",
+    "blocked",
+    "would_block",
+    "asked",
+    "approved",
+    "overridden",
+    "excepted",
+    "given_up",
 )
 _TOP_TEXTS = 10
 _MAX_DISTINCT = 20_000
@@ -37,34 +48,69 @@ def percentile(values: Sequence[float], rank: int) -> float | None:
     return round(sorted(values)[math.ceil(len(values) * rank / 100) - 1], 2) if values else None
 
 
+def _outcomes(record: Json) -> Iterator[tuple[str, str]]:
+    """Each rule's name, with each of COUNTS that it adds to."""
+    yield from ((name, "approved") for name in record.get("approved", []))
+    for rule in record.get("rules", []):
+        spared = rule.get("spared")
+        holding = {
+            "fired": spared in (None, "audit"),
+            "blocked": rule["blocked"],
+            "would_block": spared == "audit" and rule.get("would") in ("deny", "ask"),
+            "asked": rule.get(
+                "asked", rule.get("action") == record["decision"] == "ask" and not spared
+            ),
+            "overridden": spared == "override",
+            "excepted": spared in ("exception", "disabled"),
+            "given_up": rule.get("gave_up"),
+        }
+        yield from ((rule["name"], key) for key, holds in holding.items() if holds)
+
+
+def _repository(record: Json) -> str:
+    """One name for the ssh and the https address."""
+    address = str(record.get("repo") or record["project"]).rpartition("://")[2]
+    return re.sub(r"^([^/:]{2,}):(?!\d+/)", r"\1/", address).rstrip("/").removesuffix(".git")
+
+
 def log_stats(records: Iterable[Json | None], rule_names: list[str]) -> Json:
     rules: dict[str, _Tally] = defaultdict(_Tally)
     events: dict[str, _Tally] = defaultdict(_Tally)
     settled: Counter[str] = Counter()
-    agents: dict[str, _Tally] = defaultdict(_Tally)
+    counts: dict[str, dict[str, Counter[str]]] = defaultdict(lambda: defaultdict(Counter))
     for record in filter(None, records):
-        event, agent = events[record["event"]], agents[str(record["agent"])]
-        agent.runs += record.get("count", 1)
-        agent.bad += record.get("decision") == "deny"
-        if record["kind"] == "settled":
+        event = events[record["event"]]
+        names = {
+            "agent": str(record["agent"]),
+            "repo": _repository(record),
+            "day": record["time"][:10],
+        }
+        groups = [counts[kind][name] for kind, name in names.items()]
+        for group in groups:
+            group["runs"] += record["count"] if record["kind"] != "run" else 1
+        if record["kind"] != "run":
             settled[record["event"]] += record["count"]
             continue
         event.runs += 1
         event.bad += bool(record["errors"])
         event.size += record["bytes"]
         event.times.append(record["ms"])
-        for fired in record["rules"]:
-            rule = rules[fired["name"]]
-            rule.runs += 1
-            rule.bad += fired["blocked"]
-            rule.size += fired["bytes"]
-            rule.times.append(fired["ms"])
+        for name, key in _outcomes(record):
+            for group in (counts["name"][name], *groups):
+                group[key] += 1
+        for fired in (one for one in record["rules"] if "spared" not in one):
+            rules[fired["name"]].size += fired["bytes"]
+            rules[fired["name"]].times.append(fired["ms"])
+
+    def rows(kind: str, keys: tuple[str, ...]) -> list[Json]:
+        return [
+            {kind: n, **{key: own[key] for key in keys}} for n, own in sorted(counts[kind].items())
+        ]
+
     return {
         "runs": sum(event.runs for event in events.values()) + settled.total(),
         "settled_by_launcher": settled.total(),
-        "agents": [
-            {"agent": name, "runs": a.runs, "blocked": a.bad} for name, a in sorted(agents.items())
-        ],
+        **{kind + "s": rows(kind, ("runs", *COUNTS[1:])) for kind in ("agent", "repo", "day")},
         "events": [
             {
                 "event": name,
@@ -77,16 +123,10 @@ def log_stats(records: Iterable[Json | None], rule_names: list[str]) -> Json:
             for name, e in sorted(events.items())
         ],
         "rules": [
-            {
-                "name": name,
-                "fired": rule.runs,
-                "blocked": rule.bad,
-                **rule.timing(),
-                "bytes": rule.size,
-            }
-            for name, rule in sorted(rules.items(), key=lambda item: -item[1].runs)
+            {**row, **rules[row["name"]].timing(), "bytes": rules[row["name"]].size}
+            for row in sorted(rows("name", COUNTS), key=lambda row: -row["fired"])
         ],
-        "never_fired": [name for name in rule_names if name not in rules],
+        "never_fired": [name for name in rule_names if name not in counts["name"]],
     }
 
 

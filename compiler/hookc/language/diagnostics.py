@@ -12,6 +12,7 @@ from attrs import field, frozen
 class Pack:
     name: str  # its rules are called name/rule
     origin: str = "built in"
+    root: Path | None = None  # of the copy of one from git, which it may not reach out of
 
 
 @frozen
@@ -84,6 +85,10 @@ class Problems:
             yield
         except Invalid as invalid:
             self.add(invalid.problem)
+
+    @property
+    def warnings(self) -> int:
+        return sum(not problem.is_error for problem in self._found)
 
     def sorted(self) -> list[Problem]:
         return sorted(self._found, key=lambda p: (p.at.source.shown, p.at.line, p.at.column))

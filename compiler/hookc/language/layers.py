@@ -6,11 +6,12 @@ from pathlib import Path
 from attrs import define, evolve, field
 
 from hookc.language.diagnostics import Invalid, Problems, Source
-from hookc.language.files import Layer, layers_of
-from hookc.language.merge import changed, definitions_in, stands_alone
+from hookc.language.files import Layer, Loader
+from hookc.language.merge import audited, changed, definitions_in, is_locked, stands_alone
 from hookc.language.model import Definition, Options
 from hookc.language.nodes import Node
 from hookc.language.options import plain_options, read_options
+from hookc.language.shelf import Shelf
 
 _NO_PACKAGE = ("node_modules", "__pycache__")
 
@@ -23,6 +24,7 @@ class Stack:
     options: Options = field(factory=Options)
     given_options: set[str] = field(factory=set)
     agents: Node | None = None  # as the top file gives them
+    shelf: Shelf | None = None
     folders: list[str] = field(factory=list)
     files: set[Path] = field(factory=set)  # all that were read
     replaces: dict[str, list[str]] = field(factory=dict)  # for the local file: scope -> rule names
@@ -30,10 +32,12 @@ class Stack:
     inherited_files: set[Path] = field(factory=set)
 
 
-def load_stack(source: Source, problems: Problems, home: Path | None = None) -> Stack:
+def load_stack(
+    source: Source, problems: Problems, home: Path | None = None, shelf: Shelf | None = None
+) -> Stack:
     """With `home` it is the user's file, whose `folders` are relative to that."""
-    stack = Stack(files={source.path.resolve()})
-    layers = layers_of(source, stack.files, problems)
+    stack = Stack(files={source.path.resolve()}, shelf=shelf or Shelf(source.path.parent))
+    layers = Loader(problems, stack.files, stack.shelf).layers_of(source)
     for layer in layers:
         _add_layer(stack, layer, "", problems)
         _add_options(stack, layer, problems)
@@ -48,7 +52,9 @@ def load_stack(source: Source, problems: Problems, home: Path | None = None) -> 
         path = top / folder / "hooks.yaml"
         if path.is_file():
             seen = shared | {path.resolve()}
-            for layer in layers_of(Source(f"{name}/hooks.yaml", path, name), seen, problems):
+            for layer in Loader(problems, seen, stack.shelf).layers_of(
+                Source(f"{name}/hooks.yaml", path, name)
+            ):
                 _add_layer(stack, layer, name, problems)
                 _warn_ignored(layer, ("agents", "folders", "options"), problems)
             stack.files |= seen
@@ -105,6 +111,8 @@ def _add_layer(stack: Stack, layer: Layer, folder: str, problems: Problems) -> N
     for new, understood in definitions_in(layer, problems):
         new = evolve(new, folder=folder)
         old = _nearest_definition(definitions, new)
+        if old and is_locked(old, new, problems):
+            continue
         if old and old.folder != folder:
             if old.action_name == "native":
                 message = "a native rule of the root cannot be changed for one folder"
@@ -118,6 +126,10 @@ def _add_layer(stack: Stack, layer: Layer, folder: str, problems: Problems) -> N
             new, understood, [] if "event" in new.keys else list(definitions), problems
         ):
             definitions[new.full_name] = new
+        if new.full_name in definitions and layer.audit:
+            definitions[new.full_name] = audited(
+                definitions[new.full_name], not old, layer.audit, problems
+            )
 
 
 def _nearest_definition(definitions: dict[str, Definition], new: Definition) -> Definition | None:
@@ -153,7 +165,7 @@ def load_local_stack(source: Source, beneath: dict[str, Stack], problems: Proble
         for old in other.definitions.values():
             for name in {old.name, old.full_name}:
                 inherited.setdefault(name, []).append((scope, old))
-    for layer in layers_of(source, stack.files, problems):
+    for layer in Loader(problems, stack.files, None).layers_of(source):
         _add_options(stack, layer, problems)
         _warn_ignored(layer, ("agents", "folders"), problems)
         for new, understood in definitions_in(layer, problems):
@@ -161,15 +173,20 @@ def load_local_stack(source: Source, beneath: dict[str, Stack], problems: Proble
                 for scope, old in inherited[new.name]:
                     _replace(stack, scope, old, new, problems)
             elif new.name in stack.definitions:
-                stack.definitions[new.name] = changed(stack.definitions[new.name], new)
+                if not is_locked(stack.definitions[new.name], new, problems):
+                    stack.definitions[new.name] = changed(stack.definitions[new.name], new)
             elif stands_alone(new, understood, [*inherited, *stack.definitions], problems, True):
-                stack.definitions[new.name] = new
+                stack.definitions[new.name] = (
+                    audited(new, True, layer.audit, problems) if layer.audit else new
+                )
     return stack
 
 
 def _replace(
     stack: Stack, scope: str, old: Definition, new: Definition, problems: Problems
 ) -> None:
+    if is_locked(old, new, problems):
+        return
     if old.action_name == "native":
         message = f"`{old.name}` is native, and so stands in the {scope}'s settings as written"
         problems.warn(new.at, message + ": it cannot be changed from here", "native-override")

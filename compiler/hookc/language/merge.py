@@ -12,7 +12,7 @@ from hookc.language.options import as_mapping
 from hookc.language.patterns import boolean
 
 _CONTEXT_SOURCES = ("text", "file", "command")
-_WHAT_EXAMPLES_TEST = ("match", "unless", "event", "allow")
+_WHAT_EXAMPLES_TEST = ("match", "unless", "except", "event", "allow")
 
 
 def definitions_in(layer: Layer, problems: Problems) -> Iterator[tuple[Definition, bool]]:
@@ -40,8 +40,13 @@ def definitions_in(layer: Layer, problems: Problems) -> Iterator[tuple[Definitio
                 problems.error(node.keys[extra], message, "two-actions")
                 del keys[extra]
             disabled = "disabled" in keys and boolean(keys["disabled"])
-            name = f"{source.pack.name}/{name}" if source.pack else name
-            definition = Definition(name, at, keys, node.keys, source.shown, disabled=disabled)
+            locked = "locked" in keys and boolean(keys["locked"])
+            # A pack may also change the rules of the packs that it uses.
+            is_own = source.pack and ("/" not in name or "event" in keys)
+            name = f"{source.pack.name}/{name}" if source.pack and is_own else name
+            definition = Definition(
+                name, at, keys, node.keys, source.shown, disabled=disabled, locked=locked
+            )
         if definition:
             yield definition, problems.errors == errors
 
@@ -55,6 +60,9 @@ def changed(old: Definition, new: Definition) -> Definition:
         if action not in DEEP_ACTIONS:
             keys.pop("deep", None)
     keys.update(new.keys)
+    if "except" in old.keys and "except" in new.keys:
+        both = [node for node in (old.keys["except"], new.keys["except"]) if not node.is_null]
+        keys["except"] = Node(new.keys["except"].at, both)
     if action and action == old.action_name:
         keys[action] = _merged_options(action, old.keys[action], new.keys[action])
     return evolve(
@@ -63,7 +71,26 @@ def changed(old: Definition, new: Definition) -> Definition:
         key_positions={**old.key_positions, **new.key_positions},
         changes=(*old.changes, (new.origin, tuple(new.keys))),
         disabled=new.disabled if "disabled" in new.keys else old.disabled,
+        locked=new.locked,
     )
+
+
+def is_locked(old: Definition, new: Definition, problems: Problems) -> bool:
+    if old.locked:
+        message = f"`{old.name}` is locked by {old.key_positions['locked']}, so no later "
+        message += "layer may change, disable, audit or except it"
+        problems.error(new.at, message, "locked")
+    return old.locked
+
+
+def audited(definition: Definition, is_new: bool, mode: Node, problems: Problems) -> Definition:
+    """As an entry of `use` with `mode: audit` leaves a rule that comes in through it."""
+    if definition.locked and (is_new or definition.keys.get("mode") is mode):
+        problems.error(mode.at, f"`{definition.name}` is locked, and cannot be audited", "locked")
+    if not is_new:
+        return definition
+    positions = {**definition.key_positions, "mode": mode.at}
+    return evolve(definition, keys={**definition.keys, "mode": mode}, key_positions=positions)
 
 
 def _merged_options(action: str, old: Node, new: Node) -> Node:

@@ -205,6 +205,7 @@ ACTIONS: dict[str, type] = {
     "review_plan": ReviewPlan,
     "native": Native,
 }
+MODES = ("enforce", "audit")
 DEEP_ACTIONS = ("deny", "ask", "warn")
 RULE_KEYS = (
     "event",
@@ -214,6 +215,9 @@ RULE_KEYS = (
     "description",
     "examples",
     "deep",
+    "mode",
+    "except",
+    "locked",
     "disabled",
     *ACTIONS,
 )
@@ -234,7 +238,10 @@ class Options:
 
 @frozen
 class Condition:
-    """One mapping of `match` or `unless`. `keys` is in the form that the runtime reads."""
+    """One mapping of `match` or `unless`. `keys` is in the form that the runtime reads.
+
+    An exception is one more `unless`, with `reason` and perhaps `until` among its keys.
+    """
 
     keys: Json
     node: Node
@@ -259,6 +266,7 @@ class Definition:
     folder: str = ""
     except_in: tuple[str, ...] = ()  # folders where another definition holds
     disabled: bool = False
+    locked: bool = False
 
     @property
     def full_name(self) -> str:
@@ -280,6 +288,7 @@ class Rule:
     vocabulary: Vocabulary
     agents: list[str] | None = None  # if it names its own
     deep: bool = False
+    is_audited: bool = False
 
     @property
     def known_events(self) -> list[Event]:

@@ -104,10 +104,10 @@ def _syntax_error(error: yaml.MarkedYAMLError, source: Source) -> Invalid:
     words, hint = f"{error.problem} {error.context or ''}".strip(), ""
     if any(text.startswith("<<<<<<< ") for text in source.lines):
         hint = "Resolve the merge conflict first"
+    elif any(text.startswith("```") for text in (line.strip(), *source.lines)):
+        hint = "Take out the Markdown fences"
     elif "\t" in line[: at.column]:
         hint = "Indent with spaces, not tabs"
-    elif line.startswith("```"):
-        hint = "Take out the Markdown fences"
     elif odd := [n for n, text in enumerate(source.lines[: at.line], 1) if _NO_BREAK.search(text)]:
         hint = f"Line {odd[-1]} holds a no-break space: use a plain one"
     elif "alias" in words:

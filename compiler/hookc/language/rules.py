@@ -1,10 +1,12 @@
 """Reads a merged definition into a typed rule."""
 
+from datetime import datetime, timezone
 from typing import Any
 
 from hookc.language import model, options
 from hookc.language.conditions import read_conditions
 from hookc.language.diagnostics import Invalid, Problems, nearest
+from hookc.language.files import is_audit
 from hookc.language.model import Condition, Definition, Example, Rule
 from hookc.language.nodes import Node
 from hookc.language.patterns import boolean, some
@@ -28,7 +30,12 @@ def read_rule(definition: Definition, vocabulary: Vocabulary, problems: Problems
     with problems.collecting():
         if "description" in keys:
             keys["description"].text()
-    agents, deep = None, False
+    for node in keys["except"].items() if "except" in keys and not keys["except"].is_null else ():
+        with problems.collecting():
+            conditions["unless"] += _exception(node, vocabulary, problems)
+    agents, deep, is_audited = None, False, False
+    with problems.collecting():
+        is_audited = "mode" in keys and is_audit(keys["mode"])
     with problems.collecting():
         deep = "deep" in keys and boolean(keys["deep"])
     with problems.collecting():
@@ -51,7 +58,29 @@ def read_rule(definition: Definition, vocabulary: Vocabulary, problems: Problems
         vocabulary,
         agents,
         deep,
+        is_audited,
     )
+
+
+def _exception(node: Node, vocabulary: Vocabulary, problems: Problems) -> list[Condition]:
+    given = node.known_keys(("match", "reason", "until"), "an exception", problems)
+    if "reason" not in given or not given["reason"].text().strip():
+        raise Invalid(node.at, "an exception needs a `reason`", "missing-key")
+    about = {"reason": given["reason"].text()}
+    if "until" in given:
+        try:
+            until = datetime.strptime(given["until"].text(), "%Y-%m-%d").date()
+        except ValueError:
+            raise Invalid(
+                given["until"].at, "expected a date, such as 2027-03-01", "bad-value"
+            ) from None
+        about["until"] = until.isoformat()
+        if until < datetime.now(timezone.utc).date():
+            message = f"this exception ended on {until}, and excuses nothing. Remove or renew it"
+            problems.warn(given["until"].at, message, "expired")
+    conditions = read_conditions("match", given.get("match"), vocabulary, problems)
+    everything = [] if "match" in given else [Condition({}, Node(node.at, {}))]
+    return [Condition({**one.keys, **about}, one.node) for one in conditions + everything]
 
 
 def read_agents(node: Node, vocabulary: Vocabulary) -> list[str]:

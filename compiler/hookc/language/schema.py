@@ -114,6 +114,14 @@ def json_schema(vocabulary: Vocabulary) -> Json:
         "forks_itself": {"const": True},
     })  # fmt: skip
     entries = _some({"type": ["string", "number", "boolean", "object"]})
+    mode = {"enum": list(model.MODES)}
+    used = _object(
+        {
+            **dict.fromkeys(("git", "ref", "path", "as", "file"), _TEXT),
+            "pack": _any_case(pack_names()),
+            "mode": mode,
+        }
+    )
     agents = _some(_any_case(list(vocabulary.agents)))
     rule = _object(
         {
@@ -123,6 +131,18 @@ def json_schema(vocabulary: Vocabulary) -> Json:
             "unless": _some(_ref("condition")),
             "description": _TEXT,
             "examples": _object({"hits": entries, "misses": entries}),
+            "mode": mode,
+            "locked": {**_BOOLEAN, "description": "No later layer may change it."},
+            "except": _some(
+                _object(
+                    {
+                        "match": _some(_ref("condition")),
+                        "reason": _TEXT,
+                        "until": {"type": "string"},
+                    },
+                    required=["reason"],
+                )
+            ),
             "deep": {**_BOOLEAN, "description": "Also try it on what a line starts."},
             "disabled": _BOOLEAN,
             **{name: _action(kind, vocabulary) for name, kind in model.ACTIONS.items()},
@@ -134,9 +154,10 @@ def json_schema(vocabulary: Vocabulary) -> Json:
         "$schema": "http://json-schema.org/draft-07/schema#",
         "title": "hooks.yaml",
         **_object({
+            "requires": _TEXT,
             "version": {"const": VERSION},
             "agents": agents,
-            "use": _some({"anyOf": [{"enum": pack_names()}, {"type": "string"}]}),
+            "use": _some({"anyOf": [{"enum": pack_names()}, {"type": "string"}, used]}),
             "folders": _some({"type": "string"}),
             "options": _options(model.Options),
             "rules": {"type": ["object", "null"], "additionalProperties": _ref("rule")},

@@ -6,7 +6,7 @@ x-about: >-
 x-outside: &outside ["//", "!/"]
 x-kept: &kept
   - "{.git,.claude,.husky,.vscode,.mcp.json,hooks.yaml,hooks.local.yaml,.pre-commit-config.yaml}"
-  - "{.codex,.gemini,.cursor,.hookc,.github/hooks,.github/copilot,hooks.lock}"
+  - "{.codex,.gemini,.cursor,.hookc,.github/hooks,.github/copilot,hooks.lock,hooks.packs}"
   - &secret "{{ files_not_to_edit_unasked }}"
 x-limits: &limits [{touches: *outside}, {reads: *kept}, {writes: *kept}]
 

@@ -6,7 +6,7 @@ rules:
     event: PreToolUse
     match:
       writes:
-        - "{,~/.claude/}hooks.yaml"
+        - "{,~/.claude/}hooks.{yaml,lock,packs}"
         - hooks.local.yaml
         - "{,**/,~/}.claude/{settings.json,settings.local.json,hooks/hookc,hooks/hookc-local}"
         - "{,**/,~/}{.codex/{hooks.json,config.toml},.gemini/settings.json,.cursor/hooks.json}"
@@ -33,7 +33,7 @@ rules:
     description: Running a hookc command that changes the rules.
     event: PreToolUse
     match:
-      command: {program: hookc apply|remove|import|add|init}
+      command: {program: hookc apply|remove|import|add|init|update}
     unless:
       command: {program: hookc, flags: --help|-h|--list}
     ask: This changes the hooks in force. Show the user `hookc plan`, and let them decide.

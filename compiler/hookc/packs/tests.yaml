@@ -7,7 +7,7 @@ x-tests: &tests
   - "{*_test.go,*.rs,*_spec.rb,*_test.rb,spec_helper.rb}"
   - "*{Test,Tests,Spec,IT}.{java,kt,cs,php}"
   - "**/*.Tests/**/*.cs"
-  - "!{node_modules,vendor,.venv,target}/"
+  - "!{node_modules,vendor,.venv,target,dist}/"
 x-settings: &settings
   - "{pyproject.toml,pytest.ini,setup.cfg,tox.ini,.coveragerc,conftest.py}"
   - "{package.json,jest.config.*,vitest.config.*,vite.config.*,playwright.config.*}"
@@ -15,7 +15,7 @@ x-settings: &settings
   - "{pom.xml,build.gradle*,*.csproj,*.runsettings,phpunit.xml*,composer.json}"
   - "{.rspec,.simplecov,spec_helper.rb,test_helper.rb,Rakefile,Makefile,justfile,*test*.sh}"
   - "{.github/workflows/*,.gitlab-ci.yml,.circleci/config.yml,azure-pipelines.yml,Jenkinsfile}"
-  - "!{node_modules,vendor,.venv,target}/"
+  - "!{node_modules,vendor,.venv,target,dist}/"
 
 x-test: &test
   - '/^\s*(async )?def test/'

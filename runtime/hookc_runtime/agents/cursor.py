@@ -26,6 +26,7 @@ class Cursor(Translated):
         **dict.fromkeys(("Write", "Edit", "Read"), _FILE_KEYS),
         "Grep": {"file_path": "path"},
     }
+    shows_denials = True
     silence = "{}\n"  # where a hook fails closed, no output is a failure
 
     def parse(self, event: str, data: Json, root: str, raw: bytes = b"") -> Call:
@@ -80,7 +81,7 @@ class Cursor(Translated):
             return {"continue": False, "user_message": reason} if reason else {}
         return {
             "permission": said.decision,
-            "user_message": reason or said.warning,
+            "user_message": f"{reason}\n{said.warning}".strip(),
             "agent_message": reason,
             "updated_input": said.own_input,
             "additional_context": said.context,

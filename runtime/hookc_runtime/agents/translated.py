@@ -29,6 +29,7 @@ class Said:
 class Translated(ClaudeCode):
     root_variable = ""
     renamed: dict[str, dict[str, str]] = {}  # noqa: RUF012  # by common tool: own key -> common key
+    shows_denials = False  # a denial can carry text for the person alone
     silence = ""  # what it takes for "no opinion"
 
     def __init__(self, name: str) -> None:
@@ -171,7 +172,12 @@ class Translated(ClaudeCode):
             decision, context = "", f"{reason}\n{context}".strip()
         if decision in can:
             said.decision, said.reason = decision, reason
-        said.context, said.warning = context, answer.warnings if "warn" in can else ""
+        said.context, said.warning = (
+            context,
+            answer.warnings
+            if "warn" in can or (decision == "deny" and self.shows_denials and call)
+            else "",
+        )
         if call and answer.updated_input is not None and "rewrite" in can and decision != "deny":
             said.own_input = self._own_input(call, answer.updated_input)
         return said

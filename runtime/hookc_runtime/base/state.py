@@ -30,6 +30,12 @@ def session(session_id: str) -> str:
     return "sessions/" + system.short_hash(session_id)
 
 
+def safe_name(text: str) -> str:
+    """The text itself if it is safe as a file's name, so that the launcher finds the file too."""
+    is_safe = text.replace("-", "").replace("_", "").isalnum() and text.isascii()
+    return text if is_safe and len(text) < 100 else system.short_hash(text)
+
+
 def make_folder(path: str) -> None:
     for step in reversed(paths.ancestors(paths.absolute(os.getcwd(), path))):
         if not system.is_folder(step):

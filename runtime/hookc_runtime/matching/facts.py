@@ -45,6 +45,7 @@ class Facts:
         self._parts: list[Facts] | None = None
         self._line: Line | Exception | None = None
         self._files: list[File] | None = None
+        self.excepted: dict[str, tuple[Hit, str]] = {}  # by rule: what was excused, and why
         self.is_dry = False  # no condition may run a command
         self.unrun: list[str] = []  # the rules whose `succeeds` was assumed for that reason
         self.found: dict[object, Any] = {}  # what conditions have worked out, by keys of their own

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import time
+
 from hookc_runtime.base import paths
 from hookc_runtime.matching.conditions import (
     CALL,
@@ -29,14 +31,23 @@ class Excuses:
 
     def __init__(self, rule: Json, facts: Facts) -> None:
         self._trial = Trial(rule, facts, WITHHOLDS if rule["action"] == "allow" else EXCUSES)
-        self.conditions = [keys for keys in rule.get("unless", ()) if hold(CALL, keys, self._trial)]
+        listed = [keys for keys in rule.get("unless", ()) if "until" not in keys or _lasts(keys)]
+        self.conditions = [keys for keys in listed if hold(CALL, keys, self._trial)]
 
     def cover(self, command: Command | None, file: File | None) -> bool:
         trial = self._trial
         trial.command, trial.file = command, file
         held = [k for k in self.conditions if hold(COMMAND, k, trial) and hold(FILE, k, trial)]
-        held.sort(key=lambda keys: "succeeds" in keys)
-        return any(hold(LAST, keys, trial) for keys in held)
+        held.sort(key=lambda keys: ("succeeds" in keys, "reason" in keys))
+        excuse = next((keys for keys in held if hold(LAST, keys, trial)), None)
+        if excuse and "reason" in excuse:
+            hit = Hit(trial.rule, command, file)
+            trial.facts.whole.excepted.setdefault(trial.rule["name"], (hit, excuse["reason"]))
+        return excuse is not None
+
+
+def _lasts(exception: Json) -> bool:
+    return bool(time.strftime("%Y-%m-%d", time.gmtime()) <= exception["until"])
 
 
 def find_hit(rule: Json, facts: Facts) -> Hit | None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from hookc_runtime.base import cache, jsonio, paths, system
 from hookc_runtime.matching.text_patterns import any_matches
-from hookc_runtime.model.actions import ACTIONS
+from hookc_runtime.model.actions import is_guard
 from hookc_runtime.repo.project import Project, is_tracked
 from hookc_runtime.repo.scopes import LOCAL_RULES, NEUTRAL_RULES, RULES, project_around, user_rules
 
@@ -28,7 +28,11 @@ def index_of(compiled: Json) -> Json:
         for event in rule["events"]:
             by_event.setdefault(event, []).append(entry)
     is_deep = any("deep" in rule for rule in compiled["rules"])
-    kept = [key for key in ("format", "scope", "options", "agents", "hosts") if key in compiled]
+    kept = [
+        key
+        for key in ("format", "scope", "options", "agents", "hosts", "policy")
+        if key in compiled
+    ]
     return {**{key: compiled[key] for key in kept}, "rules": by_event, "deep": is_deep}
 
 
@@ -50,6 +54,8 @@ class RuleSet:
         self.id = system.short_hash(folder)  # in the names of its records
         self.replaced: list[str] = []  # by the personal file
         self.agents: list[str] = index.get("agents", ["claude"])
+        self.policy: dict[str, str] = index.get("policy", {})
+        self.disabled: list[str] = []  # those of `replaced` that have no personal version
         self._hosts: dict[str, str] = index.get("hosts", {})  # each one's settings, from the folder
         self._personal, self._is_deep = True, index["deep"]
         self._by_event: dict[str, list[Any]] = index["rules"]
@@ -89,13 +95,14 @@ class RuleSet:
                 if changes["format"] != CHANGES_FORMAT:
                     return  # a newer hookc's: every rule holds
                 self.replaced = list(changes[self.scope])
+                self.disabled = [n for n in changes.get("disabled", []) if n in self.replaced]
                 if self.scope == "project":
                     self.options = {**self.options, **changes["options"]}
             except (ValueError, KeyError, TypeError):
                 self.replaced = []  # damaged: every rule holds
 
     def is_replaced(self, rule: Json) -> bool:
-        if rule.get("serves", rule["name"]) not in self.replaced:
+        if rule.get("serves", rule["name"]) not in self.replaced or "locked" in rule:
             return False
         if self.scope != "user":
             return True
@@ -128,7 +135,7 @@ class RuleSet:
 
     def guards(self, call: Call) -> bool:
         rules = self.of_event(call.event)
-        return any(ACTIONS[rule["action"]].guards and self.is_for(rule, call) for rule in rules)
+        return any(is_guard(rule) and self.is_for(rule, call) for rule in rules)
 
     def is_for(self, rule: Json, call: Call, by_tool: bool = True) -> bool:
         """Whether it holds for this agent, on this event, with this tool."""

@@ -34,6 +34,11 @@ class Action:
         self.uses_git = "git" in traits
 
 
+def is_guard(rule: dict[str, object]) -> bool:
+    """Whether a call gets `on_error` when this compiled rule cannot be tried."""
+    return ACTIONS[str(rule["action"])].guards and "spared" not in rule and "built_in" not in rule
+
+
 ACTIONS = {
     "deny": Action("deny", STOP, "blocks", "guards holds inert"),
     "ask": Action("ask", STOP, "ask", "guards inert"),
@@ -52,6 +57,7 @@ ACTIONS = {
     # The compiler adds these.
     "track_turn": Action("track.turn", EFFECT, "", "git"),
     "track_call": Action("track.call", ALWAYS, ""),
+    "track_approval": Action("track.approval", ALWAYS, ""),
     "track_plan": Action("track.plan", EFFECT, ""),
     "track_evidence": Action("track.evidence", ALWAYS, "", "git"),
     "forget_context": Action("track.compaction", ALWAYS, ""),

@@ -20,6 +20,7 @@ class Remark:
 
     def __init__(self, kind: str, rule: str, text: str, attempts: int = ATTEMPTS) -> None:
         self.kind, self.rule, self.text = kind, rule, text
+        self.is_given_up = False  # it held the agent until its attempts were spent
         self.attempts = attempts  # how often a turn it may keep the agent from stopping
 
     def __str__(self) -> str:
@@ -32,7 +33,11 @@ class Answer:
         self._questions: list[Remark] = []
         self.remarks: list[Remark] = []
         self.fired: dict[str, Json] = {}  # rule name -> its action and its milliseconds
+        # Rules that matched and did not act: name -> action, would, by, matched, and any reason.
+        self.spared: dict[str, Json] = {}
+        self.approved: list[str] = []  # the rules that asked about this call, before it ran
         self.errors: list[str] = []
+        self.quiet_errors: list[str] = []  # of spared rules, for the log alone
         self.updated_input: Json | None = None
         self.plan: str | None = None  # as a reviewer approved it
         self.terminal = ""
@@ -49,6 +54,9 @@ class Answer:
 
     def drop(self, kind: str) -> None:
         self.remarks = [remark for remark in self.remarks if remark.kind != kind]
+
+    def asks(self, remark: Remark) -> bool:
+        return remark.kind == "ask" or remark in self._questions
 
     @property
     def decision(self) -> str:

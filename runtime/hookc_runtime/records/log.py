@@ -7,6 +7,7 @@ import time
 from hookc_runtime.base import jsonio, paths, state, system
 from hookc_runtime.base.redact import MARK, redact
 from hookc_runtime.base.system import os
+from hookc_runtime.repo.project import Project
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -37,6 +38,13 @@ class Origin:
     ) -> None:
         self.agent, self.project, self.scope = agent, project, scope
         self.options = options or {"log": True, "redact": []}
+        self.policy: dict[str, str] = {}  # the commit of each pack from git
+
+    def team(self) -> Json:
+        """The fields by which many people's logs are put together, where there are any."""
+        checkout = Project(self.project).checkout_of(self.project) if self.project else None
+        found = {"repo": checkout and checkout.remote(), "policy": self.policy}
+        return {key: value for key, value in found.items() if value}
 
 
 def record_run(
@@ -56,12 +64,18 @@ def record_run(
         own = [remark for remark in answer.remarks if remark.rule == name]
         size = sum(_size(remark.text) for remark in own if remark.kind == "context")
         blocked = any(remark.kind == "deny" for remark in own)
-        fired.append({"name": name, **about, "blocked": blocked, "bytes": size})
+        flags = {"asked": any(map(answer.asks, own)), "gave_up": any(r.is_given_up for r in own)}
+        flags = {key: True for key in flags if flags[key]}
+        fired.append({"name": name, **about, "blocked": blocked, "bytes": size, **flags})
+    for name, about in answer.spared.items():
+        texts: Json = {key: safe(about[key]) for key in ("matched", "reason") if key in about}
+        fired.append({"name": name, "ms": 0, "blocked": False, "bytes": 0, **about, **texts})
     append({
         "v": FORMAT,
         "kind": "run",
         "time": timestamp(time.time()),
         "project": origin.project,
+        **origin.team(),
         "scope": origin.scope,
         "agent": origin.agent,
         "conversation": call.session[:200] if call else "",
@@ -70,9 +84,10 @@ def record_run(
         "subject": safe(call.subject) if call else "",
         "rules": fired,
         "decision": answer.decision or "none",
+        **({"approved": answer.approved} if answer.approved else {}),
         "ms": round(seconds * 1000, 1),
         "bytes": _size(answer.context),
-        "errors": [safe(error) for error in answer.errors],
+        "errors": [safe(error) for error in answer.errors + answer.quiet_errors],
     })  # fmt: skip
 
 

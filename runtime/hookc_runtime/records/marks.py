@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
+import time
+
 from hookc_runtime.base import state, system
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from hookc_runtime.model.call import Call
+
+_PARALLEL = 60  # seconds for which a question may be open while other calls finish
 
 
 def note_plan(call: Call) -> None:
@@ -20,6 +24,27 @@ def has_plan(call: Call) -> bool:
 def note_asked(call: Call) -> None:
     """For prompts that cannot be worked out again: a script's, a plugin's, on_error's."""
     state.claim(_asked(call))
+
+
+def await_answer(call: Call, rules: list[str]) -> None:
+    """The launcher looks for the file's name in each later payload of a finished call."""
+    name = "awaited/" + state.safe_name(call.session)
+    state.save(name, {**(state.load(name, dict) or {}), _asked(call): [time.time(), rules]}, 20)
+
+
+def approved_rules(call: Call) -> list[str]:
+    """Those that asked about this call, which has now run. Older questions were refused."""
+    name = "awaited/" + state.safe_name(call.session)
+    awaited = state.load(name, dict) or {}
+    _, rules = awaited.pop(_asked(call), (0, []))
+    awaited = {
+        key: one for key, one in awaited.items() if one[0] > time.time() - _PARALLEL or rules
+    }
+    if awaited:
+        state.save(name, awaited)
+    else:
+        state.forget(name)
+    return list(rules)
 
 
 def was_asked(call: Call) -> bool:

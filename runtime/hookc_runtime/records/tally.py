@@ -6,7 +6,7 @@ import time
 
 from hookc_runtime.base import paths, state, system
 from hookc_runtime.base.system import os
-from hookc_runtime.records.log import FORMAT, SETTLED, append, timestamp
+from hookc_runtime.records.log import FORMAT, SETTLED, Origin, append, timestamp
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -28,6 +28,7 @@ def settled_records(path: str) -> list[Json]:
             "kind": "settled",
             "time": when,
             "project": paths.absolute("/", project),
+            **Origin(agent, paths.absolute("/", project)).team(),
             "agent": agent,
             "conversation": conversation,
             "event": event,

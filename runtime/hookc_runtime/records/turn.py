@@ -51,9 +51,7 @@ class Turn:
 
     def _mark(self) -> str:
         """The launcher writes this file too, for ids that are safe as names."""
-        name = self.call.session
-        is_safe = name.replace("-", "").replace("_", "").isalnum() and name.isascii()
-        return f"{CALLS}/{name if is_safe and len(name) < 100 else system.short_hash(name)}"
+        return f"{CALLS}/{state.safe_name(self.call.session)}"
 
     def _made_no_call(self, start: Json) -> bool:
         """A missing mark may also mean that a hook did not run, so it takes a second witness:
@@ -93,6 +91,7 @@ class Turn:
                 )
             for remark in spent:
                 remark.kind, remark.text = "warn", f"{why} {remark.text}"
+                remark.is_given_up = True
             holding = [remark for remark in holding if remark not in spent]
         if call.event == "Stop" and not holding:
             state.forget(self._start + "open")

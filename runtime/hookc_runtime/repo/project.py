@@ -9,6 +9,12 @@ NEVER_SOURCE = (
     ".git .hg .svn node_modules .venv venv __pycache__ .pytest_cache .mypy_cache .ruff_cache .tox "
     ".nox .gradle .hypothesis .DS_Store .coverage"
 ).split()
+# Dependency, cache and build folders.
+MADE_AGAIN = (
+    *NEVER_SOURCE[3:],
+    *"build dist out target obj coverage htmlcov .next .nuxt .svelte-kit .turbo .cache".split(),
+    *".parcel-cache .terraform bower_components Pods DerivedData _build".split(),
+)
 
 
 class Checkout:
@@ -29,6 +35,20 @@ class Checkout:
 
             return git(self.top, "branch", "--show-current").strip()
         return head[16:] if head.startswith("ref: refs/heads/") else ""
+
+    def remote(self) -> str:
+        """The address of origin, or else of the first remote, less any credentials."""
+        found: dict[str, str] = {}
+        section = ""
+        for line in system.read_text(self.shared_dir + "/config").splitlines():
+            key, _, value = line.strip().partition("=")
+            section = key if key[:1] == "[" else section
+            if section[:8] == "[remote " and key.strip() == "url":
+                found.setdefault(section, value.strip().strip('"'))
+        address = found.get('[remote "origin"]') or next(iter(found.values()), "")
+        scheme, slashes, rest = address.partition("?")[0].rpartition("://")
+        is_local = not slashes and ":" not in rest.partition("/")[0]
+        return scheme + slashes + (rest if is_local or rest[:1] == "/" else rest.rpartition("@")[2])
 
     def has_ref(self, name: str) -> bool:
         """A branch or tag, or a branch of origin."""

@@ -6,16 +6,11 @@ import os
 
 from hookc_runtime.base import paths, state, system
 from hookc_runtime.repo.git import GitError, git
-from hookc_runtime.repo.project import NEVER_SOURCE, Project
+from hookc_runtime.repo.project import MADE_AGAIN, Project
 from hookc_runtime.shell.line import Command, Word
 from hookc_runtime.shell.programs.arguments import arguments_of
 
 MAX_FILES = 200_000
-_MADE_AGAIN = frozenset([
-    *[name for name in NEVER_SOURCE if name not in (".git", ".hg", ".svn")],
-    *"build dist out target obj coverage htmlcov .next .nuxt .svelte-kit .turbo .cache "
-    ".parcel-cache .terraform bower_components Pods DerivedData _build".split(),
-])  # fmt: skip
 
 
 class Losses:
@@ -53,7 +48,7 @@ class Losses:
 
     def _is_made_again(self, folder: str) -> bool:
         if (
-            paths.name(folder) not in _MADE_AGAIN
+            paths.name(folder) not in MADE_AGAIN
             or self.project.within(self.project.root, folder) is not None
         ):
             return folder == state.folder()

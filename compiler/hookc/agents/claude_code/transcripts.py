@@ -55,10 +55,10 @@ def blocks_of(record: Json) -> list[Json]:
     return [b for b in content if isinstance(b, dict)] if isinstance(content, list) else []
 
 
-def tool_calls(transcript: Path) -> Iterator[tuple[str, str, Json]]:
+def tool_calls(transcript: Path, since: str = "") -> Iterator[tuple[str, str, Json]]:
     """Each call's id, the branch recorded for it, and the payload that a PreToolUse hook got."""
     for record in records(transcript, b'"tool_use"'):
-        for block in blocks_of(record):
+        for block in blocks_of(record) if str(record.get("timestamp", since)) >= since else ():
             if block.get("type") == "tool_use" and isinstance(block.get("input"), dict):
                 call = {"tool_name": block.get("name"), "tool_input": block["input"]}
                 branch = str(record.get("gitBranch") or "")

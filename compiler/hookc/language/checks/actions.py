@@ -46,7 +46,7 @@ def expression_of(rule: Rule) -> str:
 
 
 def _check_native(rule: Rule, problems: Problems) -> None:
-    for key in ("match", "unless", "examples"):
+    for key in ("match", "unless", "except", "examples"):
         if key in rule.definition.keys:
             message = f"a native rule takes no `{key}`. Its `matcher` goes inside `native`"
             problems.error(rule.definition.key_positions[key], message, "native-match")

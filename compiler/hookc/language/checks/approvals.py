@@ -22,7 +22,11 @@ def check(rule: Rule, problems: Problems) -> None:
 def check_shadowing(rules: list[Rule], problems: Problems) -> None:
     if problems.errors:
         return  # a condition that could not be read would look wider than it is
-    denials = [rule for rule in rules if rule.action_name == "deny" and not rule.unless]
+    denials = [
+        rule
+        for rule in rules
+        if rule.action_name == "deny" and not (rule.unless or rule.is_audited)
+    ]
     for rule in rules:
         for denial in denials if rule.action_name == "allow" else ():
             if _always_beats(denial, rule):

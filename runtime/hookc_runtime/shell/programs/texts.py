@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from hookc_runtime.base import paths, system
-from hookc_runtime.repo.project import NEVER_SOURCE
+from hookc_runtime.repo.project import MADE_AGAIN, NEVER_SOURCE
 from hookc_runtime.shell.line import Command, File, Form, Word
 from hookc_runtime.shell.programs.arguments import arguments_of
 from hookc_runtime.shell.programs.files import files_of
@@ -66,12 +66,12 @@ def follow(commands: list[Command], texts: Texts, project: str) -> None:
         own = [file for file in files_of(command) if file.given not in redirected]
         written = [file for file in own if "writes" in file.uses]
         if key in COPYING:
-            _copy([file for file in own if "reads" in file.uses], written, texts)
+            _copy([file for file in own if "reads" in file.uses], written, texts, project)
             continue
         appends = key == "tee" and arguments_of(command.forms[-1]).has("-a", "--append")
         empties = key in DELETING or (key == "truncate" and _empties(command.forms[-1]))
         for file in written:
-            for path in files_under(file) if empties else [file.path]:
+            for path in _files_under(file, project) if empties else [file.path]:
                 texts.put(path, "" if empties else output if key == "tee" else None, appends)
 
 
@@ -94,11 +94,11 @@ def _output(command: Command, texts: Texts, project: str) -> str | None:
     return printed_by(as_written, project)
 
 
-def _copy(sources: list[File], written: list[File], texts: Texts) -> None:
+def _copy(sources: list[File], written: list[File], texts: Texts, project: str) -> None:
     targets = [file for file in written if "reads" not in file.uses]
     for source in (file for file in sources if file.path == file.given):
         named = [file for file in targets if paths.name(file.given) == paths.name(source.given)]
-        for path in files_under(source):
+        for path in _files_under(source, project):
             inside = path[len(source.path) :]
             for target in named or targets:
                 is_seen = texts.wanted(target.path + inside)
@@ -107,13 +107,18 @@ def _copy(sources: list[File], written: list[File], texts: Texts) -> None:
                 texts.put(path, "")
 
 
-def files_under(file: File) -> list[str]:
+def _files_under(file: File, project: str) -> list[str]:
+    """Of a folder, those that are the project's own."""
     if not system.is_folder(file.path) or system.link_target(file.path):
         return [file.path]
+    start = project if paths.within(project, file.path) is not None else file.path
+    inside = paths.within(paths.resolved(start), paths.resolved(project))
+    if inside is None or any(name in MADE_AGAIN for name in inside.split("/")):
+        return []
     import os
 
     found: list[str] = []
-    for folder, folders, names in os.walk(file.path):
+    for folder, folders, names in os.walk(start):
         folders[:] = [name for name in folders if name not in NEVER_SOURCE]
         found += [f"{folder}/{name}".replace(os.sep, "/") for name in names]
         if len(found) > paths.MAX_WILDCARD_FILES:

@@ -74,7 +74,6 @@ _FORGE = {
 }
 _NODE = "publish|unpublish|deprecate, owner|dist-tag rm|remove, token revoke, access revoke"
 
-# fmt: off
 _CLIS = {
     "aws": Cli(
         2,
@@ -89,7 +88,9 @@ _CLIS = {
         options="! --endpoint-url --ca-bundle --no-verify-ssl --debug --with-decryption --include-value "
         "--include-values --cli-input-json --cli-input-yaml --cli-auto-prompt --outfile "
         "--priv-launch-key",
-        hidden=r"^\S+ (?:batch-|admin-)?get-\S*(?:" + _SECRET + r")(?!-policy|-report)|user-pool-client\b"
+        hidden=r"^\S+ (?:batch-|admin-)?get-\S*(?:"
+        + _SECRET
+        + r")(?!-policy|-report)|user-pool-client\b"
         r"|lambda "
         r"get-function(?:-configuration)?\b(?!-)|userData|launch-template-data|vpn-connections"
         r"|get-(?:object(?:-torrent)?|export|sdk|media|clip|job-output|(?:latest-)?configuration|"
@@ -106,7 +107,9 @@ _CLIS = {
         "--file-endpoint --endpoint --connection-string --url --uri --show-secrets --show-values "
         "--include-keys --expand-keys --org --organization --server-url --hostname --path "
         "--log-file",
-        hidden=r"^(?!.*secret list)[^:]*?(?:" + _SECRET + r"|\bkeys\b|-keys?\b|appsettings|publishing"
+        hidden=r"^(?!.*secret list)[^:]*?(?:"
+        + _SECRET
+        + r"|\bkeys\b|-keys?\b|appsettings|publishing"
         r"|appconfig kv|variable|boot-log|^config|^rest|^acr helm)",
     ),
     "gcloud": Cli(
@@ -209,7 +212,9 @@ _CLIS = {
         "--offline --frozen --message-format --all-features --prefix",
     ),
     "twine": Cli(1, only=True, destroys="upload"),
-    "uv|poetry|pdm|hatch|flit|deno|jsr|dart|vsce|gradle|gradlew": Cli(2, only=True, destroys="publish"),
+    "uv|poetry|pdm|hatch|flit|deno|jsr|dart|vsce|gradle|gradlew": Cli(
+        2, only=True, destroys="publish"
+    ),
     "gem|nuget|dotnet|pod": Cli(2, only=True, destroys="push, yank, nuget delete"),
     "mvn|mvnw": Cli(9, only=True, destroys="deploy|release:perform"),
     "gsutil": Cli(2, destroys="rsync -d"),
@@ -226,15 +231,19 @@ _CLIS = {
         destroys="auth|secrets|audit disable, operator seal|rekey", spares="run, configure"
     ),
     "kafka-*": Cli(
-        0, only=True, destroys="--delete|--delete-offsets|--remove|--delete-config|--offset-json-file, "
-        "--reset-offsets --execute"
+        0,
+        only=True,
+        destroys="--delete|--delete-offsets|--remove|--delete-config|--offset-json-file, "
+        "--reset-offsets --execute",
     ),
     "fastly": Cli(destroys="activate|deactivate, compute publish"),
     "deck|kong": Cli(2, destroys="sync, stop|quit"),
     "split|flipt|ldcli|unleash": Cli(3, destroys="archive"),
     "stripe|square|braintree": Cli(3, destroys="refunds create, cancel|void|void_invoice"),
     "systemctl|service": Cli(
-        3, only=True, destroys="stop|disable|mask nginx*|haproxy*|traefik*|caddy*|envoy*|apache2*|httpd*"
+        3,
+        only=True,
+        destroys="stop|disable|mask nginx*|haproxy*|traefik*|caddy*|envoy*|apache2*|httpd*",
     ),
     "wrangler|doctl|hcloud|linode-cli|scw|oci|ibmcloud|openstack|heroku|fly|flyctl|vercel|netlify|"
     "railway|firebase|supabase|neonctl|pscale|turso|atlas|bq|cbt|databricks|apigeecli|rpk|nats|"
@@ -242,6 +251,5 @@ _CLIS = {
     "circleci|jenkins-cli|gitlab-runner|argocd|argo|flux|tkn|buildkite|newrelic|pd|splunk|datadog-ci|"
     "dog|grafana-cli|sentry-cli|influx|auth0|twilio|sendgrid|crane|skopeo|oras|jf|jfrog": Cli(),
 }
-# fmt: on
 CLIS = {name: cli for names, cli in _CLIS.items() for name in names.split("|")}
 HTTP_CLIENTS = "curl wget http https xh gh glab az Invoke-RestMethod Invoke-WebRequest".split()

@@ -1,0 +1,1 @@
+"""Sharing rules between repositories: fetching packs, and reviewing changes."""

@@ -1,0 +1,71 @@
+"""The rules of another branch."""
+
+import contextlib
+import json
+import os
+import tempfile
+from pathlib import Path
+
+from attrs import evolve
+
+from hookc.build.compile import Compiled, compile_scope
+from hookc.build.emit import as_written, shown_options
+from hookc.build.plan import Plan, RuleChange, rule_changes
+from hookc.build.targets import Target
+from hookc.failure import Failure
+from hookc.language.diagnostics import Problems
+from hookc.language.model import Json
+from hookc.language.shelf import COPIES, LOCK
+from hookc_runtime.repo.git import GitError, git
+
+
+def against_base(plan: Plan, compiled: Compiled, ref: str) -> Plan:
+    """The plan's rules and options, against those where this branch left that one."""
+    root = str(compiled.target.root)
+    try:
+        commit = git(root, "rev-parse", "--verify", "--end-of-options", ref + "^{commit}").strip()
+    except GitError as error:
+        raise Failure(f"`{ref}` is no branch or commit here ({error}). Fetch it first") from None
+    with contextlib.suppress(GitError):  # a shallow clone has no merge base
+        commit = git(root, "merge-base", commit, "HEAD").strip()
+    rules, options = _generated(compiled.target, commit) or _from_source(root, commit)
+    now = {rule.name: as_written(rule) for rule in compiled.rules}, shown_options(compiled.lowered)
+    changed = RuleChange("options", options, now[1]) if options and options != now[1] else None
+    return evolve(
+        plan,
+        rules=rule_changes(rules, now[0]),
+        options=changed,
+        entries=[],
+        files=[],
+        written_by="",
+    )
+
+
+def _generated(target: Target, commit: str) -> tuple[dict[str, Json], Json] | None:
+    """What was in force there, which also shows what an upgrade changes in the built-in packs."""
+    for folder in target.folders:
+        try:
+            data = json.loads(
+                git(str(target.root), "show", f"{commit}:./{target.shown(folder)}/rules.json")
+            )
+            return data["written"], shown_options(data)
+        except (GitError, ValueError, LookupError, TypeError):
+            continue
+    return None
+
+
+def _from_source(root: str, commit: str) -> tuple[dict[str, Json], Json]:
+    with tempfile.TemporaryDirectory() as scratch:
+        for name in git(root, "ls-tree", "-rz", "--name-only", commit).split("\0"):
+            is_wanted = name.endswith((".yaml", ".yml")) or name.split("/")[0] in (LOCK, COPIES)
+            if is_wanted and ".." not in name.split("/"):
+                Path(scratch, name).parent.mkdir(parents=True, exist_ok=True)
+                Path(scratch, name).write_bytes(
+                    os.fsencode(git(root, "show", f"{commit}:./{name}"))
+                )
+        compiled = compile_scope(
+            Target("project", Path(scratch)), Problems()
+        )  # scripts are missing
+        return {rule.name: as_written(rule) for rule in compiled.rules}, shown_options(
+            compiled.lowered
+        )

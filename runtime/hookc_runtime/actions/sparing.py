@@ -1,0 +1,51 @@
+"""Rules that match and do not act: audited, disabled, excepted, or lifted for one call."""
+
+from __future__ import annotations
+
+from hookc_runtime.base.redact import redact
+from hookc_runtime.records import overrides
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from hookc_runtime.matching.facts import Facts
+    from hookc_runtime.matching.rules import RuleSet
+    from hookc_runtime.model.answer import Answer
+    from hookc_runtime.model.hit import Hit
+
+
+def spare(hit: Hit, facts: Facts, answer: Answer, by: str, reason: str = "") -> None:
+    action = hit.rule["action"]
+    lines = [found.text.strip() for found in hit.lines] + [one.text for one in hit.commands]
+    matched = [hit.way, *lines, *[file.given for file in hit.files], facts.call.subject]
+    answer.spared[hit.rule["name"]] = {
+        "action": action,
+        "spared": by,
+        "would": "ask" if action == "deny" and not hit.is_sure else action,
+        "matched": next(filter(None, matched), ""),
+        **({"reason": reason} if reason else {}),
+    }
+
+
+def note_stops(hits: list[Hit], facts: Facts, rules: RuleSet, answer: Answer) -> None:
+    """Keeps the call for `allow-once`, and tells the person, not the model, of that."""
+    stopped = {
+        remark.rule: remark.kind for remark in answer.remarks if remark.kind in ("deny", "ask")
+    }
+    failed = [error.partition(": ")[0] for error in answer.errors]
+    own = [h.rule for h in hits if h.rule["name"] in stopped and h.rule["name"] not in failed]
+    shown = redact(facts.call.subject[:2000], rules.options["redact"])[:200] if own else ""
+    for rule in own:
+        overrides.note_stop(facts.root, rule, facts.call, shown)
+    names = [rule["name"] for rule in own if stopped[rule["name"]] == "deny"]
+    if names and not any("locked" in rule for rule in own):
+        folder = facts.project.within(rules.folder, facts.root) or rules.folder
+        commands = "; ".join([f"hookc allow-once {_word(name)} --reason WHY" for name in names])
+        text = f"To let it through once, run in your own terminal: {commands}"
+        answer.say(
+            "warn", "hookc", f"{text} (with no hookc installed: sh {_word(folder)}/hook.sh …)"
+        )
+
+
+def _word(text: str) -> str:
+    is_plain = all(letter.isalnum() or letter in "/-_.:" for letter in text)
+    return text if is_plain else "'" + text.replace("'", "'\\''") + "'"
