@@ -42,8 +42,9 @@ def lint(session: nox.Session) -> None:
     session.run("ruff", "format", "--check", ".")
     session.run("mypy")
     session.run("lint-imports")
-    if not shutil.which("shellcheck"):
-        _missing(session, "shellcheck")
+    if not shutil.which("shellcheck") and not os.environ.get("CI"):
+        session.warn("shellcheck is not installed, so the shell scripts are not checked")
+        return
     with tempfile.TemporaryDirectory() as scratch:
         shutil.copy("hooks.yaml.example", f"{scratch}/hooks.yaml")
         with open(f"{scratch}/hooks.yaml", "a") as file:
@@ -90,6 +91,25 @@ def compiler(session: nox.Session) -> None:
 
 
 @nox.session
+def windows(session: nox.Session) -> None:
+    """The compiler and the hooks on a Windows Python and bash, under Wine."""
+    for program in ("wine", "micromamba"):
+        if not shutil.which(program):
+            _missing(session, program)
+    folder = (session.cache_dir / "windows").resolve()
+    session.install("-e", ".[test]")
+    if not folder.exists():
+        create = ["micromamba", "create", "-yq", "-p", folder, "--platform", "win-64"]
+        session.run(
+            *create, "-c", "conda-forge", "python=3.11", "m2-bash", "m2-coreutils", external=True
+        )
+        wheels = ["--platform", "win_amd64", "--python-version", "3.11", "--only-binary", ":all:"]
+        needed = [*nox.project.load_toml("pyproject.toml")["project"]["dependencies"], "colorama"]
+        session.install(*wheels, "--target", str(folder / "Lib/site-packages"), *needed)
+    session.run("pytest", "-q", "-m", "windows", env={"HOOKC_TEST_WINDOWS": str(folder)})
+
+
+@nox.session
 def client(session: nox.Session) -> None:
     """The agents' pinned clients, against a scripted model on loopback."""
     if not shutil.which("npm"):
@@ -102,7 +122,7 @@ def client(session: nox.Session) -> None:
 @nox.session
 def tests(session: nox.Session) -> None:
     """All the other tests. Arguments after -- go to pytest."""
-    _pytest(session, "-m", "not client and not model")
+    _pytest(session, "-m", "not client and not model and not windows")
 
 
 @nox.session

@@ -82,3 +82,23 @@ def test_a_plan_is_commented_revised_edited_and_approved(project, reviews, tmp_p
         talk.process.kill()
     assert "Ship it behind a flag." in talk.heard
     assert len(talk.turns) == 6
+
+
+def test_the_dialog_answers_while_the_page_waits(project, reviews):
+    project.apply("use: [plan-review]")
+    steps = [
+        write_plan(PLAN),
+        call("ToolSearch", query="select:ExitPlanMode"),
+        call("ExitPlanMode"),
+        "Starting.",
+    ]
+    talk = Conversation(project, steps, "--permission-mode", "plan", interactive=True)
+    try:
+        with browser_page() as page:
+            page.goto(reviews.link(1))
+            expect(page.locator("#approve")).to_be_visible()
+            talk.answer_dialog()
+            expect(page.locator("#status")).to_have_text("Expired", timeout=60_000)
+    finally:
+        talk.finish()
+    assert "approved" in talk.heard

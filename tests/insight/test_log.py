@@ -166,4 +166,24 @@ def test_the_page_has_charts_fetches_nothing_and_shows_markup_as_text(logged):
         text = page.inner_text("body")
         assert "<img src=x" in text and "<script>" in text and "\x1b" not in text
         assert (page.title(), len(requests)) == ("hookc stats: my project", 1)
-        assert page.locator("img, script").count() == 0 and page.locator("svg").count() == 5
+        assert page.locator("img, script").count() == 1 and page.locator("svg").count() == 6
+
+
+def test_the_page_fits_a_phone_and_sorts(logged):
+    (
+        logged.bash("touch a"),
+        logged.bash("touch b"),
+        logged.bash("ls"),
+        logged.fire("SessionStart", source="startup"),
+    )
+    logged.hookc("stats", "--html", "stats.html")
+    with browser_page(viewport={"width": 390, "height": 800}) as page:
+        page.goto((logged / "stats.html").as_uri())
+        assert page.evaluate("document.documentElement.scrollWidth") <= 390
+        for first in ("no", "hint"):
+            page.get_by_role("button", name="Fired").click()
+            assert page.locator("table").nth(1).locator("td").first.inner_text() == first
+    lines = logged.hookc("log", "--json", "--settled").stdout.splitlines()
+    assert (
+        sum(json.loads(line).get("count", 1) for line in lines) == logged.json("stats")["runs"] == 4
+    )

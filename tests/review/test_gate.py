@@ -92,7 +92,7 @@ def test_a_gate_whose_client_has_gone_ends_itself(gated, how):
     os.kill(gate.process.pid, signal.SIGKILL) if how == "killed" else gate.process.stdout.close()
     gate.process.wait(30)
     assert (
-        gate.process.stderr.read() is not None and gate.view()["status"] == "pending"
+        gate.process.stderr.read() is not None and gate.view()["status"] == "expired"
     )  # read to its end
 
 

@@ -78,8 +78,8 @@ def test_checking_out_a_branch_that_is_named_like_a_path_discards_nothing(projec
         ("Glob", {"pattern": "../*"}, ""),
         ("Monitor", {"command": "git push -f"}, "deny"),
         ("PowerShell", {"command": "cd C:\\x; git push -f"}, "deny"),
-        ("PowerShell", {"command": "echo 'a; git push -f'"}, ""),
-        ("PowerShell", {"command": "ls"}, ""),
+        ("PowerShell", {"command": "echo 'a; git push -f'"}, "allow"),
+        ("PowerShell", {"command": "ls .."}, ""),
     ],
 )
 def test_other_tools(project, tool, given, decision):

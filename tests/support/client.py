@@ -5,7 +5,7 @@ import os
 import subprocess
 import threading
 
-from support import REPOSITORY, missing
+from support import REPOSITORY, eventually, missing
 from support.servers import MockServer
 
 
@@ -110,6 +110,15 @@ class Conversation:
                 threading.Thread(target=self._refuse, args=(event,), daemon=True).start()
             elif event["type"] == "result" and self.process.stdin:
                 self.process.stdin.close()
+
+    def answer_dialog(self):
+        """Accepts the plan in the client's own dialog."""
+        event = eventually(
+            lambda: [one for one in self.events if one["type"] == "control_request"], 60
+        )[0]
+        answer = {"behavior": "allow", "updatedInput": event["request"]["input"]}
+        response = {"subtype": "success", "request_id": event["request_id"], "response": answer}
+        self._send({"type": "control_response", "response": response})
 
     def _refuse(self, event):
         # The prompt is shown while PermissionRequest hooks run, and the first answer wins.

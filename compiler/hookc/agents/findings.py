@@ -55,6 +55,8 @@ _KINDS = {
                   "none of them", "{fix}"),
     "local change": ("warning local-change", "`{rule}` is {how} on this machine",
                      "Take that out if it is no longer needed"),
+    "windows": ("error windows", "on Windows {agent.title} does not start hooks that need sh",
+                "{fix}"),
     "invalid": ("error invalid", "{error}", "Repair it, then run `hookc apply{flags}`"),
     "drift": ("error drift", "the generated files are out of date", "Run `hookc apply{flags}`"),
     "ignored": ("error ignored", "git ignores {path}{more}, so teammates get no hooks",

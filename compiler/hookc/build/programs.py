@@ -13,6 +13,9 @@ from hookc_runtime.shell.programs.table import ROWS
 # These move words about, or bring in words that are not in the line.
 REARRANGING = [
     *[(f" {name} ",) for name in ("xargs", "parallel", "hub", "sftp", "lftp")],
+    *[
+        (run,) for run in (" cmd ", " CMD ", " Cmd ", "wsh ", "WSH ", "hell ", "HELL ")
+    ],  # Windows' shells
     (" pwd ", " +pipe "),
     (" toplevel ", " +pipe "),
 ]

@@ -92,6 +92,8 @@ def _trackers(rules: list[Json], log: bool) -> Iterator[Json]:
         yield _tracker(
             "track_plan", events, match=[{"tool": [{"glob": "ExitPlanMode"}]}], agents=["claude"]
         )
+    if "review_plan" in actions:
+        yield _tracker("track_plan", ["SessionEnd"], agents=["claude"])
     asking = [
         r
         for r in rules

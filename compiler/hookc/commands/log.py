@@ -28,7 +28,18 @@ from hookc.terminal import DECISION_COLOURS, count, one_line, say
 @click.option("-n", "--limit", type=click.IntRange(0), help="Only the last so many.")
 @click.option("--all", "everywhere", is_flag=True, help="Every project, not just this one.")
 @click.option("-f", "--follow", is_flag=True, help="Keep printing new runs.")
-@click.option("--json", "as_json", is_flag=True, help="Print the log's own lines.")
+@click.option(
+    "--json",
+    "as_json",
+    is_flag=True,
+    help="Print the runs that the runtime decided, as the log has them.",
+)
+@click.option(
+    "--settled",
+    "with_settled",
+    is_flag=True,
+    help="Also show the counts of runs that the launcher settled.",
+)
 def command(
     rule: str | None,
     agent: str | None,
@@ -41,6 +52,7 @@ def command(
     everywhere: bool,
     follow: bool,
     as_json: bool,
+    with_settled: bool,
 ) -> None:
     """Show what the hooks decided."""
     project = None if everywhere else likely_project(Path.cwd())
@@ -51,12 +63,12 @@ def command(
     settled = shown = 0
     show = _show_json if as_json else _show
     for record in chain(read_log(wanted, follow), [None]):
-        if record and record["kind"] == "settled":
+        if record and record["kind"] != "run" and not with_settled:
             settled += record["count"]
         elif record:
             held.append(record)
         if record is None or limit is None:
-            shown += len(held)
+            shown += sum(one.get("count", 1) for one in held)
             for one in held:
                 show(one)
             held, limit = deque(), None
@@ -76,6 +88,9 @@ def _named(rule: Json) -> str:
 
 def _show(record: Json) -> None:
     when = datetime.fromisoformat(record["time"].replace("Z", "+00:00")).astimezone()
+    if record["kind"] != "run":
+        settled = f"{count(record['count'], 'run')} of {record['event']} settled by the launcher"
+        return say((f"{when:%Y-%m-%d %H:%M:%S} {settled}", "dim"))
     rules = ", ".join(
         [*map(_named, record["rules"]), *(f"{n} (approved)" for n in record.get("approved", []))]
     )

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator
 from pathlib import Path
+from shutil import which
 
 from attrs import frozen
 
@@ -23,7 +24,7 @@ from hookc.json_text import read_json
 from hookc.language.diagnostics import Problems
 from hookc.language.model import Json
 from hookc.terminal import count, one_line
-from hookc_runtime.base import state
+from hookc_runtime.base import state, system
 from hookc_runtime.base.redact import redact
 from hookc_runtime.repo.git import GitError, git
 
@@ -59,6 +60,10 @@ def examine(root: Path, here: Path) -> tuple[list[Json], list[Finding]]:
             })  # fmt: skip
             if entry.is_launcher and file.scope in ("user", "project", "local"):
                 findings += probe_entry(entry, file.agent, root, file.shown)
+    for agent in {f.agent.name: f.agent for f in files if "hook.sh" in str(f.data)}.values():
+        if system.WINDOWS and not (agent is CLAUDE and which("sh")):
+            fix = "Install Git for Windows" if agent is CLAUDE else "Run that agent in WSL"
+            findings.append(finding("windows", agent=agent, fix=fix))
     findings += _switches([file for file in files if file.agent is CLAUDE])
     folders: list[str] = []
     stacks = Stacks()

@@ -1,5 +1,9 @@
 """The figures as tables: in the terminal, or as one self-contained page with charts."""
 
+import base64
+import contextlib
+import hashlib
+from datetime import date
 from pathlib import Path
 
 import jinja2
@@ -10,6 +14,7 @@ from hookc.language.model import Json
 from hookc.terminal import count, say, table
 from hookc_runtime.base.text import printable
 
+_TEMPLATES = Path(__file__).parent / "templates"
 _TIMES = {"median_ms": "Median ms", "p95_ms": "95th % ms"}
 
 
@@ -108,5 +113,22 @@ def show_stats(stats: Json) -> None:
 def stats_page(stats: Json, title: str) -> str:
     environment = jinja2.Environment(autoescape=True, undefined=jinja2.StrictUndefined)
     environment.filters["printable"] = printable
-    source = (Path(__file__).parent / "templates/stats.html.j2").read_text("utf-8")
-    return environment.from_string(source).render(title=title, sections=sections(stats))
+    source, script = (
+        (_TEMPLATES / name).read_text("utf-8") for name in ("stats.html.j2", "sort.js")
+    )
+    return environment.from_string(source).render(
+        title=title,
+        sections=sections(stats),
+        days=_placed(stats["days"]),
+        script=script,
+        digest=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+    )
+
+
+def _placed(days: list[Json]) -> list[Json]:
+    """Each with its distance from the first, so that a day with no run is a gap."""
+    found = []
+    for day in days:
+        with contextlib.suppress(ValueError):
+            found.append({**day, "place": date.fromisoformat(day["day"]).toordinal()})
+    return [{**day, "place": day["place"] - found[0]["place"]} for day in found]

@@ -6,7 +6,7 @@ x-system: &system
   - "//"
   - "!//*"
   - //{bin,boot,dev,etc,home,lib,lib32,lib64,mnt,opt,proc,root,run,sbin,snap,srv,sys,usr,var}
-  - //{Applications,Library,System,Users,Volumes,private}
+  - //{Applications,Library,System,Users,Volumes,private,Windows,Program Files*,ProgramData}
   - "!//*/*"
   - //{home,Users}/*
   - //usr/{bin,include,lib,lib64,local,sbin,share}
@@ -123,6 +123,7 @@ rules:
         - "!//{tmp,var/tmp,private/tmp,dev/shm}/*"
         - "!//{var,private/var}/folders/*/*/*/*"
         - "~"
+        - "!~/AppData/Local/Temp/*"
         - "!/"
     ask: This deletes a folder outside the project. If it is not yours to remove, leave it.
     examples:

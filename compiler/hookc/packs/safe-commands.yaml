@@ -24,6 +24,10 @@ rules:
             - cat|head|tail|wc|nl|tac|rev|cut|tr|paste|comm|column|fold|sort|uniq|diff|cmp
             - grep|egrep|fgrep|rg|jq|awk|od|hexdump|xxd|strings|md5sum|sha1sum|sha256sum|shasum
             - echo|printf|true|false|test|[|seq|which|type|whoami|id|uname|nproc
+        - program:
+            - Get-Content|Get-ChildItem|Get-Item|Get-Location|Get-FileHash|Get-Date|Test-Path|Resolve-Path
+            - Select-String|Select-Object|Sort-Object|Measure-Object|Format-Table|Format-List|Out-String
+            - ConvertFrom-Json|Write-Output|Write-Host|Set-Location
         - command -v *
         - /^date( -[uR])?\Z/
         - {program: date, operand: +*}

@@ -9,11 +9,13 @@ from werkzeug.exceptions import HTTPException
 
 from hookc.language.model import Json
 from hookc.review import rendering
-from hookc.review.store import KEPT_SECONDS, Refused, Store
+from hookc.review.lines import diff_lines
+from hookc.review.store import KEPT_SECONDS, Refused, Store, status_of
 from hookc_runtime.actions.review_plan.server import APPROVED, CHANGES
 from hookc_runtime.records.log import timestamp
 
 MAX_REQUEST = 2 * 2**20
+_EMPTY = "A plan cannot be empty. To turn it down, request changes."
 _HEADERS = {
     "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; "
     "connect-src 'self'; img-src data:; frame-ancestors 'none'; base-uri 'none'; "
@@ -25,11 +27,11 @@ _HEADERS = {
 }
 
 
-def _text(name: str) -> str:
+def _text(name: str, default: str | None = None, if_empty: str = "") -> str:
     body = request.get_json()
-    value = body.get(name) if isinstance(body, dict) else None
-    if not isinstance(value, str) or not value.strip():
-        abort(400, f"`{name}` must be text, and not empty.")
+    value = body.get(name, default) if isinstance(body, dict) else None
+    if not isinstance(value, str) or (default is None and not value.strip()):
+        abort(400, if_empty or f"`{name}` must be text, and not empty.")
     return re.sub(r"\r\n?", "\n", value.encode(errors="replace").decode())
 
 
@@ -54,6 +56,9 @@ def make_app(store: Store, key: str, instance: str, on_request: Callable[[], Non
 
     @app.errorhandler(HTTPException)
     def explain(error: HTTPException) -> tuple[Response, int]:
+        if error.code == 404 and not request.path.startswith("/api/"):
+            page = app.send_static_file("missing.html")
+            return Response(page.response, mimetype="text/html"), 404
         return jsonify(error=error.description), error.code or 500
 
     @app.errorhandler(Refused)
@@ -81,7 +86,11 @@ def _add_gate_routes(app: Flask, store: Store) -> None:
 
     @app.post("/api/plans")
     def submit() -> tuple[Json, int]:
-        revision = store.submit(_text("series_key"), _text("content"))
+        gate = re.sub("[^0-9a-f]", "", _text("gate", ""))[:64]
+        origin = " · ".join(
+            filter(None, (_text(key, "") for key in ("project", "branch", "agent")))
+        )
+        revision = store.submit(_text("series_key"), _text("content"), gate, origin)
         return described(revision), 201 if revision["number"] == 1 else 200
 
     @app.get("/api/plans/<series>")
@@ -105,7 +114,9 @@ def _add_gate_routes(app: Flask, store: Store) -> None:
 
 def _anchor(comment: Json) -> str | None:
     first, last = comment["first"], comment["last"]
-    return None if first is None else f"p-{first}" if first == last else f"p-{first}..p-{last}"
+    if first is None:
+        return f"removed#{comment['quote']}" if comment["quote"] else None
+    return f"p-{first}" if first == last else f"p-{first}..p-{last}"
 
 
 def _add_page_routes(app: Flask, store: Store, key: str) -> None:
@@ -126,9 +137,9 @@ def _add_page_routes(app: Flask, store: Store, key: str) -> None:
     @app.get("/api/review")
     def listing() -> Response:
         require_reviewer()
-        shown = ("token", "number", "status", "created")
+        shown = ("token", "number", "origin", "created")
         return jsonify([
-            {"title": rendering.title_of(row["content"]), **{name: row[name] for name in shown}}
+            {"title": rendering.title_of(row["content"]), "status": status_of(row), **{name: row[name] for name in shown}}
             for row in store.all_latest()
         ])  # fmt: skip
 
@@ -138,17 +149,18 @@ def _add_page_routes(app: Flask, store: Store, key: str) -> None:
         number = min(max(request.args.get("revision", len(revisions), int), 1), len(revisions))
         revision = revisions[number - 1]
         content = revision["content"]
-        earlier = revisions[number - 2]["submitted"] if number > 1 else None
+        earlier = revisions[number - 2]["content"] if number > 1 else None
         return {
             "version_id": revision["id"],
             "number": number,
             "revisions": len(revisions),
-            "status": revision["status"],
+            "status": status_of(revision),
+            "origin": revision["origin"],
             "title": rendering.title_of(content),
             "content": content,
             "edited": content != revision["submitted"],
             "html": rendering.as_html(content),
-            "diff": None if earlier is None else rendering.diff_lines(earlier, content),
+            "diff": None if earlier is None else diff_lines(earlier, content),
             "comments": store.comments(revision["id"]),
             "is_reviewer": is_reviewer(),
         }
@@ -157,17 +169,19 @@ def _add_page_routes(app: Flask, store: Store, key: str) -> None:
     def change(token: str, action: str) -> Json:
         require_reviewer()
         with store.changing(token, _text("version_id")) as draft:
-            body = request.get_json()
+            body, seen = request.get_json(), _text("seen", draft.content)  # the text on the screen
             if action == "comment":
                 first, last = body.get("first"), body.get("last")
                 numbers = type(first) is int and type(last) is int
-                placed = numbers and 1 <= first <= last <= draft.content.count("\n") + 1
-                draft.comment(_text("body"), *((first, last) if placed else (None, None)))
+                placed = numbers and 1 <= first <= last <= seen.count("\n") + 1
+                draft.comment(_text("body"), (first, last) if placed else None, seen)
             elif action == "uncomment" and type(body.get("id")) is int and 0 < body["id"] < 2**62:
                 draft.delete_comment(body["id"])
             elif action == "edit":
-                draft.edit(_text("content"), rendering.moved_lines(draft.content, _text("content")))
+                draft.require(seen)
+                draft.edit(_text("content", None, _EMPTY))
             elif action in ("approve", "request-changes"):
+                draft.require(seen)
                 draft.decide(APPROVED if action == "approve" else CHANGES)
             else:
                 abort(404, "There is no such action.")

@@ -1,64 +1,109 @@
-"""A plan as HTML whose blocks know their lines, and the difference between two plans."""
+"""A plan as HTML whose blocks know their lines, and in which all of its text can be seen."""
 
-import difflib
+import html
+import re
+import unicodedata
+from collections import Counter
 
 from markdown_it import MarkdownIt
-
-from hookc.language.model import Json
+from markdown_it.token import Token
 
 # No raw HTML and no images: a plan is the agent's text, and must neither run nor fetch anything.
+# No references either, since a definition is not shown.
 _MARKDOWN = (
-    MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"]).disable("image")
+    MarkdownIt("commonmark", {"html": False})
+    .enable(["table", "strikethrough"])
+    .disable(["image", "reference"])
 )
-_COMMENTABLE = (
-    "paragraph_open",
-    "heading_open",
-    "list_item_open",
-    "tr_open",
-    "fence",
-    "code_block",
-)
+_COMMENTABLE = ("paragraph_open", "heading_open", "list_item_open", "tr_open")
+_WORD = r"[^\W\d_]+"
 
 
 def as_html(content: str) -> str:
-    tokens = _MARKDOWN.parse(content)
-    lines = content.split("\n")
-    for token in tokens:
+    content = "".join(map(_visible, content))
+    tokens, lines = _MARKDOWN.parse(content), content.split("\n")
+    for at, token in enumerate(tokens):
         if token.type in _COMMENTABLE and token.map and not token.hidden:
             first, last = token.map[0] + 1, min(token.map[1], len(lines))
             while last > first and not lines[last - 1].strip():
                 last -= 1
             token.attrs.update({"data-first": first, "data-last": last})
-    return str(_MARKDOWN.renderer.render(tokens, _MARKDOWN.options, {}))
+        elif token.type in ("fence", "code_block"):
+            token.type, token.content = "html_block", _code(token)
+        elif style := token.attrs.pop("style", None):  # the content policy refuses it
+            token.attrs["class"] = str(style).removeprefix("text-align:")
+        elif token.children:
+            _spell_out(token.children, at > 1 and tokens[at - 2].type == "list_item_open")
+    page = str(_MARKDOWN.renderer.render(tokens, _MARKDOWN.options, {}))
+    page = page.replace("<table>", '<div class="scrolls"><table>').replace(
+        "</table>", "</table></div>"
+    )
+    return page + _left_out(lines, page)
+
+
+def _visible(letter: str) -> str:
+    is_hidden = (
+        unicodedata.category(letter) in ("Cf", "Cc") or "\U000e0100" <= letter <= "\U000e01ef"
+    )
+    return f"⟨U+{ord(letter):04X}⟩" if is_hidden and letter not in "\n\t\u200d" else letter
+
+
+def _line(number: int, text: str) -> str:
+    return f'<span class="line" data-first="{number}" data-last="{number}">{html.escape(text)}\n</span>'
+
+
+def _code(token: Token) -> str:
+    first = (token.map or [0])[0] + 1 + (token.type == "fence")
+    lines = enumerate(token.content.removesuffix("\n").split("\n"), first)
+    label = f"<small>{html.escape(token.info)}</small>" if token.info.strip() else ""
+    return f"<pre>{label}<code>{''.join(_line(*line) for line in lines)}</code></pre>"
+
+
+def _spell_out(inline: list[Token], starts_item: bool) -> None:
+    """A task's box, and each link's address and title."""
+    if (
+        starts_item
+        and (task := re.match(r"\[([ xX])\] ", inline[0].content))
+        and inline[0].type == "text"
+    ):
+        box = f'<input type="checkbox" disabled{" checked" * (task[1] != " ")}> '
+        inline[0].type, inline[0].content = "html_inline", box + html.escape(inline[0].content[4:])
+    about = ""
+    for token in inline:
+        if token.type == "link_open" and token.markup != "autolink":
+            about = (
+                _MARKDOWN.normalizeLinkText(str(token.attrs["href"]))
+                + f" {token.attrs.get('title', '')}"
+            )
+        elif token.type == "link_close" and about:
+            token.type, token.content = (
+                "html_inline",
+                f"</a> <small>({html.escape(about.strip())})</small>",
+            )
+            about = ""
+
+
+def _left_out(lines: list[str], page: str) -> str:
+    """The lines with words that Markdown has dropped, such as a table's surplus cells."""
+    shown = Counter(
+        re.findall(
+            _WORD,
+            html.unescape(re.sub(r"<[^>]*>", " ", re.sub(r"<input[^>]*checked>", " x X ", page))),
+        )
+    )
+    missing = Counter(word for line in lines for word in re.findall(_WORD, line)) - shown
+    found = [
+        _line(n, line)
+        for n, line in enumerate(lines, 1)
+        if missing.keys() & re.findall(_WORD, line)
+    ]
+    return (
+        f'<pre class="left-out"><small>Also in the text</small><code>{"".join(found)}</code></pre>'
+        * bool(found)
+    )
 
 
 def title_of(content: str) -> str:
     return next(
         (line.strip("# \t")[:120] for line in content.split("\n") if line.strip("# \t")), "Untitled"
     )
-
-
-def _matcher(old: str, new: str) -> "difflib.SequenceMatcher[str]":
-    return difflib.SequenceMatcher(None, old.split("\n"), new.split("\n"))
-
-
-def diff_lines(old: str, new: str) -> list[Json]:
-    before, after, found = old.split("\n"), new.split("\n"), []
-    for kind, a, b, c, d in _matcher(old, new).get_opcodes():
-        found += (
-            [] if kind == "equal" else [{"kind": "removed", "text": text} for text in before[a:b]]
-        )
-        found += [
-            {"kind": "same" if kind == "equal" else "added", "text": text} for text in after[c:d]
-        ]
-    return found
-
-
-def moved_lines(old: str, new: str) -> dict[int, int]:
-    """For each old line's number, the number of the line that stands in its place."""
-    last = new.count("\n") + 1
-    return {
-        line + 1: min(c + min(line - a, max(d - c - 1, 0)) + 1, last)
-        for _, a, b, c, d in _matcher(old, new).get_opcodes()
-        for line in range(a, b)
-    }

@@ -12,7 +12,7 @@ from werkzeug.serving import make_server
 from hookc.failure import Failure
 from hookc.review.app import make_app
 from hookc.review.rendering import title_of
-from hookc.review.store import WAITING, Store
+from hookc.review.store import WAITING, Store, status_of
 from hookc.terminal import say
 from hookc.writing import locked
 from hookc_runtime.actions.review_plan.server import KEY, RUNNING, running_here
@@ -48,7 +48,7 @@ def serve(port: int | None, idle: float) -> None:
     announced: set[str] = set()
     while not idle or time.monotonic() - last_request[0] < idle:
         for plan in store.all_latest():
-            if plan["status"] == WAITING and plan["id"] not in announced:
+            if status_of(plan) == WAITING and plan["id"] not in announced:
                 announced.add(plan["id"])
                 say(f"Waiting: {title_of(plan['content'])}")
                 say(f"  {base}/viewer/{plan['token']}#key={key}")

@@ -9,11 +9,17 @@ from pathlib import Path
 
 from hookc.failure import Failure
 from hookc.language.model import Json
+from hookc.review.lines import moved_span
+from hookc_runtime.actions.review_plan.server import GATES
+from hookc_runtime.base import state
+from hookc_runtime.base.lock import Lock
 
-FORMAT = 1
-WAITING = "pending"
+FORMAT = 2
+WAITING, EXPIRED = "pending", "expired"
 KEPT_SECONDS = 90 * 86400
-_TABLES = f"""
+# Each brings the database to the next format.
+_STEPS = (
+    """
 CREATE TABLE IF NOT EXISTS series (
     id TEXT PRIMARY KEY, key TEXT UNIQUE NOT NULL, token TEXT UNIQUE NOT NULL);
 CREATE TABLE IF NOT EXISTS revisions (
@@ -23,13 +29,29 @@ CREATE TABLE IF NOT EXISTS revisions (
 CREATE TABLE IF NOT EXISTS comments (
     id INTEGER PRIMARY KEY, revision TEXT NOT NULL REFERENCES revisions ON DELETE CASCADE,
     body TEXT NOT NULL, first INTEGER, last INTEGER);
-PRAGMA user_version = {FORMAT};
-"""
+""",
+    """
+ALTER TABLE revisions ADD gate TEXT NOT NULL DEFAULT '';
+ALTER TABLE revisions ADD origin TEXT NOT NULL DEFAULT '';
+ALTER TABLE comments ADD quote TEXT NOT NULL DEFAULT '';
+""",
+)
 _REVISIONS = "SELECT revisions.*, token FROM revisions JOIN series ON series.id = series"
 
 
 class Refused(Exception):
-    """The revision has been replaced, or decided already."""
+    """The revision has been replaced, decided or changed, or nobody waits for it."""
+
+
+def status_of(revision: Json) -> str:
+    """One that a program posted by itself names no hook, and never expires."""
+    gate = revision["gate"]
+    is_over = (
+        revision["status"] == WAITING
+        and gate
+        and not Lock(state.path_of(f"{GATES}/{gate}")).is_held()
+    )
+    return EXPIRED if is_over else str(revision["status"])
 
 
 class Store:
@@ -37,9 +59,11 @@ class Store:
         self.path = path
         try:
             with closing(sqlite3.connect(path)) as database:
-                if database.execute("PRAGMA user_version").fetchone()[0] > FORMAT:
+                version = database.execute("PRAGMA user_version").fetchone()[0]
+                if version > FORMAT:
                     raise Failure(f"{path} was written by a newer hookc. Upgrade hookc")
-                database.executescript(_TABLES)
+                steps = "".join(_STEPS[version:])
+                database.executescript(f"BEGIN; {steps} PRAGMA user_version = {FORMAT}; COMMIT;")
             with self._transaction() as database:
                 recent = "SELECT series FROM revisions WHERE created > ?"
                 database.execute(
@@ -62,7 +86,7 @@ class Store:
         with self._transaction() as database:
             return [dict(row) for row in database.execute(query, values)]
 
-    def submit(self, key: str, content: str) -> Json:
+    def submit(self, key: str, content: str, gate: str = "", origin: str = "") -> Json:
         """Always a new revision, even for the same text: each needs its own approval."""
         name = secrets.token_hex(16)
         with self._transaction() as database:
@@ -70,8 +94,8 @@ class Store:
             database.execute("INSERT OR IGNORE INTO series VALUES (?, ?, ?)", fresh)
             database.execute(
                 "INSERT INTO revisions SELECT ?, id, 1 + (SELECT count(*) FROM revisions WHERE "
-                "series = series.id), ?, ?, ?, ? FROM series WHERE key = ?",
-                [name, content, content, WAITING, time.time(), key],
+                "series = series.id), ?, ?, ?, ?, ?, ? FROM series WHERE key = ?",
+                [name, content, content, WAITING, time.time(), gate, origin, key],
             )
         return self._rows(f"{_REVISIONS} WHERE revisions.id = ?", name)[0]
 
@@ -100,6 +124,8 @@ class Store:
             ).fetchone()
             if row is None or row["id"] != revision:
                 raise Refused("A newer revision has replaced this one.")
+            if status_of(dict(row)) == EXPIRED:
+                raise Refused("The agent no longer waits for this plan.")
             if row["status"] != WAITING:
                 raise Refused("This revision has been decided already.")
             yield Draft(database, revision, row["content"])
@@ -109,9 +135,16 @@ class Draft:
     def __init__(self, database: sqlite3.Connection, revision: str, content: str) -> None:
         self._database, self._revision, self.content = database, revision, content
 
-    def comment(self, body: str, first: int | None, last: int | None) -> None:
+    def require(self, seen: str) -> None:
+        if seen != self.content:
+            raise Refused("The plan was edited in another tab, and nothing was sent.")
+
+    def comment(self, body: str, span: tuple[int, int] | None, seen: str) -> None:
+        """`span` has lines of the text that the reviewer saw, which may be older."""
+        place = (span and moved_span(seen, self.content, *span)) or (None, None)
         self._database.execute(
-            "INSERT INTO comments VALUES (NULL, ?, ?, ?, ?)", [self._revision, body, first, last]
+            "INSERT INTO comments VALUES (NULL, ?, ?, ?, ?, ?)",
+            [self._revision, body, *place, _quote(seen, *span) if span else ""],
         )
 
     def delete_comment(self, number: int) -> None:
@@ -119,13 +152,15 @@ class Draft:
             "DELETE FROM comments WHERE id = ? AND revision = ?", [number, self._revision]
         )
 
-    def edit(self, content: str, moved: dict[int, int]) -> None:
-        """`moved` maps old line numbers to new ones, so that comments stay beside their lines."""
-        self._database.create_function("moved", 1, moved.get)
-        self._database.execute(
-            "UPDATE comments SET first = moved(first), last = moved(last) WHERE revision = ?",
-            [self._revision],
-        )
+    def edit(self, content: str) -> None:
+        """Comments stay beside their lines. One whose lines are gone keeps its quote."""
+        placed = "SELECT id, first, last FROM comments WHERE revision = ? AND first IS NOT NULL"
+        for number, *span in self._database.execute(placed, [self._revision]).fetchall():
+            place = moved_span(self.content, content, *span) or (None, None)
+            self._database.execute(
+                "UPDATE comments SET first = ?, last = ?, quote = ? WHERE id = ?",
+                [*place, _quote(self.content, *span), number],
+            )
         self._database.execute(
             "UPDATE revisions SET content = ? WHERE id = ?", [content, self._revision]
         )
@@ -134,3 +169,7 @@ class Draft:
         self._database.execute(
             "UPDATE revisions SET status = ? WHERE id = ?", [status, self._revision]
         )
+
+
+def _quote(text: str, first: int, last: int) -> str:
+    return "\n".join(text.split("\n")[first - 1 : last])

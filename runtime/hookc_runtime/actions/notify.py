@@ -64,7 +64,9 @@ def _to_webhook(step: Step, title: str, text: str) -> None:
         from hookc_runtime.records import log
 
         try:
-            response = web.request(url, *_webhook_request(url, title, text))
+            response = web.request(
+                url, *_webhook_request(url, title, text), is_forked=hasattr(os, "fork")
+            )
             cause = "" if 200 <= response.status < 300 else f"answered {response.failure()}"
         except OSError as error:
             cause = f"could not be reached: {error}"

@@ -2,16 +2,13 @@
 
 from __future__ import annotations
 
-import sys
-
 from hookc_runtime.base import paths
+from hookc_runtime.base.paths import FOLDS_CASE
 from hookc_runtime.base.regex import regex
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
-
-FOLDS_CASE = sys.platform in ("darwin", "win32")  # as their usual file systems do
 
 
 class PathPattern:

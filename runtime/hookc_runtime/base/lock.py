@@ -13,15 +13,30 @@ class Lock:
         self.path, self._descriptor = path, -1
 
     def __enter__(self) -> None:
+        self._take(waits=True)
+
+    def is_held(self) -> bool:
+        if not os.path.exists(self.path):
+            return False
+        try:
+            self._take(waits=False)
+        except OSError:
+            return True
+        finally:
+            self.__exit__()
+        return False
+
+    def _take(self, waits: bool) -> None:
         self._descriptor = state.open_file(self.path, os.O_RDWR)
         if sys.platform == "win32":
             import msvcrt
 
-            msvcrt.locking(self._descriptor, msvcrt.LK_LOCK, 1)  # it tries for ten seconds
+            how = msvcrt.LK_LOCK if waits else msvcrt.LK_NBLCK  # the first tries for ten seconds
+            msvcrt.locking(self._descriptor, how, 1)
         else:
             import fcntl
 
-            fcntl.flock(self._descriptor, fcntl.LOCK_EX)
+            fcntl.flock(self._descriptor, fcntl.LOCK_EX if waits else fcntl.LOCK_SH | fcntl.LOCK_NB)
 
     def __exit__(self, *_: object) -> None:
         os.close(self._descriptor)

@@ -2,9 +2,13 @@
 
 from __future__ import annotations
 
+import sys
+
 from hookc_runtime.base import system
 from hookc_runtime.base.regex import regex
 
+FOLDS_CASE = sys.platform in ("darwin", "win32")  # as their usual file systems do
+_AFTER_DRIVE = (":/", ":") if system.WINDOWS else (":/",)
 MAX_LINKS = 40
 MAX_WILDCARD_FILES = 20_000
 
@@ -14,10 +18,19 @@ class TooLarge(Exception):
 
 
 def is_absolute(path: str) -> bool:
-    return path[:1] == "/" or (path[1:3] == ":/" and path[0].isalpha())
+    return path[:1] == "/" or (path[1:3] in _AFTER_DRIVE and path[0].isalpha())
+
+
+def _forward(path: str) -> str:
+    """A Windows path with forward slashes. Elsewhere only a drive or a server marks one."""
+    if system.WINDOWS or path[1:3] == ":\\" or path[:2] == "\\\\":
+        path = path.replace("\\", "/").removeprefix("//?/")
+        return path[0].upper() + path[1:] if path[1:2] == ":" else path
+    return path
 
 
 def join(folder: str, path: str) -> str:
+    path = _forward(path)
     if system.WINDOWS and path[:1] == "/" and path[2:3] in ("/", "") and path[1:2].isalpha():
         return path[1].upper() + ":/" + path[3:]  # Git Bash spells C:/ as /c/
     return path if is_absolute(path) else folder.rstrip("/") + "/" + path
@@ -32,7 +45,7 @@ def normal(path: str) -> str:
     names: list[str] = []
     for name in path.split("/"):
         if name == "..":
-            del names[-1:]
+            del names[max(len(names) - 1, path[:1] != "/" and path[1:2] == ":") :]
         elif name and name != ".":
             names.append(name)
     return _from_names(path, names)
@@ -62,7 +75,10 @@ def within(path: str, folder: str) -> str | None:
     """The path relative to the folder ("" for the folder itself), or None if it is outside."""
     if folder == "/":
         return path.lstrip("/")
-    if path.startswith(folder) and path[len(folder) : len(folder) + 1] in ("", "/"):
+    starts = (
+        path[: len(folder)].lower() == folder.lower() if FOLDS_CASE else path.startswith(folder)
+    )
+    if starts and path[len(folder) : len(folder) + 1] in ("", "/"):
         return path[len(folder) + 1 :]
     return None
 
@@ -70,7 +86,7 @@ def within(path: str, folder: str) -> str | None:
 def resolved(path: str) -> str:
     """Where the system would arrive: links followed, and `..` taken after them."""
     if system.WINDOWS:
-        return system.os.path.realpath(path).replace("\\", "/")
+        return normal(_forward(system.os.path.realpath(path + "/" * (path[1:] == ":"))))
     if len(path) > 4096:  # longer than any system opens
         return normal(path)
     pending, here, links = path.split("/")[::-1], "", 0
@@ -133,7 +149,9 @@ def escape_wildcards(text: str) -> str:
 
 def expand_wildcards(folder: str, pattern: str) -> list[str]:
     """The existing files that a shell in that folder would put in the pattern's place."""
-    found = ["" if pattern[:1] == "/" else folder.rstrip("/")]
+    pattern = join("", pattern) if is_absolute(_forward(pattern)) else _forward(pattern)
+    drive = pattern[:2] if pattern[1:3] == ":/" else ""
+    found, pattern = [drive if is_absolute(pattern) else folder.rstrip("/")], pattern[len(drive) :]
     for step in filter(None, pattern.split("/")):
         if not has_wildcard(step):
             found = [f"{path}/{step}" for path in found]
@@ -142,8 +160,9 @@ def expand_wildcards(folder: str, pattern: str) -> list[str]:
         for path in found:
             matched += (
                 f"{path}/{entry}"
-                for entry in system.names_in(path or "/")
-                if (entry[0] != "." or step[0] == ".") and name_matches(step, entry)
+                for entry in system.names_in(path + "/")
+                if (entry[0] != "." or step[0] == "." or system.WINDOWS)
+                and name_matches(*((step.lower(), entry.lower()) if FOLDS_CASE else (step, entry)))
             )
             if len(matched) > MAX_WILDCARD_FILES:
                 raise TooLarge(f"a wildcard matches more than {MAX_WILDCARD_FILES:,} files")

@@ -15,7 +15,10 @@ IN_CONTEXT = (
     r"|://[^\s/:@]{0,200}:([^\s/@$][^\s/@]{0,200})@"
     r"|(?:password|passwd|secret|token|api[_-]?key|(?:access|private|secret)[_-]?key)"
     r"""(?:\\?["']?[ \t]{0,3}[=:][ \t]{0,3})"""
-    r"""(?:\\?"([^"$\\\n][^"\\\n]{3,500})|'([^'$\n][^'\n]{3,500})|([^\s"'$\\&;,(){}<>\[]{6,}))"""
+    r"""(?:\\?"([^"$\\\n][^"\\\n]{3,500})|'([^'$\n][^'\n]{3,500})"""
+    # Code that fetches a secret is none.
+    r"""|(?![A-Za-z_][\w.]*[\[(]|(?:os|process|self|this|settings|config|env|request|args)\.)"""
+    r"""([^\s"'$\\&;,(){}<>\[]{6,}))"""
     r"""|--(?:password|token|secret|api-key) +["']?([^\s"'$-][^\s"']{3,})"""
     r"""|(?:\s-u|--user) +["']?[^\s:"']{1,100}:([^\s"'$\d][^\s"']{3,})"""
 )

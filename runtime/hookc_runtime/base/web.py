@@ -51,6 +51,7 @@ def request(
     body: Json | bytes | None = None,
     headers: dict[str, str] | None = None,
     seconds: float = 10,
+    is_forked: bool = False,
 ) -> Response:
     """POST with a body, else GET. Raises OSError, whose text never holds a header."""
     headers = {"User-Agent": "hookc", **(headers or {})}
@@ -62,7 +63,9 @@ def request(
 
     def send() -> None:
         try:
-            proxies = urllib.request.ProxyHandler({} if is_local(url) else None)
+            # Asking macOS for its proxies may crash a process that was forked.
+            given = urllib.request.getproxies_environment() if is_forked else None
+            proxies = urllib.request.ProxyHandler({} if is_local(url) else given)
             opener = urllib.request.build_opener(_NoRedirects, proxies)
             try:
                 reply = opener.open(urllib.request.Request(url, body, headers), timeout=seconds)

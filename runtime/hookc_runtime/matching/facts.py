@@ -85,12 +85,10 @@ class Facts:
 
     def _read_line(self) -> Line:
         call = self.call
+        from hookc_runtime.shell.walk.walker import read_ended_line, read_line, read_powershell
+
         if call.shell == "powershell":
-            from hookc_runtime.shell.walk.powershell import read_powershell
-
-            return read_powershell(call.command, call.cwd)
-        from hookc_runtime.shell.walk.walker import read_ended_line, read_line
-
+            return read_powershell(call.command, call.cwd, self.project.home, self.root)
         read = read_ended_line if call.ended_in_cwd else read_line
         return read(call.command, call.cwd, self.project.home, self.root)
 
@@ -122,7 +120,7 @@ class Facts:
     def path_of(self, given: str) -> str:
         """Of a file tool's path."""
         path = self._at_home(given or ".")
-        return paths.join(self.call.cwd, path.replace("\\", "/") if path[1:3] == ":\\" else path)
+        return paths.join(self.call.cwd, path)
 
     def _files_for(self, use: FileUse) -> list[File]:
         from hookc_runtime.shell.programs.files import files_at, files_matching

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from hookc_runtime.base import paths, system
-from hookc_runtime.base.globs import FOLDS_CASE, parsed
+from hookc_runtime.base.globs import parsed
+from hookc_runtime.base.paths import FOLDS_CASE
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -65,6 +66,8 @@ def path_matches(texts: list[str], file: File, project: Project, base: str, reac
 
 
 def _names(path: str, start: str) -> list[str] | None:
+    if start == "/" and path.lstrip("/")[1:3] in (":", ":/"):
+        path = path.lstrip("/")[2:] or "/"  # each drive is a root
     inside = paths.within(path.lower(), start.lower()) if FOLDS_CASE else paths.within(path, start)
     return None if inside is None else inside.split("/") if inside else []
 

@@ -109,6 +109,10 @@ class Agent:
     def transcript_size(self, call: Call) -> int:
         raise NotImplementedError
 
+    def was_answered(self, call: Call, since: str) -> bool:
+        """Whether the call has been settled since that time, without waiting for this hook."""
+        raise NotImplementedError
+
     def has_no_call(self, call: Call, start: int) -> bool:
         """Whether the transcript has gone on from that size, and shows no tool call."""
         raise NotImplementedError

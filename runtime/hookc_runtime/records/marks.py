@@ -21,6 +21,14 @@ def has_plan(call: Call) -> bool:
     return system.exists(state.path_of(state.session(call.session) + "/plan"))
 
 
+def note_end(call: Call) -> None:
+    state.save(state.session(call.session) + "/ended", time.time())
+
+
+def ended_at(session: str) -> float:
+    return float(state.load(state.session(session) + "/ended", float) or 0)
+
+
 def note_asked(call: Call) -> None:
     """For prompts that cannot be worked out again: a script's, a plugin's, on_error's."""
     state.claim(_asked(call))

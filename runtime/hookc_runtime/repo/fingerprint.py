@@ -188,7 +188,8 @@ def blob_ids(
 
 
 def _walk(root: str) -> list[str]:
-    from hookc_runtime.base.globs import FOLDS_CASE, parsed
+    from hookc_runtime.base.globs import parsed
+    from hookc_runtime.base.paths import FOLDS_CASE
 
     lines = system.read_text(root + "/.gitignore").splitlines()
     ignored = [parsed(line.strip()) for line in lines if line.strip() and line[0] != "#"]

@@ -7,6 +7,7 @@ import os
 import re
 import time
 
+from hookc_runtime.actions.review_plan.secrets import with_secrets_back
 from hookc_runtime.actions.review_plan.series import Series
 from hookc_runtime.actions.review_plan.server import APPROVED, CHANGES, PlanServer, Unreachable
 from hookc_runtime.actions.step import Step
@@ -14,6 +15,7 @@ from hookc_runtime.base import desktop
 from hookc_runtime.base.redact import MARK, redact
 from hookc_runtime.base.text import printable
 from hookc_runtime.records import marks
+from hookc_runtime.records.log import timestamp
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -34,10 +36,7 @@ def act(step: Step) -> None:
     try:
         server = PlanServer(step.options.get("server", ""))
         with Series(step.facts, server, shown) as series:
-            link = server.address(series.posted, for_reviewer=True)
-            desktop.open_in_browser(link)
-            desktop.notify("A plan is waiting for your review", link, "")
-            _tell_terminal(f"hookc: review the plan at {link}")
+            _announce(server.address(series.posted, for_reviewer=True))
             _conclude(step, server, series, _wait(step, server, series), plan, extra)
     except Unreachable as error:
         step.answer.errors.append(f"{step.name}: {error}")
@@ -47,10 +46,12 @@ def act(step: Step) -> None:
         )
 
 
-def _tell_terminal(text: str) -> None:
+def _announce(link: str) -> None:
+    desktop.open_in_browser(link)
+    desktop.notify("A plan is waiting for your review", link, "")
     try:
         with open("/dev/tty", "w") as terminal:
-            terminal.write(printable(text) + "\n")
+            terminal.write(printable(f"hookc: review the plan at {link}\n"))
     except OSError:
         return  # hooks usually have no terminal
 
@@ -68,11 +69,16 @@ def _client_has_gone(parent: int) -> bool:
 
 
 def _wait(step: Step, server: PlanServer, series: Series) -> Json:
-    """The plan as the server has it in the end. Else `replaced`, `deleted` or `timeout`."""
+    """The plan as the server has it in the end. Else replaced, deleted, answered or timeout."""
     gc.enable()  # the loader turned it off for runs that are short
     parent, heard = os.getppid(), time.time()
     deadline = heard + step.options["timeout"]
+    call, began, size = step.call, timestamp(heard), 0
     while time.time() < deadline:
+        # The client leaves this hook running when its own dialog is answered.
+        known, size = size, call.agent.transcript_size(call)
+        if size != known and call.agent.was_answered(call, began):
+            return {"status": "answered"}
         if _client_has_gone(parent):
             os._exit(1)
         try:
@@ -87,7 +93,10 @@ def _wait(step: Step, server: PlanServer, series: Series) -> Json:
                 return {"status": "deleted"}
             if time.time() - heard > _PATIENCE_SECONDS:
                 raise
+            earlier = server.base
             server.revive()
+            if server.base != earlier:
+                _announce(server.address(series.posted, for_reviewer=True))
         time.sleep(_POLL_SECONDS)
     return {"status": "timeout"}
 
@@ -98,8 +107,14 @@ def _conclude(
     status, content = outcome["status"], str(outcome.get("content", ""))
     comments = _comments(outcome.get("comments", []), content)
     edited = content.strip() != series.content.strip()
+    content = with_secrets_back(content, plan, extra) if edited else plan
     if status == APPROVED:
-        text = _with_secrets_back(content, plan, extra) if edited else plan
+        if content.count(MARK) > plan.count(MARK):
+            step.say(
+                "warn",
+                f"Your edit left a {MARK} in the plan, and its secret could not be put back.",
+            )
+        text = content
         text += f"\n\n## The reviewer's comments\n\n{comments}" if comments else ""
         step.answer.plan = text
         step.say("allow", "The reviewer approved the plan.")
@@ -113,24 +128,11 @@ def _conclude(
         step.say("deny", "A newer revision replaced this plan before it was approved.")
     elif status == "deleted":
         step.say("deny", "The plan was deleted from the review server, and so is not approved.")
-    else:
+    elif status == "timeout":
         address = server.address(series.posted, for_reviewer=False)
         step.say(
             "deny", f"Nobody approved the plan in time. Do not carry it out. It is at {address}"
         )
-
-
-def _with_secrets_back(content: str, plan: str, extra: list[str]) -> str:
-    """Lines that the reviewer left alone get their redacted text back."""
-    originals: dict[str, list[str]] = {}
-    for line in plan.split("\n"):
-        originals.setdefault(redact(line, extra), []).append(line)
-    lines = content.split("\n")
-    # Where several lines look alike once redacted, only their number and order tell them apart.
-    sure = {
-        line for line in originals if MARK in line and lines.count(line) == len(originals[line])
-    }
-    return "\n".join(originals[line].pop(0) if line in sure else line for line in lines)
 
 
 def _comments(comments: list[Json], content: str) -> str:
@@ -146,6 +148,10 @@ def _place(anchor: str, lines: list[str]) -> str:
     """`hookc serve` names lines. PACT's page names blocks, and quotes the text as it was shown."""
     numbers = re.match(r"p-(\d{1,9})(?:\.\.p-(\d{1,9}))?", anchor)
     quote = anchor.partition("#")[2]
+    if anchor.startswith("removed#"):
+        return "On text that the reviewer has removed:\n" + "".join(
+            f"> {x}\n" for x in quote.split("\n")
+        )
     if numbers:
         first, last = int(numbers[1]), int(numbers[2] or numbers[1])
     elif quote:

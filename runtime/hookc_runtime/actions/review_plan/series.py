@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
+import contextlib
 import hashlib
 import os
 import re
+import time
 
-from hookc_runtime.actions.review_plan.server import APPROVED, CHANGES, PlanServer
+from hookc_runtime.actions.review_plan.server import APPROVED, CHANGES, GATES, PlanServer
 from hookc_runtime.base import state, system
+from hookc_runtime.base.lock import Lock
 from hookc_runtime.matching.facts import Facts
+from hookc_runtime.records import marks
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -16,6 +20,7 @@ if TYPE_CHECKING:
 
 SAME_SERIES = 0.3
 _KEPT = 200
+_ABANDONED = 86400  # seconds after which a conversation counts as ended, if it never said so
 
 
 def words_of(plan: str) -> set[str]:
@@ -27,15 +32,6 @@ def similarity(one: set[str], other: set[str]) -> float:
     return len(one & other) / len(one | other) if one | other else 1
 
 
-def _is_running(pid: object) -> bool:
-    try:
-        if os.name != "nt":  # there, signal 0 would end the process
-            os.kill(int(str(pid)), 0)
-    except (OSError, ValueError):
-        return False
-    return True
-
-
 class Series:
     """Posts the plan on entry, and marks it as waited for until exit."""
 
@@ -43,10 +39,19 @@ class Series:
         self.call, self.server, self.content = facts.call, server, content
         self.posted: Json = {}
         self._place = system.short_hash(f"{server.name} {facts.root} {facts.branch(None)}")
-        self._key = ""
+        self._key, self._gate = "", os.urandom(16).hex()
+        self._lock = Lock(state.path_of(f"{GATES}/{self._gate}"))
+        self._about = {
+            "project": facts.root,
+            "branch": facts.branch(None),
+            "agent": facts.call.agent.title,
+        }
 
     def __enter__(self) -> Series:
         words = words_of(self.content)
+        state.expire(GATES, 30 * 86400)
+        with contextlib.suppress(OSError):
+            self._lock.__enter__()
         pointers = (
             f"{state.session(self.call.session)}/series-{self._place}",
             f"series/{self._place}",
@@ -63,14 +68,14 @@ class Series:
             self._post()
         for pointer in pointers:
             state.save(pointer, self._key)
-        waiting = {"session": self.call.session, "pid": os.getpid()}
-        state.save(self._name, {"words": sorted(words), "waiting": waiting}, _KEPT)
+        owner = {"owner": self.call.session, "time": time.time(), "gate": self._gate}
+        state.save(
+            self._name, {"words": sorted(words), "waiting": {"pid": os.getpid()}, **owner}, _KEPT
+        )
         return self
 
     def __exit__(self, *_: object) -> None:
-        record = state.load(self._name, dict) or {}
-        if record.get("waiting", {}).get("pid") == os.getpid():
-            state.save(self._name, {**record, "waiting": {"pid": os.getpid()}})
+        state.forget(f"{GATES}/{self._gate}")
 
     @property
     def _name(self) -> str:
@@ -78,11 +83,13 @@ class Series:
 
     def _continues(self, key: str, words: set[str]) -> bool:
         record = state.load("series/" + key, dict) or {}
-        waiting = record.get("waiting", {})
-        if waiting.get("session", self.call.session) != self.call.session and _is_running(
-            waiting["pid"]
-        ):
-            return False  # it would replace the plan that another conversation is waiting on
+        owner = record.get("owner", self.call.session)
+        if owner != self.call.session:
+            is_idle = (
+                time.time() - record["time"] > _ABANDONED or marks.ended_at(owner) >= record["time"]
+            )
+            if not is_idle or Lock(state.path_of(f"{GATES}/{record['gate']}")).is_held():
+                return False  # the series is that conversation's until it ends
         return "words" in record and similarity(words, set(record["words"])) >= SAME_SERIES
 
     def _post(self) -> None:
@@ -92,6 +99,7 @@ class Series:
             "author_kind": "agent",
             "source_tool": "claude-code",
         }
+        body.update({} if self.server.name else {"gate": self._gate, **self._about})
         self.posted = self.server.post(
             {**body, "model_id": self.call.model} if self.call.model else body
         )

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 RUNNING = "review/server"  # {"port", "instance"}, written by `hookc serve`
 KEY = "review/key"  # what a browser needs in order to decide
+GATES = "review/gates"  # a file for each waiting hook, which holds a lock on it
 COMMAND = "review/command"  # how to start hookc, noted by `hookc apply`
 APPROVED, CHANGES = "approved", "building_consensus"  # PACT's words for a reviewer's answers
 _START_SECONDS = 15
@@ -71,6 +72,8 @@ class PlanServer:
     def _json(self, path: str, kind: type, body: Json | None = None) -> Any:
         try:
             response = web.request(self.base + path, body)
+            if not self.name and running_here() != self.base:
+                raise OSError("another program has taken its port")
             if response.status not in (200, 201):
                 cause = f"{self.base} answered {response.failure()}"
                 if response.status == 413:

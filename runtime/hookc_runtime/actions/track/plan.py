@@ -1,4 +1,4 @@
-"""Notes that the conversation has a plan, for `has_plan`."""
+"""Notes that the conversation has a plan, for `has_plan`, or has ended, for plan review."""
 
 from __future__ import annotations
 
@@ -7,4 +7,4 @@ from hookc_runtime.records import marks
 
 
 def act(step: Step) -> None:
-    marks.note_plan(step.call)
+    (marks.note_end if step.call.event == "SessionEnd" else marks.note_plan)(step.call)

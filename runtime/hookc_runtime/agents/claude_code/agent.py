@@ -65,6 +65,11 @@ class ClaudeCode(Agent):
     def transcript_size(self, call: Call) -> int:
         return system.size_of(text_at(call.payload, "transcript_path"))
 
+    def was_answered(self, call: Call, since: str) -> bool:
+        from hookc_runtime.agents.claude_code.transcript import was_answered
+
+        return was_answered(call.payload, since)
+
     def has_no_call(self, call: Call, start: int) -> bool:
         from hookc_runtime.agents.claude_code.transcript import has_no_call
 

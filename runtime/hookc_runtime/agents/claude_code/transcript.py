@@ -85,3 +85,25 @@ def result_text(block: Json) -> str:
         return str(content)
     parts = [part for part in content if isinstance(part, dict)]
     return "\n".join(str(part.get("text", f"[{part.get('type')}]")) for part in parts)
+
+
+def was_answered(payload: Json, since: str) -> bool:
+    """Whether a call of this tool has got its result since that time, as from a dialog."""
+    calls = set()
+    try:
+        with open(str(payload.get("transcript_path")), "rb") as file:
+            file.seek(max(file.seek(0, 2) - 2 * 2**20, 0))
+            lines = [line for line in file if b'"tool_use' in line]
+    except OSError:
+        return False
+    for line in lines:
+        try:
+            record = json.loads(line)
+            for block in record["message"]["content"]:
+                if block.get("name") == payload.get("tool_name"):
+                    calls.add(block["id"])
+                elif block.get("tool_use_id") in calls and record["timestamp"] > since:
+                    return True
+        except (ValueError, LookupError, TypeError, AttributeError):
+            continue
+    return False

@@ -125,6 +125,8 @@ WRAPPERS = {
 
 SHELLS = "sh|bash|dash|zsh|ksh|ash|mksh|fish|csh|tcsh"
 
+WINDOWS_SHELLS = ("pwsh", "powershell", "cmd")
+
 INTERPRETERS = {
     SHELLS: "+letters program --login --norc --noprofile --posix -o= -O= --rcfile=read "
     "--init-file=read",

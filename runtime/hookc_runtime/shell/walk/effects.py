@@ -6,6 +6,7 @@ from hookc_runtime.base import paths
 from hookc_runtime.base.regex import regex
 from hookc_runtime.shell.line import Command, Form, Word
 from hookc_runtime.shell.programs.arguments import arguments_of, readings_of
+from hookc_runtime.shell.programs.table import WINDOWS_SHELLS
 from hookc_runtime.shell.programs.wrappers import is_assignment
 from hookc_runtime.shell.walk.variables import FOLDER, Variables
 
@@ -102,6 +103,10 @@ def follow(walker: Walk, command: Command, variables: Variables, streams: Stream
         from hookc_runtime.shell.walk.code import git_message
 
         command.message = git_message(walker, command)
+    elif program.lower().removesuffix(".exe") in WINDOWS_SHELLS:
+        from hookc_runtime.shell.walk.powershell import PowerShell
+
+        PowerShell(walker, form.cwd, str(variables.get("HOME")[-1])).started_by(command)
     elif _may_run_code(command):
         from hookc_runtime.shell.walk.code import follow_code
 

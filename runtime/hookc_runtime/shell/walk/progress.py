@@ -84,6 +84,12 @@ class Walk:
 
     # walker.Walker has these.
 
+    def span(self) -> tuple[int, int]:
+        raise NotImplementedError
+
+    def record(self, command: Command) -> None:
+        raise NotImplementedError
+
     def visit(self, node: Node, variables: Variables, streams: Streams) -> list[Command]:
         raise NotImplementedError
 

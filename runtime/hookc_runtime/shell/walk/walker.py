@@ -47,6 +47,16 @@ def read_line(
     return line
 
 
+def read_powershell(text: str, cwd: str, home: str, project: str) -> Line:
+    from hookc_runtime.shell.walk.powershell import PowerShell
+
+    if len(text) > MAX_LENGTH:
+        raise paths.TooLarge(f"the line is longer than {MAX_LENGTH:,} characters")
+    walker = Walker(project)
+    PowerShell(walker, cwd, home).code(text, in_place=True)
+    return walker.line
+
+
 def read_ended_line(text: str, cwd: str, home: str, project: str) -> Line:
     """As `read_line`, where `cwd` is the folder that the line ended in."""
     line = read_line(text, cwd, home, project)
