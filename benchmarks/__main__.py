@@ -11,6 +11,7 @@ from benchmarks import commands, history, hooks, sizes
 GROUPS = {
     "calls": hooks.calls,
     "share": hooks.share,
+    "everyday": hooks.everyday,
     "surroundings": hooks.surroundings,
     "rules": sizes.rules,
     "payloads": sizes.payloads,

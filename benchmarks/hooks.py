@@ -1,7 +1,9 @@
 """One hook run, with the packs of `hookc init`."""
 
+import json
 import os
 import shutil
+import statistics
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -56,6 +58,25 @@ def share(base: Path) -> Iterator[str]:
         settled = sum(map(project.is_settled, jobs))
         measured = f"{settled} of {len(jobs)}"
         yield row("Settled by the launcher", f"all {name}", settled / len(jobs), "≥ 0.5", measured)
+
+
+def everyday(base: Path) -> Iterator[str]:
+    if not EVERYDAY.exists():
+        yield "| Mean over everyday lines | | | | | skipped: ../shared is absent |"
+        return
+    for more, goal in (("", "≤ 2.5"), ("safe-commands", "≤ 5")):
+        project = Scratch(base / (more or "init"))
+        scripts = {"test": "vitest run", "build": "tsc", "lint": "eslint ."}
+        (project.root / "package.json").write_text(json.dumps({"scripts": scripts}))
+        if more:
+            project.hookc("add", more).run()
+            project.hookc("apply").run()
+        jobs = [project.bash(line) for line in EVERYDAY.read_text().splitlines()]
+        nothing = [project.job("sh", "-c", "cat >/dev/null", stdin=job.stdin) for job in jobs]
+        race(10, *jobs, *nothing)
+        mean, other = (statistics.mean(job.ms for job in side) for side in (jobs, nothing))
+        case = "Mean over everyday lines" + f", with `{more}`" * bool(more)
+        yield row(case, "a no-op hook", mean / other, goal, f"{mean:.1f} ms, {other:.1f} ms")
 
 
 def surroundings(base: Path) -> Iterator[str]:

@@ -98,7 +98,7 @@ def test_the_dialog_answers_while_the_page_waits(project, reviews):
             page.goto(reviews.link(1))
             expect(page.locator("#approve")).to_be_visible()
             talk.answer_dialog()
-            expect(page.locator("#status")).to_have_text("Expired", timeout=60_000)
+            expect(page.locator("#status")).to_have_text("Expired", timeout=15_000)
     finally:
         talk.finish()
     assert "approved" in talk.heard

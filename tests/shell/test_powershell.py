@@ -114,5 +114,5 @@ def test_it_finds_the_commands_that_powershells_own_parser_finds(project):
         {line[at:][:4] for at in set(starts(parse(line)[0])) ^ set(found)} for line, found in valid
     ]
     print(differing.count(set()), "of", len(valid))
-    # To PowerShell, an `else` with no `if` before it is a program's name.
-    assert len(valid) > 1500 and set().union(*differing) <= {"else"}
+    # To PowerShell, an `else` with no `if` before it is a program, and what follows its arguments.
+    assert len(valid) > 1500 and all("else" in words for words in differing if words)

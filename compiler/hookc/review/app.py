@@ -139,7 +139,8 @@ def _add_page_routes(app: Flask, store: Store, key: str) -> None:
         require_reviewer()
         shown = ("token", "number", "origin", "created")
         return jsonify([
-            {"title": rendering.title_of(row["content"]), "status": status_of(row), **{name: row[name] for name in shown}}
+            {name: row[name] for name in shown}
+            | {"title": rendering.title_of(row["content"]), "status": status_of(row)}
             for row in store.all_latest()
         ])  # fmt: skip
 

@@ -49,7 +49,8 @@ def _visible(letter: str) -> str:
 
 
 def _line(number: int, text: str) -> str:
-    return f'<span class="line" data-first="{number}" data-last="{number}">{html.escape(text)}\n</span>'
+    place = f'data-first="{number}" data-last="{number}"'
+    return f'<span class="line" {place}>{html.escape(text)}\n</span>'
 
 
 def _code(token: Token) -> str:

@@ -75,7 +75,7 @@ def _wait(step: Step, server: PlanServer, series: Series) -> Json:
     deadline = heard + step.options["timeout"]
     call, began, size = step.call, timestamp(heard), 0
     while time.time() < deadline:
-        # The client leaves this hook running when its own dialog is answered.
+        # The client need not end this hook when its own dialog is answered.
         known, size = size, call.agent.transcript_size(call)
         if size != known and call.agent.was_answered(call, began):
             return {"status": "answered"}

@@ -95,13 +95,17 @@ def _start() -> str:
     if not command:
         raise Unreachable("hookc is not installed on this machine, so `hookc serve` cannot start")
     try:
-        server = process.spawn([*command, "serve", "--idle", "600"])
+        # A client ends a hook with all its descendants, so the server gets a parent that can go.
+        parent = [] if system.WINDOWS else ["sh", "-c", '"$@" & wait $!', "sh"]
+        server = process.spawn([*parent, *command, "serve", "--idle", "600"])
     except OSError as error:
         raise Unreachable(f"`hookc serve` did not start ({error})") from None
     deadline = time.monotonic() + _START_SECONDS
     # It also ends at once, with 0, when another gate's server was quicker.
     while time.monotonic() < deadline and not server.poll():
         if base := running_here():
+            if parent:
+                server.kill()
             return base
         time.sleep(0.05)
     raise Unreachable("`hookc serve` did not start. Run it in a terminal to see why")
