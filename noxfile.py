@@ -100,9 +100,7 @@ def windows(session: nox.Session) -> None:
     session.install("-e", ".[test]")
     if not folder.exists():
         create = ["micromamba", "create", "-yq", "-p", folder, "--platform", "win-64"]
-        session.run(
-            *create, "-c", "conda-forge", "python=3.11", "m2-bash", "m2-coreutils", external=True
-        )
+        session.run(*create, "-c", "conda-forge", "python=3.11", "m2-bash", external=True)
         wheels = ["--platform", "win_amd64", "--python-version", "3.11", "--only-binary", ":all:"]
         needed = [*nox.project.load_toml("pyproject.toml")["project"]["dependencies"], "colorama"]
         session.install(*wheels, "--target", str(folder / "Lib/site-packages"), *needed)
@@ -138,9 +136,9 @@ def bench(session: nox.Session) -> None:
 
 @nox.session
 def fuzz(session: nox.Session) -> None:
-    """Coverage-guided fuzzing of the shell parser and the loader. Seconds for each go after --."""
+    """Coverage-guided fuzzing of each parser. Seconds for each go after --."""
     session.install("-e", ".", "atheris")
-    for target in ("shell", "loader"):
+    for target in ("shell", "loader", "powershell", "patch", "started", "report", "settings"):
         corpus = session.cache_dir / f"fuzz-{target}"
         session.run("python", "tests/fuzz/run.py", target, corpus, *(session.posargs or ["120"]))
 

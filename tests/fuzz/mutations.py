@@ -62,3 +62,16 @@ def loader(data, random):
         ).encode()
     except (yaml.YAMLError, ValueError, TypeError, RecursionError):
         return data
+
+
+def _shuffled(data, chance):
+    """Moves stretches of the input about, and now and then puts in a byte that means something."""
+    for _ in range(chance.randint(1, 4)):
+        at, start = (chance.randint(0, len(data)) for _ in range(2))
+        odd = bytes([chance.choice(b"\0\n\r\t \"'`$(){}[]\\,:=%@<&\xff")])
+        piece = chance.choice([data[start : start + chance.randint(1, 12)], odd, b""])
+        data = data[:at] + piece + data[at + chance.randint(0, 3) :]
+    return data
+
+
+powershell = patch = started = report = settings = _shuffled

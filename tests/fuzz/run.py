@@ -1,4 +1,4 @@
-"""run.py shell|loader CORPUS_FOLDER SECONDS. Put each find in test_finds.py."""
+"""run.py TARGET CORPUS_FOLDER SECONDS. Put each find in test_finds.py."""
 
 import os
 import random

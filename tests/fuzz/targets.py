@@ -2,6 +2,7 @@
 
 import contextlib
 import functools
+import re
 import tempfile
 from pathlib import Path
 
@@ -13,9 +14,11 @@ from hookc.build.emit import emit
 from hookc.build.rehearsal import facts_of, rehearse
 from hookc.build.targets import Target
 from hookc.failure import Failure
+from hookc.json_text import Document, without_comments
 from hookc.language.diagnostics import Problems
 from hookc.language.files import pack_names
 from hookc_runtime.base.paths import TooLarge
+from hookc_runtime.records.junit import Report
 
 TESTS = Path(__file__).resolve().parents[1]
 _scratch = tempfile.TemporaryDirectory()
@@ -34,15 +37,46 @@ def packs():
     return rehearsals([compiled(f"use: {pack_names()}".encode())[0]], ROOT)
 
 
-def shell(data):
+def shell(data, tool="Bash", agent="claude"):
     """The line is only ever read."""
     text = data.decode(errors="surrogateescape")
-    call = facts_of("PreToolUse", shell_call(text), packs()[0].project)
+    call = facts_of(
+        "PreToolUse", {**shell_call(text), "tool_name": tool}, packs()[0].project, agent=agent
+    )
     with contextlib.suppress(TooLarge):
-        for command in call.line.commands if text else []:
+        for command in call.line.commands if call.line else []:
             call.files_of(command)
         errors = rehearse(call, packs()).errors
-        assert all("more than" in error or "too many" in error for error in errors), errors
+        assert all(re.search("more than|too many|to look into", error) for error in errors), errors
+
+
+def powershell(data):
+    shell(data, "PowerShell")
+
+
+def patch(data):
+    shell(b"*** Begin Patch\n*** Delete File: a\n" + data, "apply_patch", "codex")
+
+
+def started(data):
+    """As each kind of file that `deep` reads."""
+    (ROOT / ".git").mkdir(exist_ok=True)
+    for name in ("Makefile", "justfile", "package.json", ".git/config"):
+        (ROOT / name).write_bytes(data)
+    shell(b"make; make a; just; just a b; npm run a; pnpm -r a; git a")
+
+
+def report(data):
+    (ROOT / "report.xml").write_bytes(data)
+    found = Report(str(ROOT), "report.xml", 0)
+    assert found.fault or (found.ran and not found.failed)
+
+
+def settings(data):
+    text = data.decode(errors="replace")
+    with contextlib.suppress(Failure):
+        document = Document(text, "a", comments=True)
+        assert document.text() == text or not without_comments(text).strip("\ufeff \t\r\n\f\v")
 
 
 def loader(data):
@@ -55,7 +89,33 @@ def loader(data):
             emit(scope)
 
 
+SEEDS = {
+    "powershell": [
+        "ri -r $HOME, 'a' | % { gc \"$(ls)\" > b }",
+        "if ($a[0]) { iex @'\nx\n'@ } else { $b = @{c = 1} }",
+        "cmd /c rd /s a & pwsh -e YQA=",
+        "[IO.File]::Copy('a', \"b\"); & { rni a -NewName:b }",
+    ],
+    "patch": [
+        "*** Add File: test_a.py\n+x\n*** Update File: b\n*** Move to: c\n@@ d\n-e\n+f\n*** End of File\n*** End Patch"
+    ],
+    "started": [
+        "A := $(shell b)\ndefine C\nd\nendef\na: b\n\t@rm $(A) $@\n%.o: ; $(C)",
+        'x := "y"\na b="c": d\n  rm {{b}}',
+        '{"workspaces": ["*"], "scripts": {"a": "run-s b*", "b": "make"}}',
+        '[alias]\n a = "!rm \\"b\\"" ; c\n[include]\npath = d',
+    ],
+    "report": [
+        '<testsuites><testsuite errors="0"><testcase name="a"><failure message="b">c</failure></testcase><testcase/></testsuite></testsuites>'
+    ],
+    "settings": ['// a\n{"b": [1, /* c */ "d//"], "hooks": {}} // e'],
+}
+TARGETS = ["shell", "loader", *SEEDS]
+
+
 def seeds(target):
+    if target in SEEDS:
+        return [text.encode() for text in SEEDS[target]]
     if target == "shell":
         kinds = yaml.safe_load((TESTS / "cases/commands.yaml").read_text())
         return [line.encode() for lines in kinds.values() for line in lines]

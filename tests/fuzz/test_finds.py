@@ -18,7 +18,7 @@ def test_a_find_is_now_refused_by_name(text):
     ]
 
 
-@pytest.mark.parametrize("target", ["shell", "loader"])
+@pytest.mark.parametrize("target", targets.TARGETS)
 def test_mutated_inputs_raise_nothing(target):
     chance, seeds = random.Random(0), targets.seeds(target)
     inputs = {getattr(mutations, target)(chance.choice(seeds), chance) for _ in range(500)}

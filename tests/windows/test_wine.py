@@ -15,7 +15,7 @@ HOME, ROOT = "C:\\Users\\me", "C:\\Users\\me\\app"
 RULES = """
 use: [destructive, git, secrets, safe-commands, undo]
 rules:
-  slow: {event: Stop, require: {command: sleep 60, timeout: 2}}
+  slow: {event: Stop, require: {command: 'python -c "while 1:0"', timeout: 2}}
 """
 
 

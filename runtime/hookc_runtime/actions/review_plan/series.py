@@ -41,8 +41,9 @@ class Series:
         self._place = system.short_hash(f"{server.name} {facts.root} {facts.branch(None)}")
         self._key, self._gate = "", os.urandom(16).hex()
         self._lock = Lock(state.path_of(f"{GATES}/{self._gate}"))
+        inside = facts.project.within(facts.root, facts.project.home)
         self._about = {
-            "project": facts.root,
+            "project": facts.root if inside is None else "~/" + inside,
             "branch": facts.branch(None),
             "agent": facts.call.agent.title,
         }

@@ -78,7 +78,7 @@ class _Parser:
                 self.is_chained = True
             elif not self.take(r"[;\n]"):
                 found += self.pipeline(closer, commands)
-        self.at, self.depth = self.at + len(closer), self.depth - 1
+        self.at, self.depth = self.at + len(here), self.depth - 1
         return found
 
     def pipeline(self, closer: str, commands: bool = True) -> list[Element]:
@@ -108,7 +108,8 @@ class _Parser:
             if here in ";\n|&)}" or here == closer:
                 break
             if (keyword and keyword[1]) or (not element.is_command and self._assigns(element)):
-                element.value = self._nested_pipeline(closer)
+                element.value, element.end = self._nested_pipeline(closer), self.at
+                break
             elif self.take(r"[\d*]?>&\d"):
                 continue
             elif operator := self.take(r"[\d*]?>>?|<"):
