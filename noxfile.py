@@ -92,7 +92,7 @@ def compiler(session: nox.Session) -> None:
 
 @nox.session
 def windows(session: nox.Session) -> None:
-    """The compiler and the hooks on a Windows Python and bash, under Wine."""
+    """The compiler and the hooks on a Windows Python, under Wine."""
     for program in ("wine", "micromamba"):
         if not shutil.which(program):
             _missing(session, program)
@@ -100,7 +100,7 @@ def windows(session: nox.Session) -> None:
     session.install("-e", ".[test]")
     if not folder.exists():
         create = ["micromamba", "create", "-yq", "-p", folder, "--platform", "win-64"]
-        session.run(*create, "-c", "conda-forge", "python=3.11", "m2-bash", external=True)
+        session.run(*create, "-c", "conda-forge", "python=3.11", external=True)
         wheels = ["--platform", "win_amd64", "--python-version", "3.11", "--only-binary", ":all:"]
         needed = [*nox.project.load_toml("pyproject.toml")["project"]["dependencies"], "colorama"]
         session.install(*wheels, "--target", str(folder / "Lib/site-packages"), *needed)

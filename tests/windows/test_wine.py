@@ -1,7 +1,11 @@
-"""The compiler and the generated hooks on a Windows Python, under Wine. See `nox -s windows`."""
+"""The compiler and the generated hooks on a Windows Python, under Wine. See `nox -s windows`.
+
+MSYS2's bash cannot fork under Wine, so the launcher's own command starts Python here.
+"""
 
 import json
 import os
+import re
 import subprocess
 from pathlib import Path
 
@@ -15,7 +19,7 @@ HOME, ROOT = "C:\\Users\\me", "C:\\Users\\me\\app"
 RULES = """
 use: [destructive, git, secrets, safe-commands, undo]
 rules:
-  slow: {event: Stop, require: {command: 'python -c "while 1:0"', timeout: 2}}
+  slow: {event: Stop, script: {path: slow.py, timeout: 2}}
 """
 
 
@@ -39,7 +43,7 @@ class Windows:
             f"Z:{REPOSITORY / name}" for name in ("compiler", "runtime")
         )
 
-    def run(self, *argv, stdin=""):
+    def run(self, *argv, stdin="", status=0):
         """Wine passes no HOME on, and Python needs real pipes."""
         start = "import os, subprocess, sys; os.environ['HOME'] = sys.argv[1]; sys.exit(subprocess.call(sys.argv[2:]))"
         env = {**self.env, "CLAUDE_PROJECT_DIR": ROOT}
@@ -52,15 +56,15 @@ class Windows:
             text=True,
             timeout=200,
         )
-        assert done.returncode == 0, done.stderr
+        assert done.returncode == status, done.stderr
         return done.stdout
 
     def fire(self, event, **fields):
-        settings = json.loads((self.root / ".claude/settings.json").read_text())
-        (self.root / "entry.sh").write_text(settings["hooks"][event][0]["hooks"][0]["command"])
-        return self.run(
-            "bash", "entry.sh", stdin=json.dumps({"session_id": "s", "cwd": ROOT, **fields})
-        )
+        launcher = (self.root / ".claude/hooks/hookc/hook.sh").read_text()
+        boot = re.search(r"(?s)-c '(import sys\n.*?)' ", launcher)[1]
+        given = (ROOT + "\\.claude/hooks/hookc", "C:/state/code/", "claude", event, "ask")
+        payload = json.dumps({"session_id": "s", "cwd": ROOT, **fields})
+        return self.run("python", "-ISXutf8", "-c", boot, *given, stdin=payload, status=80)
 
 
 @pytest.fixture(scope="module")
@@ -71,6 +75,7 @@ def windows(tmp_path_factory):
         (made.root / ".env").touch(),
         (made.root / "a.txt").write_text("mine"),
     )
+    (made.root / "slow.py").write_text("import time; time.sleep(600)")
     made.run("python", "-m", "hookc", "apply")
     yield made
     subprocess.run(["wineserver", "-k"], env=made.env)
@@ -98,7 +103,7 @@ def test_a_call(windows, tool, line, decision):
 
 
 def test_a_check_is_ended_in_time(windows):
-    assert "timed out" in json.loads(windows.fire("Stop"))["reason"]
+    assert "timed out" in windows.fire("Stop")
 
 
 def test_undo(windows):
