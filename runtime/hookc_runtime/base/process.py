@@ -121,6 +121,7 @@ def _end_group(child: subprocess.Popen[bytes]) -> None:
             os.killpg(child.pid, signal.SIGKILL)
         elif child.returncode is None:
             subprocess.run(["taskkill", "/F", "/T", "/PID", str(child.pid)], capture_output=True)
+            child.kill()  # in case that failed
 
 
 def detach(work: Callable[[], object]) -> None:
