@@ -18,7 +18,7 @@ WHY = "[r] No. Do this."
     ("PreCompact", {"decision": "block", "reason": WHY}, {}),
 ])  # fmt: skip
 def test_a_denial_in_json(project, event, top, specific):
-    project.rule(f"event: {event}, deny: {{reason: No., suggest: Do this.}}")
+    project.rule(f"locked: true, event: {event}, deny: {{reason: No., suggest: Do this.}}")
     more = {"hookSpecificOutput": {"hookEventName": event, **specific}} if specific else {}
     assert project.fire(event, **TOOL).outputs == [{**top, **more}]
 

@@ -103,7 +103,7 @@ def _check_glob(rule: Rule, key: str, is_match: bool, item: Node, problems: Prob
 
 
 def _is_whole(rule: Rule, text: str) -> bool:
-    """It names the very file or text, or an example shows that longer lines are meant to pass."""
+    """It names the very file or text, or only lists, or an example lets a longer line pass."""
     program, *words = text.split()
     names_one = (
         words
@@ -111,7 +111,8 @@ def _is_whole(rule: Rule, text: str) -> bool:
         and (program == "echo" or row_of(program).roles[-1:] in (["write*"], ["read*"]))
     )
     misses = [str(example.node.value) for example in rule.examples if not example.must_fire]
-    return bool(names_one) or any(miss.startswith(text + " ") for miss in misses)
+    only_lists = not words and row_of(program).roles == ["look*"]
+    return bool(names_one) or only_lists or any(miss.startswith(text + " ") for miss in misses)
 
 
 def _check_fields(rule: Rule, fields: dict[str, object], at: Position, problems: Problems) -> None:
