@@ -85,9 +85,9 @@ def compiler(session: nox.Session) -> None:
         chosen = [
             f"tests/compiler/test_{n}.py" for n in ("diagnostics", "plan_and_apply", "schema")
         ]
-        session.run(
-            folder / "bin/pytest", "-q", "-n", "auto", *chosen, "tests/insight", external=True
-        )
+        # The page's tests need a browser driver, so `tests` covers them.
+        chosen += ["tests/insight", "-k", "not test_the_page"]
+        session.run(folder / "bin/pytest", "-q", "-n", "auto", *chosen, external=True)
 
 
 @nox.session
