@@ -96,12 +96,12 @@ class _Run:
         from hookc_runtime.actions.sparing import spare
         from hookc_runtime.matching.approval import approval
 
+        allowing = [rule for rule in rules if rule["action"] == "allow"]
         for rule in rules:
             sparing = self._sparing(rule)
             if sparing and (sparing["by"] == "disabled" or not self.rules.is_replaced(rule)):
                 try:
                     with TimeLimit():
-                        allowing = [one for one in rules if one["action"] == "allow"]
                         found = (
                             approval(allowing, self.facts)[0]
                             if rule in allowing
