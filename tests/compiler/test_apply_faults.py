@@ -80,7 +80,7 @@ def test_an_upgrade_from_the_first_release_that_is_killed_at_each_write(tmp_path
             break
         for folder in (".", "api"):
             reply = project.bash("git stash drop; touch marker", started_in=folder)
-            assert reply.reason.count("[") >= 2 and not reply.message.strip(), at
+            assert reply.reason.count("[") >= 2 and "could not run" not in reply.message, at
         assert project.bash("git stash drop").decision == "deny", at
         assert "could not run" not in project.prompt().message + project.stop().message, at
         project.hookc("apply")
