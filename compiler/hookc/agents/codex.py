@@ -24,9 +24,8 @@ def _home() -> Path:
 def _entry(hook: Hook) -> Entry:
     is_last = hook.event.name == "SessionEnd"  # where it allows no more than 3 s
     seconds = 3 if is_last else max(hook.seconds, STEADY_SECONDS)
-    return Entry(
-        hook.event.name, None, {"type": "command", "command": hook.command, "timeout": seconds}
-    )
+    commands = {"command": hook.command, **hook.for_windows("commandWindows")}
+    return Entry(hook.event.name, None, {"type": "command", **commands, "timeout": seconds})
 
 
 def _config() -> Json:
@@ -49,6 +48,9 @@ def trust_marks(settings: Path) -> dict[str, str]:
         for at, group in enumerate(groups):
             for place, handler in enumerate(group.get("hooks", [])):
                 if launched_folder(handler.get("command")):
+                    on_windows = handler.pop("commandWindows", None)
+                    if on_windows and sys.platform == "win32":
+                        handler["command"] = on_windows
                     identity = {"event_name": name, "hooks": [{**handler, "async": False}]}
                     text = json.dumps(
                         identity, sort_keys=True, separators=(",", ":"), ensure_ascii=False

@@ -14,7 +14,12 @@ def _home() -> Path:
 
 def _entry(hook: Hook) -> Entry:
     seconds = max(hook.seconds, STEADY_SECONDS)
-    handler = {"type": "command", "bash": hook.command, "timeoutSec": seconds}
+    handler = {
+        "type": "command",
+        "bash": hook.command,
+        **hook.for_windows("powershell"),
+        "timeoutSec": seconds,
+    }
     return Entry(COPILOT.own_event(hook.event.name), None, handler)
 
 
@@ -52,5 +57,6 @@ COPILOT = Profile(
     Dialect(flat=True),
     reads_from_subfolders=True,
     runs_claudes_hooks=True,
+    warning_status=0,
     how_to_trust=_how_to_trust,
 )

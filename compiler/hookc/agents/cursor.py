@@ -40,4 +40,5 @@ CURSOR = Profile(
     (".cursor", ".cursorrules"),
     Dialect(flat=True),
     runs_claudes_hooks=True,
+    starts_on_windows=False,  # its docs do not say how it runs a command there
 )

@@ -18,7 +18,12 @@ def _home() -> Path:
 
 def _entry(hook: Hook) -> Entry:
     milliseconds = max(hook.seconds, STEADY_SECONDS) * 1000
-    handler = {"type": "command", "name": "hookc", "command": hook.command, "timeout": milliseconds}
+    handler = {
+        "type": "command",
+        "name": "hookc",
+        "command": hook.for_either_shell,
+        "timeout": milliseconds,
+    }
     return Entry(GEMINI.own_event(hook.event.name), None, handler)
 
 

@@ -29,11 +29,24 @@ class Hook:
     """One entry that is to start the launcher."""
 
     event: Event
-    command: str
+    command: str  # for sh
+    powershell: str  # the same for Windows, or "" for a folder that cannot be there
     rules: list[Json]
     tools: list[str] | None  # globs of the common names that the rules are for, or None for all
     seconds: int
     guards: bool  # a call must not go ahead if it fails
+
+    @property
+    def for_either_shell(self) -> str:
+        """For an agent that has one command for all systems.
+
+        A backslash escapes a quote only in sh. So sh takes the first half for one text, while
+        PowerShell runs it, and takes the second half for a comment.
+        """
+        return f'set "\\";{self.powershell} #";{self.command}' if self.powershell else self.command
+
+    def for_windows(self, key: str) -> Json:
+        return {key: self.powershell} if self.powershell else {}
 
 
 # For an entry that must stay the same, since the person's trust hangs on its text.
@@ -52,6 +65,8 @@ class Profile:
     dialect: Dialect = Factory(Dialect)
     reads_from_subfolders: bool = False  # a client started in one still reads the root's settings
     runs_claudes_hooks: bool = False
+    starts_on_windows: bool = True
+    warning_status: int = 1  # of a hook that failed, and is not to block
     # From the project and a settings file: what the person has yet to do before its hooks run.
     how_to_trust: Callable[[Path, Path], str] = lambda root, settings: ""
 

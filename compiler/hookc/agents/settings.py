@@ -43,6 +43,12 @@ class Entry:
         return str(next((handler[key] for key in keys if key in handler), ""))
 
     @property
+    def on_windows(self) -> str:
+        return str(
+            self.handler.get("commandWindows") or self.handler.get("powershell") or self.summary
+        )
+
+    @property
     def is_launcher(self) -> bool:
         """Whether it starts one of hookc's launchers, of any scope."""
         return bool(launched_folder(self.summary))
@@ -51,7 +57,8 @@ class Entry:
 def launched_folder(command: object) -> str:
     """For a command that starts a launcher, its folder as a shell word. The first form is 0.1's."""
     found = re.match(
-        r'hookc_dir=(.*?); hookc_broken=|(?:d=.*?;)?set -- (.*?) \w+ \w+;.*/hook\.sh"$',
+        r"hookc_dir=(.*?); hookc_broken=|"
+        r'(?:set "\\";[^"]*";)?(?:d=.*?;)?set -- (.*?) \w+ \w+;.*/hook\.sh"$',
         str(command),
     )
     return found[1] or found[2] if found else ""

@@ -13,8 +13,8 @@ from hookc.agents.profile import Profile
 from hookc.agents.settings import Entry
 from hookc.build import bundle
 from hookc.build.compile import Compiled
-from hookc.build.entries import LAUNCHER, entry
-from hookc.build.launcher import Hooked, launcher
+from hookc.build.entries import LAUNCHER, POWERSHELL_LAUNCHER, entry
+from hookc.build.launcher import Hooked, launcher, powershell_launcher
 from hookc.build.seal import NOTICE, sealed
 from hookc.build.targets import way_up
 from hookc.language.model import Json, Rule
@@ -89,6 +89,8 @@ def emit(compiled: Compiled) -> Output:
     files[RULES] = json_file(RULES, {**lowered, "written": written})
     if hooks:
         files[LAUNCHER] = sealed(LAUNCHER, launcher(hooks, options, target))
+        text = powershell_launcher(options, target)
+        files[POWERSHELL_LAUNCHER] = sealed(POWERSHELL_LAUNCHER, text)
     if target.scope == "local":
         own = {key: value for key, value in options.items() if key in stack.given_options}
         off = [name for name, definition in stack.definitions.items() if definition.disabled]

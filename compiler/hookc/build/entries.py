@@ -14,7 +14,7 @@ from hookc_runtime.matching.conditions import CONDITIONS
 from hookc_runtime.model.actions import ACTIONS, is_guard
 from hookc_runtime.repo.git import GIT_SECONDS
 
-LAUNCHER = "hook.sh"
+LAUNCHER, POWERSHELL_LAUNCHER = "hook.sh", "hook.ps1"
 _OWN_SECONDS = 30  # for starting, matching and fingerprints, on a slow machine
 
 
@@ -59,7 +59,28 @@ def entry(
         f'trap f EXIT;. "$1/{LAUNCHER}"'
     )
     guards = bool(guards_among(rules, event, options))
-    return agent.entry(Hook(event, command, rules, tools_for(rules), _seconds(rules), guards))
+    powershell = _in_powershell(agent, event, on_error, target, started_in)
+    return agent.entry(
+        Hook(event, command, powershell, rules, tools_for(rules), _seconds(rules), guards)
+    )
+
+
+def _in_powershell(
+    agent: Profile, event: Event, on_error: str, target: Target, started_in: str
+) -> str:
+    """The launcher ends the process. If it cannot, the exit status blocks a guarded call."""
+    finding, launcher = target.in_powershell(agent, started_in, POWERSHELL_LAUNCHER)
+    if not launcher:
+        return ""
+    start = f"{finding}& {launcher} {agent.name} {event.name}"
+    status = 2 if on_error != "ignore" else agent.warning_status
+    if not agent.abilities:
+        return f"{start};exit {status}"
+    # Claude Code lifts the execution policy for its hooks itself, and takes a block with no reason.
+    return (
+        f"try{{Set-ExecutionPolicy Bypass Process -Force}}catch{{}};{start};"
+        f"[Console]::Error.Write('hookc could not run: missing or damaged');exit {status}"
+    )
 
 
 def _seconds(rules: list[Json]) -> int:

@@ -1,4 +1,4 @@
-"""The launcher: one shell script for every agent and event, which starts Python only if it must."""
+"""The launchers, for every agent and event. The one for sh starts Python only if it must."""
 
 import re
 from collections import defaultdict
@@ -8,6 +8,8 @@ from pathlib import Path
 import jinja2
 from attrs import define, field
 
+from hookc.agents.claude_code.vocabulary import VOCABULARY
+from hookc.agents.known import PROFILES
 from hookc.agents.profile import Profile
 from hookc.build.entries import failure, guards_among, tools_for
 from hookc.build.needles import LETTERS
@@ -89,12 +91,42 @@ def _alternatives(patterns: set[str]) -> str:
 
 
 @cache
-def _template() -> jinja2.Template:
+def _templates() -> jinja2.Environment:
     environment = jinja2.Environment(
-        trim_blocks=True, keep_trailing_newline=True, undefined=jinja2.StrictUndefined
+        loader=jinja2.FileSystemLoader(Path(__file__).parent / "templates"),
+        trim_blocks=True,
+        keep_trailing_newline=True,
+        undefined=jinja2.StrictUndefined,
     )
     environment.filters.update(alternatives=_alternatives, sieve=Sieve)
-    return environment.from_string((Path(__file__).parent / "templates/hook.sh.j2").read_text())
+    return environment
+
+
+def _rendered(name: str, options: Json, target: Target, **values: object) -> str:
+    places = {"plugin": "the plugin", "user": ".claude/hooks/hookc"}
+    return (
+        _templates()
+        .get_template(name)
+        .render(
+            notice=NOTICE,
+            start=_templates().get_template("start.py.j2").render().strip(),
+            on_error=options["on_error"],
+            shown=places.get(target.scope) or target.shown(target.folder),
+            **values,
+        )
+    )
+
+
+def powershell_launcher(options: Json, target: Target) -> str:
+    """It knows no rule, so that a changed rule leaves it alone."""
+    agents = [PROFILES[name] for name in target.agents]
+    failures = {
+        f"{agent.name}:{event.name}": failure(agent, event, options["on_error"], "%s")
+        for agent in agents
+        for event in VOCABULARY.events.values()
+        if event.traits.guarded and agent.entries_for(event.name)
+    }
+    return _rendered("hook.ps1.j2", options, target, agents=target.agents, failures=failures)
 
 
 def launcher(hooks: list[Hooked], options: Json, target: Target) -> str:
@@ -107,8 +139,10 @@ def launcher(hooks: list[Hooked], options: Json, target: Target) -> str:
     agents = {agent.name: agent for agent, _, _ in hooks}
     shapes = {name: agent.payload for name, agent in agents.items()}
     watches = [watch for watch, _ in cases.watches]
-    return _template().render(
-        notice=NOTICE,
+    return _rendered(
+        "hook.sh.j2",
+        options,
+        target,
         letters=LETTERS,
         cases=cases,
         watches=watches,
@@ -125,7 +159,4 @@ def launcher(hooks: list[Hooked], options: Json, target: Target) -> str:
         else "${CLAUDE_PROJECT_DIR:-$PWD}",
         hosts=[agent.root_variable for agent in agents.values() if agent.runs_claudes_hooks],
         silences={n: text for n in agents if (text := getattr(agent_named(n), "silence", ""))},
-        on_error=options["on_error"],
-        shown={"plugin": "the plugin", "user": ".claude/hooks/hookc"}.get(target.scope)
-        or target.shown(target.folder),
     )

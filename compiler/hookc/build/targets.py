@@ -107,6 +107,24 @@ class Target:
         found = f'[ -d "$d/{self.shown(self.folder)}" -a "$d" != ~ ]||[ -e "$d/.git" ]'
         return f'd=$PWD;until {found}||[ -z "$d" ];do d=${{d%/*}};done;'
 
+    def in_powershell(self, agent: Profile, started_in: str, name: str) -> tuple[str, str]:
+        """Source that finds the root, and a generated file as a word, with no double quote."""
+        inside = f"{self.shown(self.folder)}/{name}"
+        if self.scope == "plugin":
+            return "", f"$env:CLAUDE_PLUGIN_ROOT/hooks/hookc/{name}"
+        if self.scope == "project" and agent.root_variable:
+            return "", f"$env:{agent.root_variable}{way_up(started_in)}/{inside}"
+        if self.scope == "project":
+            found = f"(Test-Path -Lit $d/{inside}) -and $d -ne $HOME -or (Test-Path -Lit $d/.git)"
+            climbing = f"while(!({found}) -and (Split-Path $d)){{$d=Split-Path $d}}"
+            return f"$d=$PWD.ProviderPath;{climbing};", f"$d/{inside}"
+        if self.root == Path.home() / ".claude" and self.scope == "user":
+            return "", f"$HOME/.claude/hooks/hookc/{name}"
+        # This machine's own path. As numbers, a character means nothing to either shell.
+        path = (self.folder / name).as_posix()
+        spelled = re.sub(r"""[$`'"\u2018-\u201e]""", lambda c: f"'+[char]{ord(c[0])}+'", path)
+        return "", f"('{spelled}')" if self.folder.drive else ""
+
     def is_named_in(self, command: object) -> bool:
         """Whether the command starts this scope's launcher. A personal one may have moved."""
         folder = {

@@ -30,7 +30,7 @@ def _no_allow_once(rules: list[Json]) -> list[Json]:
         for t in SHELL_TOOLS
         if any(any_matches(r.get("tools", [{"glob": "*"}]), t) for r in before)
     ]
-    programs = [[["hookc", "hook.sh", "sh", "bash", "dash", "zsh", "source", "."]]]
+    programs = [[["hookc", "hook.sh", "sh", "bash", "dash", "zsh", "source", ".", "hook.ps1"]]]
     keys = {
         "tool": [{"glob": tool} for tool in seen],
         "command": [{"program": programs, "operand": [{"glob": "allow-once"}]}],

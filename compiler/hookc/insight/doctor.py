@@ -3,7 +3,6 @@
 import os
 from collections.abc import Iterator
 from pathlib import Path
-from shutil import which
 
 from attrs import frozen
 
@@ -44,10 +43,11 @@ def examine(root: Path, here: Path) -> tuple[list[Json], list[Finding]]:
     hooks = []
     for file in files:
         entries = list(entries_in(file.data, file.agent.dialect))
+        can_start = file.agent.starts_on_windows or not system.WINDOWS
         if file.agent is CLAUDE:
             findings += mistakes_in(file.data, file.shown, root)
         elif any(entry.is_launcher for entry in entries):
-            findings += _trust(file, root)
+            findings += _trust(file, root) if can_start else [finding("windows", agent=file.agent)]
         for entry in entries:
             hooks.append({
                 "agent": file.agent.name,
@@ -58,12 +58,8 @@ def examine(root: Path, here: Path) -> tuple[list[Json], list[Finding]]:
                 "type": str(entry.handler.get("type", "command")),
                 "handler": "hookc" if entry.is_launcher else redact(entry.summary, []),
             })  # fmt: skip
-            if entry.is_launcher and file.scope in ("user", "project", "local"):
+            if can_start and entry.is_launcher and file.scope in ("user", "project", "local"):
                 findings += probe_entry(entry, file.agent, root, file.shown)
-    for agent in {f.agent.name: f.agent for f in files if "hook.sh" in str(f.data)}.values():
-        if system.WINDOWS and not (agent is CLAUDE and which("sh")):
-            fix = "Install Git for Windows" if agent is CLAUDE else "Run that agent in WSL"
-            findings.append(finding("windows", agent=agent, fix=fix))
     findings += _switches([file for file in files if file.agent is CLAUDE])
     folders: list[str] = []
     stacks = Stacks()

@@ -12,7 +12,7 @@ from hookc.agents.findings import Finding, finding
 from hookc.agents.profile import Profile
 from hookc.agents.settings import Entry
 from hookc.build.compile import Compiled
-from hookc_runtime.base import process
+from hookc_runtime.base import process, shells, system
 from hookc_runtime.shell.walk.walker import read_line
 
 _BUILT_IN = (
@@ -24,7 +24,7 @@ _BUILT_IN = (
 def probe_entry(entry: Entry, agent: Profile, root: Path, shown: str) -> Iterator[Finding]:
     """Runs the command as the client would. On a probe the runtime carries nothing out."""
     payload = probe(agent.common_event(entry.event), root)
-    argv, variables = ["sh", "-c", entry.summary], {agent.root_variable or "PWD": str(root)}
+    argv, variables = _as_the_client_runs(entry, agent), {agent.root_variable or "PWD": str(root)}
     result = process.run(argv, str(root), json.dumps(payload).encode(), 30, variables, is_hook=True)
     said = "\n".join(re.findall(r'"\[?hookc\]? (.*?)(?<!\\)"', result.output))
     said = said or result.errors.strip() or result.failure("the entry")
@@ -35,6 +35,14 @@ def probe_entry(entry: Entry, agent: Profile, root: Path, shown: str) -> Iterato
         yield finding("entry", f"{shown}, {entry.event}", cause=cause, fix=fix)
 
 
+def _as_the_client_runs(entry: Entry, agent: Profile) -> list[str]:
+    shell = shells.find_sh()
+    if shell and not (system.WINDOWS and agent.abilities):
+        return [shell, "-c", entry.summary]
+    policy = [] if agent.abilities else ["-ExecutionPolicy", "Bypass"]
+    return [which("pwsh") or "powershell", "-NoProfile", *policy, "-Command", entry.on_windows]
+
+
 def missing_needs(compiled: Compiled, root: Path) -> Iterator[Finding]:
     for rule in compiled.lowered["rules"]:
         options, where = rule["options"], f"rule {rule['name']}"
@@ -42,7 +50,10 @@ def missing_needs(compiled: Compiled, root: Path) -> Iterator[Finding]:
         folder = root / os.path.expanduser(rule.get("folder", ""))
         programs = ["git"] if rule["action"] == "snapshot" else []
         for command in commands if isinstance(commands, list) else [commands]:
-            programs += _programs(command.get("sh", command["text"]), folder, root)
+            source = command.get("sh", command["text"])
+            programs += _programs(source, folder, root)
+            if not shells.find_sh() and not shells.is_simple(source):
+                yield finding("no sh", where)
         yield from (finding("no program", where, program=p) for p in programs if not which(p))
         for key in ("api_key_env", "url_env"):
             if key in options and not os.environ.get(options[key]):

@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-import os
-import sys
 import time
 
 from hookc_runtime.actions.step import Step
-from hookc_runtime.base import process
+from hookc_runtime.base import process, shells
 from hookc_runtime.matching.placeholders import payload_of
 
 TYPE_CHECKING = False
@@ -37,7 +35,7 @@ def _run(step: Step, call: Call, seconds: float) -> None:
     variables = call.agent.script_variables(step.facts.root)
     step.facts.files_may_have_changed()
     result = process.run(
-        _command_for(path), step.folder, payload_of(call), seconds, variables, True
+        shells.script_argv(path), step.folder, payload_of(call), seconds, variables, True
     )
     result.seconds = step.options["timeout"]
     if result.status == 2:
@@ -50,14 +48,3 @@ def _run(step: Step, call: Call, seconds: float) -> None:
             call.agent.heed_script(call, result.output, step.name, step.answer)
         except ValueError as error:
             raise RuntimeError(f"{shown} printed an answer that cannot be read: {error}") from None
-
-
-def _command_for(path: str) -> list[str]:
-    """By its first line, so that it needs no run bit."""
-    with open(path, "rb") as file:
-        first = file.readline(500)
-    if first.startswith(b"#!"):
-        return [*os.fsdecode(first[2:]).strip().split(None, 1), path]
-    if path.endswith(".py"):
-        return [sys.executable, path]
-    return [path] if b"\0" in first else ["sh", path]

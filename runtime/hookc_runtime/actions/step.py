@@ -83,13 +83,8 @@ class Step:
             self.answer.updated_input = inputs[id(self.call)]
 
     def run(self, invocation: Invocation, seconds: float, is_hook: bool = False) -> Result:
-        from hookc_runtime.base import process
-        from hookc_runtime.matching.placeholders import payload_of
-
         self.facts.files_may_have_changed()
-        argv, variables = invocation.argv, invocation.variables
-        payload = payload_of(self.calls[0])
-        return process.run(argv, self.folder, payload, seconds, variables, is_hook)
+        return invocation.run(self.folder, self.calls[0], seconds, is_hook)
 
     def text(self, option: str) -> str:
         template = self.options.get(option, "")

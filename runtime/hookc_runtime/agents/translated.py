@@ -127,6 +127,8 @@ class Translated(ClaudeCode):
             given = {**given, field: paths.join(payload["cwd"], given[field])}
         call = call_from(self, event, {**payload, "tool_name": names[0], "tool_input": given}, "/")
         call.names = names
+        if call.shell and system.WINDOWS and names[-1] != "bash":  # whatever the tool is called
+            call.shell = "powershell"
         return call
 
     def revised(self, call: Call, tool_input: Json | None, event: str) -> Call:

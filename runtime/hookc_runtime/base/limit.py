@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import sys
+
 from hookc_runtime.base.interpreter import HAS_INTERNALS
 
 _signal = __import__("_signal" if HAS_INTERNALS else "signal")
@@ -19,13 +21,32 @@ class TimeLimit:
 
     def __init__(self, seconds: float = SECONDS) -> None:
         self.seconds = seconds
-        self.outer = (0.0, 0.0)
+        self.outer = 0.0
 
     def __enter__(self) -> None:
-        if hasattr(_signal, "setitimer"):  # on Windows the client's own timeout has to do
-            _signal.signal(_signal.SIGPROF, _stop)
-            self.outer = _signal.setitimer(_signal.ITIMER_PROF, self.seconds, _AFTERWARDS)
+        self.outer = _set_timer(self.seconds)
 
     def __exit__(self, *_: object) -> None:
-        if hasattr(_signal, "setitimer"):
-            _signal.setitimer(_signal.ITIMER_PROF, *self.outer)
+        _set_timer(self.outer)
+
+
+if sys.platform == "win32":
+    from hookc_runtime.base.windows import interrupt_after
+
+    _limit = 0.0
+
+    def _set_timer(seconds: float) -> float:
+        """By the clock, and an enclosing limit starts anew."""
+        global _limit
+        interrupt_after(0, 0)
+        _signal.signal(_signal.SIGINT, _stop if seconds else _signal.default_int_handler)
+        interrupt_after(seconds, _AFTERWARDS)
+        before, _limit = _limit, seconds
+        return before
+
+else:
+
+    def _set_timer(seconds: float) -> float:
+        """Returns what was left of the one before."""
+        _signal.signal(_signal.SIGPROF, _stop)
+        return float(_signal.setitimer(_signal.ITIMER_PROF, seconds, _AFTERWARDS)[0])

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import sys
+import time
 
 from hookc_runtime.base import state
 
@@ -31,8 +32,13 @@ class Lock:
         if sys.platform == "win32":
             import msvcrt
 
-            how = msvcrt.LK_LOCK if waits else msvcrt.LK_NBLCK  # the first tries for ten seconds
-            msvcrt.locking(self._descriptor, how, 1)
+            while True:  # its own way to wait gives up after ten seconds
+                try:
+                    return msvcrt.locking(self._descriptor, msvcrt.LK_NBLCK, 1)
+                except PermissionError:
+                    if not waits:
+                        raise
+                    time.sleep(0.05)
         else:
             import fcntl
 

@@ -24,7 +24,10 @@ def is_absolute(path: str) -> bool:
 def _forward(path: str) -> str:
     """A Windows path with forward slashes. Elsewhere only a drive or a server marks one."""
     if system.WINDOWS or path[1:3] == ":\\" or path[:2] == "\\\\":
-        path = path.replace("\\", "/").removeprefix("//?/")
+        path = path.replace("\\", "/")
+        path = "/" + path[7:] if path[:8].upper() == "//?/UNC/" else path.removeprefix("//?/")
+        if system.WINDOWS and path[:12].lower() == "//localhost/" and path[13:15] in ("$", "$/"):
+            path = path[12] + ":" + path[14:]  # a drive of this machine, as a share
         return path[0].upper() + path[1:] if path[1:2] == ":" else path
     return path
 
@@ -36,19 +39,25 @@ def join(folder: str, path: str) -> str:
     return path if is_absolute(path) else folder.rstrip("/") + "/" + path
 
 
-def _from_names(like: str, names: list[str]) -> str:
-    return ("/" if like[:1] == "/" else "") + "/".join(names)
+def _root(path: str) -> str:
+    """The drive or the share that the path is on, which `..` does not leave, or ""."""
+    if system.WINDOWS and path[:2] == "//" and path[2:3] not in ("", "/"):
+        return "/".join(path.split("/")[:4]).rstrip("/")
+    return path[:2] if path[1:2] == ":" and path[0] != "/" else ""
 
 
 def normal(path: str) -> str:
     """An absolute path without `.`, `..` or doubled slashes."""
+    root = _root(path)
     names: list[str] = []
-    for name in path.split("/"):
+    for name in path[len(root) :].split("/"):
         if name == "..":
-            del names[max(len(names) - 1, path[:1] != "/" and path[1:2] == ":") :]
+            del names[-1:]
         elif name and name != ".":
             names.append(name)
-    return _from_names(path, names)
+    if root:
+        return "/".join([root, *names])
+    return ("/" if path[:1] == "/" else "") + "/".join(names)
 
 
 def absolute(folder: str, path: str) -> str:
@@ -150,7 +159,7 @@ def escape_wildcards(text: str) -> str:
 def expand_wildcards(folder: str, pattern: str) -> list[str]:
     """The existing files that a shell in that folder would put in the pattern's place."""
     pattern = join("", pattern) if is_absolute(_forward(pattern)) else _forward(pattern)
-    drive = pattern[:2] if pattern[1:3] == ":/" else ""
+    drive = _root(pattern) if is_absolute(pattern) else ""
     found, pattern = [drive if is_absolute(pattern) else folder.rstrip("/")], pattern[len(drive) :]
     for step in filter(None, pattern.split("/")):
         if not has_wildcard(step):

@@ -6,6 +6,7 @@ import contextlib
 import os
 import signal
 import subprocess
+import sys
 import threading
 import time
 
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
 KEPT_OUTPUT = 2**20
 SHOWN_OUTPUT = 4000
 CANNOT_START = (126, 127)  # what sh returns for a program that is missing or not executable
+_SUSPENDED = 0x4  # Windows' CREATE_SUSPENDED
 
 
 class Result:
@@ -62,19 +64,21 @@ def run(
             stderr=subprocess.PIPE if is_hook else subprocess.STDOUT,
             bufsize=0,
             start_new_session=True,
+            creationflags=_SUSPENDED if sys.platform == "win32" else 0,
         )
     except (OSError, ValueError) as error:
         return Result(127, "", str(error), seconds)
+    end_all = _ender(child, is_hook)
     output, errors = bytearray(), bytearray()
     _thread(_feed, child.stdin, payload)
     streams = ((child.stdout, output), (child.stderr, errors))
     readers = [_thread(_keep_end, stream, kept) for stream, kept in streams if stream]
     status = None
     try:
-        status = _wait(child, seconds)
+        status = _wait(child, seconds, end_all)
     finally:
         if status is None or not is_hook:
-            _end_group(child)
+            end_all()
     for reader in readers:
         reader.join(0.2)  # a child that left the group may hold the pipe for ever
     return Result(status, output.decode(errors="replace"), errors.decode(errors="replace"), seconds)
@@ -99,9 +103,11 @@ def _keep_end(stream: IO[bytes], kept: bytearray) -> None:
         del kept[:-KEPT_OUTPUT]
 
 
-def _wait(child: subprocess.Popen[bytes], seconds: float) -> int | None:
+def _wait(
+    child: subprocess.Popen[bytes], seconds: float, end_all: Callable[[], None]
+) -> int | None:
     def give_up(*_: object) -> None:
-        _end_group(child)
+        end_all()
         os._exit(1)
 
     for name in ("SIGTERM", "SIGINT", "SIGHUP"):
@@ -115,13 +121,18 @@ def _wait(child: subprocess.Popen[bytes], seconds: float) -> int | None:
     return child.returncode
 
 
-def _end_group(child: subprocess.Popen[bytes]) -> None:
-    with contextlib.suppress(OSError):
-        if hasattr(os, "killpg"):
+def _ender(child: subprocess.Popen[bytes], may_outlive: bool) -> Callable[[], None]:
+    """What ends the child, with all that it has started."""
+    if sys.platform == "win32":
+        from hookc_runtime.base.windows import Job
+
+        return Job(child.pid, ends_with_us=not may_outlive).end
+
+    def end_group() -> None:
+        with contextlib.suppress(OSError):
             os.killpg(child.pid, signal.SIGKILL)
-        elif child.returncode is None:
-            subprocess.run(["taskkill", "/F", "/T", "/PID", str(child.pid)], capture_output=True)
-            child.kill()  # in case that failed
+
+    return end_group
 
 
 def detach(work: Callable[[], object]) -> None:

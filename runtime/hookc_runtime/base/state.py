@@ -63,7 +63,7 @@ def write(name: str, data: bytes, keep: int = 0) -> bool:
     try:
         with open(open_file(draft, os.O_WRONLY | os.O_TRUNC), "wb") as file:
             file.write(data)
-        os.replace(draft, path)
+        system.replace(draft, path, 0.2)
     except OSError:
         _remove(draft)
         return False

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sys
+import time
 
 from hookc_runtime.base.interpreter import HAS_INTERNALS
 
@@ -82,6 +83,18 @@ def names_in(folder: str) -> list[str]:
         return sorted(os.listdir(folder))
     except (OSError, ValueError):
         return []
+
+
+def replace(draft: str, path: str, seconds: float = 5) -> None:
+    """In one step. Windows refuses while any program has the file open, so there it waits."""
+    deadline = time.monotonic() + seconds * WINDOWS
+    while True:
+        try:
+            return os.replace(draft, path)
+        except PermissionError:
+            if time.monotonic() >= deadline:
+                raise
+            time.sleep(0.02)
 
 
 def short_hash(text: str) -> str:

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable
 
     from hookc_runtime.base.jsonio import Json
+    from hookc_runtime.base.process import Result
     from hookc_runtime.model.call import Call
     from hookc_runtime.model.hit import Hit
     from hookc_runtime.shell.line import File
@@ -28,14 +29,22 @@ def payload_of(call: Call) -> bytes:
 
 
 class Invocation:
-    """One run of a compiled command: `sh -c source sh arguments...` with `variables` set."""
+    """One run of a compiled command: its source for sh, with `variables` set and "$@" given."""
 
     def __init__(
         self, source: str, variables: dict[str, str], arguments: list[str], shown: str
     ) -> None:
-        self.argv = ["sh", "-c", source, "sh", *arguments]
-        self.variables = variables
+        self.source, self.variables, self.arguments = source, variables, arguments
         self.shown = shown  # as a person would type it
+
+    def run(self, folder: str, call: Call, seconds: float, is_hook: bool = False) -> Result:
+        from hookc_runtime.base import process, shells
+
+        try:
+            argv = shells.command_argv(self.source, self.variables, self.arguments, folder)
+        except OSError as error:
+            return process.Result(127, "", str(error), seconds)
+        return process.run(argv, folder, payload_of(call), seconds, self.variables, is_hook)
 
 
 class Values:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import time
 
-from hookc_runtime.matching.placeholders import Values, payload_of
+from hookc_runtime.matching.placeholders import Values
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -29,10 +29,7 @@ def succeeds(given: Json, hit: Hit, facts: Facts, if_unrun: bool) -> bool:
         run = ("succeeds", folder, invocation.shown)
         if run not in whole.found:
             deadline = whole.found.setdefault(id(given), time.monotonic() + given["timeout"])
-            argv, left = invocation.argv, deadline - time.monotonic()
-            whole.found[run] = process.run(
-                argv, folder, payload_of(facts.call), left, invocation.variables
-            )
+            whole.found[run] = invocation.run(folder, facts.call, deadline - time.monotonic())
             whole.found[run].seconds = given["timeout"]
         result = whole.found[run]
         if result.status is None or result.status < 0 or result.status in process.CANNOT_START:

@@ -122,4 +122,4 @@ def _replace(path: str, entry: Json, store: Store) -> None:
         os.chmod(draft, entry["mode"])
     if os.path.isdir(path) and not os.path.islink(path):
         shutil.rmtree(path)
-    os.replace(draft, path)
+    system.replace(draft, path)

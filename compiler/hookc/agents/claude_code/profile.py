@@ -8,7 +8,7 @@ from hookc.language.model import Json
 
 
 def _entry(hook: Hook) -> Entry:
-    handler: Json = {"type": "command", "command": hook.command, "timeout": hook.seconds}
+    handler: Json = {"type": "command", "command": hook.for_either_shell, "timeout": hook.seconds}
     if hook.guards:
         handler["onFailure"] = "block"
     if any(rule["action"] == "review_plan" for rule in hook.rules):
