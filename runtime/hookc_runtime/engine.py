@@ -41,7 +41,7 @@ def decide(facts: Facts, rules: RuleSet, answer: Answer, dry: bool = False) -> N
     if facts.call.fault:
         raise ValueError(facts.call.fault)
     facts.is_dry = dry
-    _Run(facts, rules, answer, dry).answer_all()
+    _Run(facts, rules, answer).answer_all()
 
 
 def _stage(rule: Json) -> str:
@@ -49,9 +49,9 @@ def _stage(rule: Json) -> str:
 
 
 class _Run:
-    def __init__(self, facts: Facts, rules: RuleSet, answer: Answer, dry: bool) -> None:
+    def __init__(self, facts: Facts, rules: RuleSet, answer: Answer) -> None:
         self.original = self.facts = facts  # the second follows each rewrite
-        self.rules, self.answer, self.dry = rules, answer, dry
+        self.rules, self.answer, self.dry = rules, answer, facts.is_dry
         self.name, self.event = facts.call.event, Traits(facts.call.event)
         self.followed: Json | None = None
         self.seconds: dict[str, float] = {}

@@ -155,6 +155,7 @@ def test_a_payload_of_100_mb(guarded):
     assert reply.decision == "ask" and "larger than 64 MB" in reply.reason
 
 
+@pytest.mark.skipif("pypy" in HOOK_PYTHON, reason="PyPy cannot interrupt an expression")
 def test_an_expression_that_backtracks_without_end(project):
     project.apply("""
         rules:

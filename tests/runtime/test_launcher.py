@@ -25,6 +25,11 @@ OWN = """
       e: {event: PreToolUse, match: {content: /TODO|fixme now/i}, deny: No.}
       f: {event: PreToolUse, match: {tool_input.description: "*urgent*"}, deny: No.}
 """
+APPROVING = "use: [git, safe-commands]"
+SCRIPTS = {
+    "ok": "tsc -p . && eslint src", "say": "cat", "push": "git push", "nested": "npm run prepre",
+    "pre": "true", "prepre": "git reset --hard", "good": "npm run ok", "here": "cat notes", "wild": "cat .e*",
+}  # fmt: skip
 PATHS = [
     ".env", "notes", "src", "src/app.py", "app.py", "./src/./app.py", "src/../.env", "a.lock", "docs",
     "docs/a.md", "a.md", "outside/x", "outside", "README.md", "hooks.yaml", ".claude/settings.json",
@@ -39,6 +44,12 @@ STARTS = [
     "ssh h rm -r", "docker exec c rm -r", "gh run delete", "curl -X DELETE", "curl -o", "cd src && touch",
     "cd docs && cat", "cd outside && cat", "'touch'", "sed 'w app.py'", "sh -c 'touch marker'", 'eval "cat notes"',
     "mkdir", "gzip", "git diff --output", "ls;./tidy", "'./tidy'", 'git commit -m "a (b)"',
+    "npm run ok", "npm run say", "npm run say --", "npm run push --", "pnpm ok", "yarn run nested", "npm run pre",
+    "npm run good", "npm run here", "npm run wild", "cd src && npm t", "cd docs && npm run ok", "npm run ok -w",
+    "cd src && make", "git checkout", "git checkout -b", "git checkout -b x --", "git diff", "grep --include",
+    "find . -name", "printf %s%s to uch", "wc -l", "git status", "ls -l", "if ls", "time ls", "node --version",
+    "do touch", "then rm", "find . -exec touch", "git rebase -x touch", "git bisect run touch", "npm x touch",
+    "echo touch marker | at", "npm install", "cat code", "ls;npm test", "ls|git nuke", "pnpm rm", "fd -x rm",
 ]  # fmt: skip
 WORDS = [
     *PATHS,
@@ -52,12 +63,22 @@ WORDS = [
     ">",
     "<",
     "-delete",
-    ".en*",
+    *(".en*", "*", "*.lock", "*/*.py", "n*", "HEAD~1", "x=~", "-exec", "-b"),
     TOKEN,
     *(
         quote + text + quote
         for quote in "'\""
-        for text in ("a link", ".env", "marker", "-f", "x=@a link")
+        for text in (
+            "a link",
+            ".env",
+            "marker",
+            "-f",
+            "x=@a link",
+            ".e*",
+            "{.en,x}v",
+            "no?es",
+            "a; b",
+        )
     ),
 ]
 WORDS += [
@@ -99,14 +120,14 @@ layouts = st.sampled_from([
 ])  # fmt: skip
 
 
-@pytest.mark.parametrize("rules", [PACKS, OWN], ids=["packs", "own"])
-@pytest.mark.parametrize("shell", SHELLS)
-def test_whatever_the_launcher_settles_the_runtime_would_have_passed(project, shell, rules):
-    needs(shell)
+@pytest.mark.parametrize("rules", [PACKS, OWN, APPROVING], ids=["packs", "own", "approving"])
+def test_whatever_the_launcher_settles_the_runtime_would_have_passed(project, rules):
+    shells = [(needs(shell[0]), *shell[1:]) for shell in SHELLS.values()]
     project.write("src/package.json", '{"scripts": {"test": "git push -f", "reset": "dropdb a"}}')
     project.write("Makefile", "all:\n\tdropdb a"), project.write("tidy", "dropdb a")
     project.git("config", "alias.nuke", "reset --hard"), (project / "a link").symlink_to(".env")
-    judge = Judge(furnish(project), rules, prefiltered=False)
+    furnish(project).write("package.json", json.dumps({"scripts": SCRIPTS}, indent=2))
+    judge = Judge(project, rules, prefiltered=False)
     project.hookc("apply")
     (command,) = project.commands("PreToolUse")
     # A stand-in for Python, remembered as if it had been found, shows each handing over.
@@ -128,16 +149,21 @@ def test_whatever_the_launcher_settles_the_runtime_would_have_passed(project, sh
             "session_id": "s1",
         }
         payload = layout(data).encode() + b"\n"
-        done = subprocess.run(
-            [*SHELLS[shell], "-c", command], input=payload, env=env, capture_output=True
-        )
-        assert (done.returncode, done.stderr) == (0, b"")
         answer = judge.answer(**data)
-        outcomes.append((not done.stdout, bool(answer.fired or answer.errors)))
-        assert outcomes[-1] != (True, True)
+        matches = bool(answer.fired or answer.errors)
+        for shell in shells if matches else shells[:1]:
+            done = subprocess.run(
+                [*shell, "-c", command], input=payload, env=env, capture_output=True
+            )
+            assert (done.returncode, done.stderr) == (0, b"")
+            assert done.stdout or not matches, shell
+        outcomes.append((not done.stdout, matches))
 
     check()
-    assert outcomes.count((True, False)) > 50 and outcomes.count((False, True)) > 100
+    for start in STARTS:
+        for rest in ("", " marker", " notes", " -f"):
+            check.hypothesis.inner_test(("Bash", {"command": start + rest}), ".", json.dumps)
+    assert outcomes.count((True, False)) > 30 and outcomes.count((False, True)) > 100
 
 
 @pytest.mark.parametrize("rules", [PACKS, OWN], ids=["packs", "own"])
@@ -192,6 +218,8 @@ def test_everyday_calls_start_no_python(tmp_path, shell):
     needs(shell)
     project = Project(tmp_path, "dev/flask-app")
     project.apply(PACKS.replace(", undo, tests", ""))  # these must see a Write
+    scripts = {"build": "tsc && npm run lint", "lint": "eslint .", "test": "CI=1 vitest run"}
+    project.write("package.json", json.dumps({"scripts": scripts}, indent=2))
     options = {
         "shell": SHELLS[shell],
         "env": {"HOOKC_PYTHON": str(project.tool("spy", "touch ~/spied"))},
@@ -203,11 +231,16 @@ def test_everyday_calls_start_no_python(tmp_path, shell):
         "cargo test 2>&1 | tail -5",
         "cat src/a.py",
         'git commit -m "Mend the parser (again)"',
-        "cd src && grep -n 'def main' a.py",
+        "cd src && grep -n 'def .*main' a.py",
+        "cd src && npm run lint && npm test -- -t 'a b'",
+        "git checkout -b topic; git diff HEAD~1",
+        'find . -name "*.py" | wc -l *.json',
+        "make",
+        'npm install && git commit -m "Patch the code that rm calls"',
     ):
         assert project.bash(line, **options).silent
     assert project.file_tool("Write", "src/a.py", content='print("paths_a")\n', **options).silent
-    assert project.settled() == 8 and not (project.home / "spied").exists()
+    assert project.settled() == 13 and not (project.home / "spied").exists()
     assert project.bash("git push -f", **options).decision == "deny"
 
 

@@ -13,7 +13,7 @@ from hookc.agents.known import PROFILES
 from hookc.agents.profile import Profile
 from hookc.build.entries import failure, guards_among, tools_for
 from hookc.build.needles import LETTERS
-from hookc.build.programs import Sieve, fewest, leaving_the_line, running_text, starting, writing
+from hookc.build.programs import Sieve, starting
 from hookc.build.seal import NOTICE
 from hookc.build.shortcut import Watch, shortcut_for
 from hookc.build.targets import Target, way_up
@@ -145,14 +145,13 @@ def launcher(hooks: list[Hooked], options: Json, target: Target) -> str:
         target,
         letters=LETTERS,
         cases=cases,
-        watches=watches,
         keys=keys,
         shapes=shapes,
         ends_of_input={f"{end}:'}}'" for one in shapes.values() for end in one.ends_of_input},
-        far=leaving_the_line() if any(watch.reaches_far for watch in watches) else None,
-        writing=fewest({pattern for signs in writing().values() for pattern in signs}),
-        running_text=running_text(),
-        starting=starting() if any(watch.is_deep for watch in watches) else None,
+        has_paths=any(watch.has_paths for watch in watches),
+        tops={top for watch in watches for top in watch.tops},
+        is_deep=any(watch.is_deep for watch in watches),
+        starting=starting(),
         log=options["log"],
         project="$hookc_dir" + way_up(target.shown(target.folder))
         if target.scope in ("project", "local")

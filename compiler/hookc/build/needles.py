@@ -25,10 +25,25 @@ _MAX_SPELLINGS = 30
 _MAX_PATH_NEEDLE = 14
 
 # Runs of letters, in this order. A space before or after says that the run begins or ends there.
-# Marks may follow, which only the launcher has: the start of an option, or MORE.
+# Marks may follow, which only the launcher has: the start of an option, or one of these.
 Sequence = tuple[str, ...]
 MORE = " +more "  # the line has several commands
 PLUS = " +plus "  # a word starts with +
+PIPE = " +pipe "
+QUOTED = " +quoted "
+WILD = " +wild "  # a quoted word has a wildcard or a brace
+CD = " +cd "  # one that does not start the line
+RESTORES = " +restores "  # a `git checkout` that is not plainly of a new branch
+
+
+class Program(str):
+    """A sequence's first run, where it must be in the name of a command's program."""
+
+
+def named(glob: str) -> Sequence:
+    """The runs of a glob over a whole command."""
+    runs = _runs(glob)
+    return (Program(runs[0]), *runs[1:]) if runs and glob[0] in LETTERS else runs
 
 
 def option_mark(option: str) -> str:
@@ -70,6 +85,9 @@ def _scan_item(
         return {""}, None
     if operator == "SUBPATTERN" and not argument[1]:
         return _scan(argument[3], alphabet)
+    if operator == "MAX_REPEAT" and argument[:2] == (0, 1):
+        optional = _scan(argument[2], alphabet)[0]
+        return optional and optional | {""}, None
     if operator in ("MAX_REPEAT", "MIN_REPEAT") and argument[0] > 0:
         return None, _scan(argument[2], alphabet)[1]
     if operator == "BRANCH":
@@ -120,6 +138,32 @@ def _regex_needles(source: str) -> list[Sequence]:
     return found
 
 
+def regex_starts(source: str) -> set[str]:
+    """Texts with one of which each match starts, at the start of the text. Empty if unknown."""
+    tree = sre_parse.parse(source)
+    is_anchored = len(tree) and str(tree[0][1]) in ("AT_BEGINNING", "AT_BEGINNING_STRING")
+    if not is_anchored or tree.state.flags & (re.IGNORECASE | re.MULTILINE):
+        return set()
+    return _starts(tree)
+
+
+def _starts(items: Any) -> set[str]:
+    found = {""}
+    for operator, argument in items:
+        exact = _scan_item(str(operator), argument, set(IN_PAYLOAD))[0]
+        ends = exact or {""}
+        if not exact and str(operator) == "SUBPATTERN" and not argument[1]:
+            ends = _starts(argument[3])
+        elif not exact and str(operator) == "BRANCH":
+            ends = set().union(*map(_starts, argument[1]))
+        if len(found) * len(ends) > _MAX_CHOICES:
+            break
+        found = {start + end for start in found for end in ends}
+        if not exact:
+            break
+    return found
+
+
 def _marks(pattern: Json) -> list[str]:
     """Of the options of which one must be there."""
     options = [name for wanted in pattern.get("flags", []) for name in wanted[0]]
@@ -138,7 +182,7 @@ def _runs(glob: str) -> Sequence:
 
 def _program_needles(steps: list[list[str]], operands: list[Json]) -> list[Sequence]:
     """The program, then as many of its subcommands and its operand as keep the list short."""
-    parts = [[_runs(word) for word in step] for step in steps]
+    parts = [[*map(_runs if at else named, step)] for at, step in enumerate(steps)]
     after = command_needles(operands, is_operand=True) if operands else None
     found: list[Sequence] = [()]
     for part in [*parts, *([after] if after else [])]:
@@ -152,17 +196,17 @@ def _service_needles(effect: str) -> list[Sequence]:
     found: list[Sequence] = []
     for name, cli in CLIS.items():
         if effect == "reads":
-            found += [_runs(name)] * bool(cli.phrases("reads"))
+            found += [named(name)] * bool(cli.phrases("reads"))
         elif cli.only or name in ("gh", "kubectl"):
             verbs = [word for phrase in cli.phrases("destroys") for word in phrase[0]]
             verbs += [] if cli.only else DESTROYING
-            found += [(_runs(name)[0], _runs(verb)[0]) for verb in dict.fromkeys(verbs)]
+            found += [(named(name)[0], _runs(verb)[0]) for verb in dict.fromkeys(verbs)]
         else:
-            found.append(_runs(name))
+            found.append(named(name))
     for name in HTTP_CLIENTS * (effect != "reads"):
         options = ("-X", "-x", "-m", "-M", "-d", "-D", "--request", "--method", "--data", "--json")
         marks = map(option_mark, options) if name in ("curl", "gh") else ()
-        found += [(*_runs(name), mark) for mark in marks] or [_runs(name)]
+        found += [(*named(name), mark) for mark in marks] or [named(name)]
     return found
 
 
@@ -172,9 +216,8 @@ def command_needles(patterns: list[Json], is_operand: bool = False) -> list[Sequ
     for pattern in patterns:
         choices: list[Sequence] = []
         if "glob" in pattern:
-            choices = [
-                (PLUS,) if pattern["glob"] == "+*" and is_operand else _runs(pattern["glob"])[:3]
-            ]
+            runs = (_runs if is_operand else named)(pattern["glob"])
+            choices = [(PLUS,) if pattern["glob"] == "+*" and is_operand else runs[:3]]
         elif "regex" in pattern:
             choices = _regex_needles(pattern["regex"])
         elif "contains" in pattern:

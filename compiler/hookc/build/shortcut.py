@@ -1,8 +1,9 @@
 """What a launcher must look for before it may say that no rule can match.
 
-The launcher judges only plain shell lines (no escapes, expansions, wildcards or redirections into
-files, and quotes only around whole words), in which every word that the runtime could find is there
-to be seen, and only paths with no link on the way. Anything else starts Python.
+The launcher judges only plain shell lines (no escapes, expansions or redirections into files, and
+quotes only around whole words), in which every word that the runtime could find is there to be
+seen, and only paths with no link on the way. It expands a `*` and reads a package's script as the
+runtime would. Anything else starts Python.
 """
 
 import re
@@ -12,8 +13,18 @@ from attrs import define, field
 from hookc.agents.claude_code.vocabulary import VOCABULARY
 from hookc.agents.profile import Profile
 from hookc.build import needles
+from hookc.build.approvals import approved_starts
 from hookc.build.prefilter import Signs, signs_of
-from hookc.build.programs import REARRANGING, fewest, in_order, writing
+from hookc.build.programs import (
+    REARRANGING,
+    as_a_writer,
+    fewest,
+    in_order,
+    leaving_the_line,
+    not_among,
+    running_text,
+    writing,
+)
 from hookc.language.checks.tools import tools_of
 from hookc.language.model import Json
 from hookc.language.vocabulary import Event
@@ -34,6 +45,8 @@ class Watch:
     words: set[str] = field(factory=set)
     paths: set[str] = field(factory=set)
     written: set[str] = field(factory=set)  # paths that matter only beside a writing program
+    writing: set[str] = field(factory=set)  # those programs, unless `words` has them
+    approved: set[str] = field(factory=set)  # for the first command
     payload: set[str] = field(factory=set)
     tops: set[str] = field(factory=set)  # for the start of a path
 
@@ -55,16 +68,32 @@ def _watch(own: str, tool: str, rules: list[Json], agent: Profile) -> Watch | No
     for rule, keys in ((one, keys) for one in rules for keys in one.get("match") or [{}]):
         globs = tools_of(keys, VOCABULARY) if tool else None
         applies = globs is None or any(stars_match(g.split("*"), n) for g in globs for n in names)
-        if applies and not (_add(watch, keys, agent) or _add_any_write(watch, rule, keys)):
+        if applies and not (
+            _add_approval(watch, rule, keys)
+            or _add(watch, keys, agent)
+            or _add_any_write(watch, rule, keys)
+        ):
             return None
         if applies and "deep" in rule and watch.kind == "line":
             watch.is_deep = watch.reaches_far = True
     watch.reaches_far = watch.kind == "line" and (watch.reaches_far or watch.has_paths)
     if watch.kind == "line" and (watch.words or watch.reaches_far):
-        watch.words.update(map(in_order, REARRANGING))
-    for name in ("words", "paths", "written", "payload", "tops"):
+        watch.words.update(map(in_order, REARRANGING), running_text())
+    watch.words.update(leaving_the_line() if watch.reaches_far else ())
+    for name in ("words", "paths", "written", "approved", "payload", "tops"):
         setattr(watch, name, fewest(getattr(watch, name)))
+    if watch.written:
+        watch.writing = not_among(set().union(*writing().values()), watch.words)
     return watch
+
+
+def _add_approval(watch: Watch, rule: Json, keys: Json) -> bool:
+    starts = approved_starts(keys) if rule["action"] == "allow" and watch.kind == "line" else None
+    # A start with any other character is in no line that the launcher judges.
+    watch.approved.update(
+        f"'{start}'*" for start in starts or () if re.fullmatch(r"[ -&(-~]+", start)
+    )
+    return starts is not None
 
 
 def _add(watch: Watch, keys: Json, agent: Profile) -> bool:
@@ -88,7 +117,9 @@ def _add(watch: Watch, keys: Json, agent: Profile) -> bool:
             continue
         if signs.paths and not watch.kind:
             continue
-        watch.words.update(map(in_order, signs.words))
+        watch.words.update(
+            map(in_order, map(as_a_writer, signs.words) if "writes" in keys else signs.words)
+        )
         watch.reaches_far |= signs.trees
         for name, text, folded in signs.texts:
             watch.payload.update(f"*'{at}'{_anywhere(text, folded)}" for at in _before(name, agent))

@@ -45,7 +45,7 @@ def losses_of(hit: Hit, facts: Facts) -> Losses | None:
     picked = {file.path for file in hit.files}
     commands = list(dict.fromkeys(hit.commands or (facts.line.commands if facts.line else [])))
     files = [file for file in facts.files_of(None) if "writes" in file.uses]
-    by_git = [one for one in commands if arguments_of(one.forms[-1]).key in _GIT]
+    by_git = dict.fromkeys([one for one in commands if arguments_of(one.forms[-1]).key in _GIT])
     files += [file for one in commands if one not in by_git for file in _taken_by(one, facts)]
     files = [file for file in files if file.path in picked or not by_path]
     files = [file for file in files if system.exists(file.path) or system.link_target(file.path)]

@@ -14,6 +14,19 @@ if TYPE_CHECKING:
     from hookc_runtime.shell.line import Command, Form, Word
 
 
+def with_their_words(patterns: list[Json], commands: list[Command]) -> list[Command]:
+    """A quick first sieve: a pattern with subcommands needs the last of them among the words."""
+    lasts = [steps[1:][-1:] for pattern in patterns for steps in pattern.get("program") or [[]]]
+    needed = {word for last in lasts for spellings in last for word in spellings}
+    if len(commands) < 4 or not all(lasts) or "*" in "".join(needed):
+        return commands
+    return [
+        command
+        for command in commands
+        if not needed.isdisjoint([word.text for form in command.forms for word in form.words])
+    ]
+
+
 def matching_form(patterns: list[Json], command: Command, side: str = STOPS) -> Form | None:
     for form in command.forms[:1] if side == APPROVES else command.forms:
         for pattern in patterns:
@@ -100,7 +113,9 @@ def _hold(patterns: list[Json], texts: list[str], every: bool) -> bool:
 
 
 def _named(spellings: list[str], text: str) -> bool:
-    return text in spellings or any("*" in s and stars_match(s.split("*"), text) for s in spellings)
+    return text in spellings or (
+        "*" in "".join(spellings) and any(stars_match(one.split("*"), text) for one in spellings)
+    )
 
 
 def _after_subcommands(

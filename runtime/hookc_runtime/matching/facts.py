@@ -92,12 +92,21 @@ class Facts:
         read = read_ended_line if call.ended_in_cwd else read_line
         return read(call.command, call.cwd, self.project.home, self.root)
 
+    def commands(self) -> list[Command]:
+        """The line's, less each that only repeats an earlier one, and so matches as that does."""
+        if "commands" not in self.found:
+            firsts: dict[object, Command] = {}
+            for command in self.line.commands if self.line else ():
+                firsts.setdefault(command.identity(), command)
+            self.found["commands"] = list(firsts.values())
+        return self.found["commands"]  # type: ignore[no-any-return]
+
     def inside(self) -> tuple[list[Command], Exception | None]:
         """The commands that the line starts, and the limit that was met in looking, if any."""
         if "inside" not in self.found:
             from hookc_runtime.shell.programs.starters import starters_in
 
-            commands = self.line.commands if self.line else []
+            commands = self.commands()
             found: tuple[list[Command], Exception | None] = ([], None)
             if any(map(starters_in, commands)):
                 from hookc_runtime.shell.inside.follow import Inside
@@ -136,7 +145,7 @@ class Facts:
 
     def words(self, deep: bool) -> tuple[str, str, bool]:
         """For the prefilter: all its commands, all its paths, and whether one is a whole tree."""
-        commands = self.line.commands if self.line else []
+        commands = self.commands()
         inner, fault = self.inside() if deep else ([], None)
         if fault:
             raise fault

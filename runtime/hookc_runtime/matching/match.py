@@ -25,6 +25,8 @@ if TYPE_CHECKING:
     from hookc_runtime.matching.facts import Facts
     from hookc_runtime.shell.line import Command, File
 
+_BY_FILE = DIFF_KEYS | {"exists", "succeeds"}
+
 
 class Excuses:
     """A rule's `unless`, as far as it holds for the call as a whole."""
@@ -60,16 +62,16 @@ def find_hit(rule: Json, facts: Facts) -> Hit | None:
     for keys in rule.get("match") or [{}]:
         pieces: list[Hit] = []
         try:
-            commands = (
-                _commands_for([keys, *excuses.conditions], trial) if hold(CALL, keys, trial) else []
-            )
+            if not hold(CALL, keys, trial):
+                continue
+            commands = _commands_for([keys, *excuses.conditions], trial)
             for trial.command in commands:
                 try:
                     if hold(COMMAND, keys, trial):
                         _add(pieces, keys, excuses, trial)
                 except paths.TooLarge as error:
                     failure = error
-            failure = failure or (facts.inside()[1] if commands and "deep" in rule else None)
+            failure = failure or (facts.inside()[1] if "deep" in rule else None)
         except Exception as error:
             failure = error
         if pieces and "succeeds" in keys:
@@ -110,8 +112,9 @@ def _hit_in_parts(rule: Json, facts: Facts) -> Hit | None:
 
 def _add(pieces: list[Hit], keys: Json, excuses: Excuses, trial: Trial) -> None:
     command = trial.command
-    by_file = bool(keys_of(keys)) or not command
-    for file in _files_for(keys, excuses.conditions, trial):
+    own = keys_of(keys)
+    by_file = bool(own) or not command
+    for file in _files_for(keys, own, excuses.conditions, trial):
         trial.file, trial.lines = file, []
         if (
             hold(FILE, keys, trial)
@@ -130,23 +133,23 @@ def _commands_for(conditions: list[Json], trial: Trial) -> list[Command | None]:
     """The line's simple commands. The line is not read for a rule that does not ask about it."""
     by_place = "folder" in trial.rule or "except" in trial.rule
     asks = by_place or not all(LINE_KEYS.isdisjoint(keys) for keys in conditions)
-    line = trial.facts.line if asks else None
-    inner = trial.facts.inside()[0] if line and "deep" in trial.rule else []
-    return [*line.commands, *inner] if line and line.commands else [None]
+    own = trial.facts.commands() if asks else []
+    commands = own + trial.facts.inside()[0] if own and "deep" in trial.rule else own
+    if commands and "command" in conditions[0]:
+        from hookc_runtime.matching.command_patterns import with_their_words
+
+        return [*with_their_words(conditions[0]["command"], commands)]
+    return [*commands] or [None]
 
 
-def _files_for(keys: Json, excuses: list[Json], trial: Trial) -> list[File | None]:
+def _files_for(keys: Json, own: list[str], excuses: list[Json], trial: Trial) -> list[File | None]:
     facts, command = trial.facts, trial.command
     if not DIFF_KEYS.isdisjoint(keys):
         from hookc_runtime.matching.line_conditions import picked_by
 
         return [*picked_by(keys, facts).files_of(command or facts.call)]
-    uses = own = keys_of(keys)
-    uses = uses or [key for excuse in excuses for key in keys_of(excuse)]
-    by_file = any(
-        k in DIFF_KEYS or k in ("exists", "succeeds") for one in [keys, *excuses] for k in one
-    )
-    if not uses and (command is None or by_file):
+    uses = own or [key for excuse in excuses for key in keys_of(excuse)]
+    if not uses and (command is None or not all(map(_BY_FILE.isdisjoint, [keys, *excuses]))):
         uses = ["writes", "reads"]
     files: list[File | None] = []
     if uses and set(uses) != {"changed"}:

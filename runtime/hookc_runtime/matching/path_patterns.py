@@ -20,27 +20,36 @@ def _is_plain_file(file: File) -> bool:
     return "wipes" not in file.uses and not file.uses <= {"touches"}
 
 
-_needles: dict[str, str] = {}
+_needles: dict[tuple[str, ...], list[str]] = {}
 
 
 def _needle(text: str) -> str:
     """Text that every matching path holds. Looking for it first spares most of the matching."""
-    if text not in _needles:
-        pieces = text.lstrip("!~").replace("/", "*").split("*")
-        plain = "" if "?" in text or "[" in text or "\\" in text else max(pieces, key=len)
-        _needles[text] = "" if plain == "." else plain.lower()
-    return _needles[text]
+    pieces = text.lstrip("!~").replace("/", "*").split("*")
+    plain = "" if "?" in text or "[" in text or "\\" in text else max(pieces, key=len)
+    return "" if plain == "." else plain.lower()
+
+
+def _worth_trying(texts: list[str], path: str) -> list[str]:
+    key, folded = tuple(texts), path.lower()
+    if key not in _needles:
+        _needles[key] = [*map(_needle, texts)]
+    if not folded.isascii():
+        return texts
+    return [text for text, needle in zip(texts, _needles[key]) if needle in folded]
 
 
 def may_match(texts: list[str], files: list[File]) -> list[File]:
     """A quick first sieve for many files."""
-    everything = "\n".join([file.path for file in files]).lower()
-    needles = [n for n in {_needle(text) for text in texts if text[0] != "!"} if n in everything]
-    return [file for file in files if any(n in file.path.lower() for n in needles)]
+    everything = "\n".join([file.path for file in files])
+    likely = [text for text in _worth_trying(texts, everything) if text[0] != "!"]
+    return [file for file in files if _worth_trying(likely, file.path)] if likely else []
 
 
 def path_matches(texts: list[str], file: File, project: Project, base: str, reach: bool) -> bool:
     """The last pattern that matches decides. With `reach`, a tree counts for what is beneath."""
+    if not (reach and "tree" in file.uses) and not _worth_trying(texts, file.path):
+        return False
     folders = {"root": "/", "home": project.home, "base": project.folder(base, file.path)}
     starts = {start: project.spellings(folder) for start, folder in folders.items()}
     if _verdict(texts, file.path, file, starts):
@@ -73,12 +82,9 @@ def _names(path: str, start: str) -> list[str] | None:
 
 
 def _verdict(texts: list[str], path: str, file: File, starts: dict[str, list[str]]) -> bool | None:
-    folded = path.lower()
-    for text in reversed(texts):
-        if _needle(text) in folded or not folded.isascii():
-            pattern = parsed(text)
-            for folder in starts[pattern.start]:
-                names = _names(path, folder)
-                if names is not None and pattern.matches(names, lambda: _is_plain_file(file)):
-                    return not pattern.negated
+    for pattern in map(parsed, reversed(_worth_trying(texts, path))):
+        for folder in starts[pattern.start]:
+            names = _names(path, folder)
+            if names is not None and pattern.matches(names, lambda: _is_plain_file(file)):
+                return not pattern.negated
     return None

@@ -14,12 +14,12 @@ class Word:
 
     __slots__ = ("feeders", "known", "operator", "pattern", "stands_for", "start", "text")
 
-    def __init__(self, text: str, known: bool = True, pattern: str = "") -> None:
+    def __init__(self, text: str, known: bool = True, pattern: str = "", start: int = -1) -> None:
         self.text = text
         self.known = known
         self.pattern = pattern  # set if the shell will expand wildcards in it
         self.operator = ""  # for a redirection's target, with its descriptor: 2>>
-        self.start = -1  # its place in the line, if it has one
+        self.start = start  # its place in the line, if it has one
         self.feeders: list[Command] = []  # the commands substituted into it
         self.stands_for: list[Word] = []  # for find's {}: the files meant
 
@@ -78,6 +78,14 @@ class Command:
         self.message: str | None = None  # of a git commit or tag, where that is known
         self.files: list[File] | None = None  # filled by programs.files
         self.upstream_matches: dict[int, bool] = {}  # answers kept by command_patterns
+
+    def identity(self) -> object:
+        """Equal for two commands only if their words and their folder are all there is to them."""
+        words = self.forms[0].words
+        is_more = self.redirects or self.feeders or self.code_feeders or self.input is not None
+        if is_more or self.handed_on or self.forks_itself or self.message is not None:
+            return self
+        return self.forms[0].cwd, *[w.text if w.known and not w.pattern else w for w in words]
 
     @property
     def text(self) -> str:

@@ -124,15 +124,17 @@ class Arguments:
             else:
                 self.operands.append(word)
             at += 1
-        scripted = any(role in ("script", "scriptfile") for role, _ in self.roles)
-        scripted = scripted or "--files" in self.flags  # rg --files takes no pattern
-        skipped = scripted and self.row.roles[:1] == ["script"]
+        skipped = self.row.roles[:1] == ["script"] and (
+            "--files" in self.flags  # rg --files takes no pattern
+            or any(role in ("script", "scriptfile") for role, _ in self.roles)
+        )
         for index, word in enumerate(self.own_operands):
             role = self._role_at(index + skipped)
             if role not in _LAST:
                 self.roles.append((role, word))
         # What a wrapper runs is operands too: `{program: uv run pytest}`.
-        self.operands += [word for word in self.rest if word.text[:1] != "-"]
+        if self.rest:
+            self.operands += [word for word in self.rest if word.text[:1] != "-"]
 
     def _role_at(self, index: int) -> str:
         roles = self.row.roles

@@ -12,7 +12,7 @@ _ASSIGNMENT = regex(r"[A-Za-z_][A-Za-z0-9_]*(?:\[[^\]]*\])?\+?=").match
 
 
 def is_assignment(word: Word) -> bool:
-    return _ASSIGNMENT(word.text) is not None
+    return "=" in word.text and _ASSIGNMENT(word.text) is not None
 
 
 def forms_of(words: list[Word], cwd: str, piped: list[Word]) -> tuple[list[Form], bool]:

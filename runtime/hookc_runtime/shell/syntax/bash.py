@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from hookc_runtime.base.regex import regex
 from hookc_runtime.shell.syntax.tree import BadSyntax, Node, Part, RawWord, Redirect
-from hookc_runtime.shell.syntax.words import Lexer, arithmetic, arithmetic_at
+from hookc_runtime.shell.syntax.words import BLANKS, Lexer, arithmetic, arithmetic_at
 
 _KEYWORD = regex(
     r"(?:if|then|elif|else|fi|for|select|while|until|do|done|case|esac|in|function|coproc|time"
@@ -12,6 +12,11 @@ _KEYWORD = regex(
 ).match
 _REDIRECT = regex(r"([0-9]*|\{\w+\})(<<<|<<-|<<|<>|<&|>&|>>|>\||[<>](?!\())|&>>?").match
 _ASSIGNMENT = regex(r"[A-Za-z_][A-Za-z0-9_]*(?:\[[^\]\s]*\])?\+?=").match
+# Most words are one of these, and need no more than this: bare, "double" or 'single', then blanks.
+_PLAIN_WORD = regex(
+    r"""(([\w./:=@,+%^-]+)|"([^"\\$`]+)"|'([^']+)')(?![^ \t\n|&;])""" + BLANKS
+).match
+_AFTER_A_COMMAND = frozenset(("", "&&", "||", "| ", "; "))
 _CLOSERS = frozenset(("then", "elif", "else", "fi", "do", "done", "esac", "}"))
 
 
@@ -79,7 +84,7 @@ class Parser(Lexer):
 
     def _pipeline(self) -> Node:
         negated = False
-        while True:
+        while self.keyword():
             if self.accept("!"):
                 negated = True
             elif not self._take_time():
@@ -115,6 +120,14 @@ class Parser(Lexer):
         node = Node("simple")
         start = end = self.at
         while True:
+            plain = _PLAIN_WORD(self.source, self.at)
+            if plain and (node.words or "=" not in plain[0]):
+                part = Part("text", plain[2] or plain[3] or plain[4], not plain[2])
+                node.words.append(RawWord([part], self.at if self.in_place else -1, True))
+                end, self.at = plain.end(1), plain.end()
+                continue
+            if self.source[self.at : self.at + 2] in _AFTER_A_COMMAND:
+                break
             if not self._redirect(node):
                 assigns = not node.words and _ASSIGNMENT(self.source, self.at)
                 word = self.word()

@@ -35,9 +35,10 @@ class Part:
 class RawWord:
     """A word before expansion."""
 
-    __slots__ = ("parts", "start")
+    __slots__ = ("is_plain", "parts", "start")
 
-    def __init__(self, parts: list[Part], start: int = -1) -> None:
+    def __init__(self, parts: list[Part], start: int = -1, is_plain: bool = False) -> None:
+        self.is_plain = is_plain  # it is known to be one part that expands to itself
         self.parts = parts
         self.start = start
 

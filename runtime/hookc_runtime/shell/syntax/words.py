@@ -6,7 +6,8 @@ from hookc_runtime.base.paths import TooLarge
 from hookc_runtime.base.regex import regex
 from hookc_runtime.shell.syntax.tree import MAX_DEPTH, BadSyntax, Node, Part, RawWord, Redirect
 
-_BLANKS = regex(r"(?:[ \t]+|\\\n)*(?:#[^\n]*)?").match
+BLANKS = r"(?:[ \t]+|\\\n)*(?:#[^\n]*)?"
+_BLANKS = regex(BLANKS).match
 _BARE = regex(r"""[^ \t\n|&;()<>'"\\$`]+""").match
 
 

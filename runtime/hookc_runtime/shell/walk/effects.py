@@ -18,11 +18,11 @@ if TYPE_CHECKING:
 
 DECLARING = ("export", "local", "declare", "typeset", "readonly")
 _SETTING = ("read", "mapfile", "readarray", "getopts", "unset", "let")
-_ENDING = ("exit", "return", "exec", "trap", "alias", "hash", "kill", "set", "enable")
+_ENDING = {"exit", "return", "exec", "trap", "alias", "hash", "kill", "set", "enable"}
 _ALTERING = (*DECLARING, *_SETTING, "source", ".", "eval", "set", "shopt", "ulimit")
 _STRICTNESS = r"set(?: [-+][euxv]*o (?:pipefail|errexit|nounset)| [-+][euxv]+)+$"
 _CODE_ROLES = frozenset(("code", "line", "program", "source"))
-_READS_CODE = ("su", "sudo", "at", "batch", "awk", "gawk")
+READS_CODE = ("su", "sudo", "at", "batch", "awk", "gawk")
 
 
 def assign_all(raws: list[RawWord], expander: Expander, variables: Variables) -> None:
@@ -63,7 +63,7 @@ def follow(walker: Walk, command: Command, variables: Variables, streams: Stream
 
                 call(walker, earlier.program, earlier.words[1:], variables, streams)
             break
-    if any(earlier.program in _ENDING for earlier in command.forms):
+    if not _ENDING.isdisjoint([earlier.program for earlier in command.forms]):
         walker.may_end_early |= not (program == "set" and "n" not in form.text.partition("o")[0])
     if _alters_shell(form):
         walker.line.alters_shell.append(command)
@@ -125,7 +125,7 @@ def _follow_other_readings(
     """In `uv run --new x cat a`, the option may take x, and then it is cat that runs."""
     for form in command.forms:
         first, *others = readings_of(form)
-        starts = {id(word) for word in first.rest[:1]}
+        starts = {id(word) for word in first.rest[:1]} if others else set()
         for reading in others:
             if reading.with_role("run") and id(reading.rest[0]) not in starts:
                 starts.add(id(reading.rest[0]))
@@ -134,13 +134,13 @@ def _follow_other_readings(
 
 def _may_run_code(command: Command) -> bool:
     form = command.forms[-1]
-    if command.opaque or form.program in _READS_CODE:
+    if command.opaque or form.program in READS_CODE:
         return True
     arguments = arguments_of(form)
     return (
-        any(role in _CODE_ROLES for role, _ in arguments.roles)
+        not _CODE_ROLES.isdisjoint([role for role, _ in arguments.roles])
         or "program" in arguments.row.roles
-        or any("/" in earlier.program for earlier in command.forms)
+        or "/" in "".join([earlier.program for earlier in command.forms])
     )
 
 

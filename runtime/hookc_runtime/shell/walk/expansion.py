@@ -54,9 +54,7 @@ class Expander:
         parts = raw.parts
         if len(parts) == 1 and parts[0].kind == "text":
             if parts[0].quoted or not regex(r"[{~*?\[]").search(parts[0].text):
-                word = Word(parts[0].text)
-                word.start = raw.start
-                return [word]
+                return [Word(parts[0].text, start=raw.start)]
         spellings = [parts]
         if any(p.kind == "text" and not p.quoted and "{" in p.text for p in parts):
             from hookc_runtime.shell.syntax.braces import expand_braces

@@ -58,8 +58,8 @@ class Variables:
 
     def merge(self, other: Variables, is_branch: bool = True) -> list[str]:
         """Allows for the other's values too. Returns the names that gained a value."""
-        gained = []
-        for name in {**self.values, **other.values}:
+        gained: list[str] = []
+        for name in {**self.values, **other.values} if self.values != other.values else ():
             mine, theirs = self.get(name), other.get(name)
             if mine is not theirs:
                 values = distinct(mine + theirs)

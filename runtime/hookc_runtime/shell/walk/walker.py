@@ -237,6 +237,17 @@ class Walker(Walk):
     def _simple(self, node: Node, variables: Variables, streams: Streams) -> list[Command]:
         span = (node.start, node.end) if node.start >= 0 else self.span()
         self.holders.append(span)
+        folders = variables.values[FOLDER]
+        words = [Word(raw.parts[0].text, start=raw.start) for raw in node.words if raw.is_plain]
+        if len(words) < len(node.words) or node.assignments or node.redirects or len(folders) > 1:
+            commands = self._expanded(node, variables, streams)
+        else:
+            commands = [self.run(words, variables, streams, self.folder_of(folders[0]))]
+        self.holders.pop()
+        return commands if len(commands) == 1 else []
+
+    def _expanded(self, node: Node, variables: Variables, streams: Streams) -> list[Command]:
+        """One command for each choice of values."""
         raws = [*node.assignments, *node.words, *[r.target for r in node.redirects]]
         expanders = self.expanders(raws, variables, streams)
         outcomes, commands = [], []
@@ -259,28 +270,29 @@ class Walker(Walk):
             variables.values = outcomes[0].values
             for outcome in outcomes[1:]:
                 variables.merge(outcome, is_branch=False)
-        self.holders.pop()
-        return commands if len(commands) == 1 else []
+        return commands
 
     def span(self) -> tuple[int, int]:
         return self.holders[-1] if self.holders else (-1, -1)
 
     def run(self, words: list[Word], variables: Variables, streams: Streams, cwd: str) -> Command:
         """Records one simple command, and follows what it does to the rest of the line."""
-        piped = []
-        if any("xargs" in word.text or word.text == "parallel" for word in words):
-            from hookc_runtime.shell.programs.output import words_from
+        piped: list[Word] = []
+        substituted = []
+        for word in words:
+            substituted += word.feeders
+            if not word.known:
+                self.line.uncertainty = "a word in it is not known ahead"
+            if "xargs" in word.text or word.text == "parallel":
+                from hookc_runtime.shell.programs.output import words_from
 
-            piped = words_from(streams.feeders, streams.text)
+                piped = piped or words_from(streams.feeders, streams.text)
         forms, opaque = forms_of(words, cwd, piped)
-        self.spend(sum(len(form.text) for form in forms))
+        self.spend(sum([len(form.text) for form in forms]))
         command = Command(forms)
         command.opaque = opaque
         command.redirects, command.input = streams.redirects, streams.text
-        substituted = [feeder for word in words for feeder in word.feeders]
         command.feeders = streams.feeders + substituted if substituted else streams.feeders
-        if not all(word.known for word in words):
-            self.line.uncertainty = "a word in it is not known ahead"
         self.record(command)
         effects.follow(self, command, variables, streams)
         return command
