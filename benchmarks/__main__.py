@@ -6,12 +6,13 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks import commands, history, hooks, sizes
+from benchmarks import commands, everyday, history, hooks, sizes
 
 GROUPS = {
     "calls": hooks.calls,
-    "share": hooks.share,
-    "everyday": hooks.everyday,
+    "share": everyday.share,
+    "everyday": everyday.mean,
+    "turn": everyday.turn,
     "surroundings": hooks.surroundings,
     "rules": sizes.rules,
     "payloads": sizes.payloads,
@@ -33,6 +34,9 @@ def main(names: list[str]) -> None:
     print(f"{os.cpu_count()} cores, {platform.platform()}, Python {platform.python_version()}\n")
     print("| Case | Compared with | Ratio | Goal | Met | Measured |\n|---|---|---|---|---|---|")
     for name in names or GROUPS:
+        if GROUPS[name].__module__ == everyday.__name__ and not everyday.LINES.exists():
+            print(f"| {name} | | | | | skipped: ../shared is absent |")
+            continue
         with tempfile.TemporaryDirectory() as scratch:
             for row in GROUPS[name](Path(scratch).resolve()):
                 print(row, flush=True)

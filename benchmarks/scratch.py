@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import sys
 from pathlib import Path
 
@@ -54,6 +55,10 @@ class Scratch:
         command = settings["hooks"][event][0]["hooks"][0]["command"]
         text = json.dumps(payload, separators=(",", ":"), ensure_ascii=False) + "\n"
         return self.job("sh", "-c", command, stdin=text.encode())
+
+    def is_hooked(self, event: str, tool: str) -> bool:
+        groups = json.loads((self.root / ".claude/settings.json").read_text())["hooks"].get(event)
+        return bool(groups and re.fullmatch(groups[0].get("matcher", tool), tool))
 
     def tool(self, name: str, **given: object) -> Job:
         return self.hook("PreToolUse", tool_name=name, tool_input=given, tool_use_id="toolu_01")

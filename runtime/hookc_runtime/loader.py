@@ -94,7 +94,8 @@ class Loader:
             self.cache, self.values_at, self.index = file, file.tell(), index
 
     def run(self) -> None:
-        gc.disable()  # a run is too short to gain from collecting
+        if sys.implementation.name == "cpython":  # which frees most things without a collection
+            gc.disable()
         self.modules = self.remember("modules", None, self.bundle.names)
         builtins.__import__ = self.own_import
         vars(self.module("hookc_runtime.base.cache"))["remember"] = self.remember

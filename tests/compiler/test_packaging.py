@@ -35,13 +35,19 @@ def outside(*argv, **options):
 
 
 @pytest.mark.parametrize("way", ["wheel", "git URL"])
-def test_an_installed_copy_does_the_main_job(source, project, tmp_path, way):
+def test_an_installed_copy_follows_the_tutorial_and_has_all_its_files(
+    source, project, tmp_path, way
+):
     wanted = f"git+{source.root.as_uri()}"
     if way == "wheel":  # built from the source distribution, which tests that too
         outside(sys.executable, "-m", "build", "-o", tmp_path / "dist", source.root)
         (wanted,) = tmp_path.glob("dist/*.whl")
     outside(sys.executable, "-m", "venv", tmp_path / "venv")
     outside(tmp_path / "venv/bin/pip", "install", "-q", wanted)
+    learner = Project(tmp_path / "tutorial", git=False)
+    (learner.tools / "hookc").symlink_to(tmp_path / "venv/bin/hookc")
+    for _, block in blocks_in(REPOSITORY / "docs/tutorial.md"):
+        learner.follow(block)
     for verb in (
         "init",
         "add on_stop",

@@ -16,15 +16,6 @@ from support import REPOSITORY, blocks_in
 ALL = [REPOSITORY / "README.md", *sorted(DOCS.glob("*.md"))]
 
 
-def run_console(project, block):
-    """A `…` in the expected output stands for anything."""
-    for step in re.split(r"(?m)^\$ ", block)[1:]:
-        command, _, expected = step.partition("\n")
-        pattern = ".*".join(re.escape(piece) for piece in re.split(r"…\n?", expected))
-        output = project.run("sh", "-c", command).stdout
-        assert re.fullmatch(pattern, output, re.DOTALL), output
-
-
 @pytest.mark.parametrize(
     "page", [page for page in ALL if "```" in page.read_text()], ids=lambda p: p.name
 )
@@ -35,7 +26,7 @@ def test_the_examples_run_in_order(project, page):
             project.write(named[1] if named else "hooks.yaml", block)
             assert named or project.hookc("plan").stderr == ""
         elif kind == "console":
-            run_console(project, block)
+            project.follow(block)
         elif kind == "json":
             assert json.loads(block)
 

@@ -100,6 +100,14 @@ class Project:
         assert status is None or done.returncode == status, done.output
         return done
 
+    def follow(self, console):
+        """Runs a block of the docs. A `…` in the expected output stands for anything."""
+        for step in re.split(r"(?m)^\$ ", console)[1:]:
+            command, _, expected = step.partition("\n")
+            pattern = ".*".join(re.escape(piece) for piece in re.split(r"…\n?", expected))
+            output = self.run("sh", "-c", command).stdout
+            assert re.fullmatch(pattern, output, re.DOTALL), output
+
     def git(self, *arguments, **options):
         return self.run("git", *arguments, **options).stdout
 
