@@ -27,9 +27,12 @@ def bundle() -> bytes:
     package = Path(hookc_runtime.__file__).parent
     paths = [path for path in package.rglob("*.py") if path.name != "__init__.py"]
     names = sorted(path.relative_to(package.parent).as_posix() for path in paths)
-    text = _HEADER
+    pieces = [_HEADER]
     for name in sorted(names, key=lambda name: name != "hookc_runtime/loader.py"):
         source = (package.parent / name).read_text("utf-8")
         # The loader gives that as a flag, since it may stand only at the top of a file.
-        text += f"{HEADING}{name} ====\n{source.replace('from __future__ import annotations', '')}"
-    return sealed(NAME, text + LAST_LINE)
+        pieces += [
+            f"{HEADING}{name} ====\n",
+            source.replace("from __future__ import annotations", ""),
+        ]
+    return sealed(NAME, "".join([*pieces, LAST_LINE]))
