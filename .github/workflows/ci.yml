@@ -21,7 +21,6 @@ jobs:
       - run: apt-get update -qq && apt-get install -y -qq python3-venv
       - run: bash .ci/run
 
-  # From the README's run command to a denial by the generated hook.
   other-systems:
     strategy:
       fail-fast: false
@@ -37,9 +36,4 @@ jobs:
       - uses: actions/setup-python@v5
         with:
           python-version: "3.12"
-      - run: |
-          python -m pip install -q .
-          mkdir "$RUNNER_TEMP/demo" && cd "$RUNNER_TEMP/demo" && git init -q
-          hookc init && hookc apply && hookc check && hookc doctor
-          echo '{"tool_name": "Bash", "tool_input": {"command": "cat .ENV"}}' |
-            sh .claude/hooks/hookc/hook.sh "$PWD/.claude/hooks/hookc" claude PreToolUse | grep '"deny"'
+      - run: python -m pip install -q . && python .ci/smoke.py

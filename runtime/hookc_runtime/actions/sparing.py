@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from hookc_runtime.base import system
 from hookc_runtime.base.redact import redact
 from hookc_runtime.records import overrides
 
@@ -41,9 +42,10 @@ def note_stops(hits: list[Hit], facts: Facts, rules: RuleSet, answer: Answer) ->
         folder = facts.project.within(rules.folder, facts.root) or rules.folder
         commands = "; ".join([f"hookc allow-once {_word(name)} --reason WHY" for name in names])
         text = f"To let it through once, run in your own terminal: {commands}"
-        answer.say(
-            "warn", "hookc", f"{text} (with no hookc installed: sh {_word(folder)}/hook.sh …)"
+        own_way = (
+            f"& {_word(folder + '/hook.ps1')}" if system.WINDOWS else f"sh {_word(folder)}/hook.sh"
         )
+        answer.say("warn", "hookc", f"{text} (with no hookc installed: {own_way} …)")
 
 
 def _word(text: str) -> str:
