@@ -1,4 +1,4 @@
-"""Development tasks. `nox` runs those that CI runs, and `nox -l` lists them all."""
+"""Development tasks. `nox` runs the everyday ones, and `nox -l` lists them all."""
 
 import os
 import shutil
@@ -70,7 +70,8 @@ def runtime(session: nox.Session) -> None:
         # The launcher's property test starts no Python, so `tests` covers it.
         chosen = ABOUT_INTERPRETERS if name in CPYTHONS[1:-1] else ["tests/runtime"]
         session.log(f"The hooks run on {name}")
-        session.run("pytest", "-q", "-n", "auto", *chosen, "-k", "not launcher_settles", env=env)
+        picks = ["-m", "not sweep", "-k", "not launcher_settles"]
+        session.run("pytest", "-q", "-n", "auto", *chosen, *picks, env=env)
 
 
 @nox.session
@@ -119,8 +120,14 @@ def client(session: nox.Session) -> None:
 
 @nox.session
 def tests(session: nox.Session) -> None:
-    """All the other tests. Arguments after -- go to pytest."""
-    _pytest(session, "-m", "not client and not model and not windows")
+    """The tests that have no session of their own. Arguments after -- go to pytest."""
+    _pytest(session, "-m", "not client and not model and not sweep and not windows")
+
+
+@nox.session
+def sweeps(session: nox.Session) -> None:
+    """The few tests that each take minutes: every option, every write, every line of a corpus."""
+    _pytest(session, "-m", "sweep")
 
 
 @nox.session

@@ -73,6 +73,7 @@ def test_a_failure_at_each_write(project, how, upgrade):
     assert at > 4
 
 
+@pytest.mark.sweep
 def test_an_upgrade_from_the_first_release_that_is_killed_at_each_write(tmp_path):
     for at in itertools.count(1):
         project = unpacked(tmp_path / str(at))
@@ -88,6 +89,7 @@ def test_an_upgrade_from_the_first_release_that_is_killed_at_each_write(tmp_path
     assert at > 20
 
 
+@pytest.mark.sweep
 def test_a_first_apply_that_is_killed_is_finished_by_the_next(project):
     project.write("hooks.yaml", OLD)
     for at in itertools.count(1):

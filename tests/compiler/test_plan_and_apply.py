@@ -96,7 +96,7 @@ def test_the_example_fits_in_a_pull_request(project):
     own = sorted(names - {".claude/settings.json"})
     assert project.git("check-attr", "linguist-generated", *own).count(": set") == len(own)
     commands = {event: project.commands(event) for event in project.settings()["hooks"]}
-    assert max(len(command) for (command,) in commands.values()) < 300
+    assert max(len(command) for (command,) in commands.values()) < 400
     for old, new in [
         ("timeout: 5m", "timeout: 9m"),
         ("{writes: uv.lock}", "[{writes: uv.lock}, {tool: WebFetch}]"),

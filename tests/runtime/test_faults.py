@@ -79,6 +79,7 @@ def test_a_damaged_generated_file(guarded, names, damage, shell):
     assert_fails_safely(guarded, "missing or damaged", shell=(shell,))
 
 
+@pytest.mark.sweep
 def test_no_single_damaged_module_lets_the_call_through(guarded):
     path = guarded / RUNTIME
     whole = path.read_text()
@@ -170,7 +171,9 @@ def test_an_expression_that_backtracks_without_end(project):
 def test_every_runtime_module_loads_with_the_standard_library_alone(guarded):
     folder = REPOSITORY / "runtime"
     names = [
-        ".".join(p.relative_to(folder).with_suffix("").parts) for p in folder.rglob("[a-z]*.py")
+        ".".join(p.relative_to(folder).with_suffix("").parts)
+        for p in folder.rglob("[a-z]*.py")
+        if p.name != "windows.py"  # see tests/windows
     ]
     source = f"import sys; sys.path.insert(0, {str(folder)!r}); print(len(list(map(__import__, {names}))))"
     assert int(guarded.run(HOOK_PYTHON, "-ISB", "-c", source).stdout) > 50

@@ -50,6 +50,8 @@ STARTS = [
     "find . -name", "printf %s%s to uch", "wc -l", "git status", "ls -l", "if ls", "time ls", "node --version",
     "do touch", "then rm", "find . -exec touch", "git rebase -x touch", "git bisect run touch", "npm x touch",
     "echo touch marker | at", "npm install", "cat code", "ls;npm test", "ls|git nuke", "pnpm rm", "fd -x rm",
+    "pnpm exec touch", "yarn touch", "bun run touch", "sh -c \"'t'ouch marker\"", "cat src/../", "sed '1p'",
+    "echo \"os.system('touch marker')\" | python", "python -c \"open('.env')\"", "echo '\"' ; touch '\"'",
 ]  # fmt: skip
 WORDS = [
     *PATHS,
@@ -183,6 +185,7 @@ def test_whatever_the_launcher_settles_for_another_agent(project, name, rules):
     folders = st.fixed_dictionaries({}, optional={"dir_path": paths, "cwd": paths})
     tools = st.one_of(
         st.builds(agent.shell, simple | joined),
+        st.builds(agent.shell, st.sampled_from(PATHS).map("cat {}".format)),
         st.builds(
             lambda t, more: (t[0], {**t[1], **more}), st.builds(agent.shell, simple), folders
         ),
@@ -236,11 +239,12 @@ def test_everyday_calls_start_no_python(tmp_path, shell):
         "git checkout -b topic; git diff HEAD~1",
         'find . -name "*.py" | wc -l *.json',
         "make",
-        'npm install && git commit -m "Patch the code that rm calls"',
+        'npm install && git commit -m "Patch the code that won\'t install"',
+        "sed -n '1,80p' a.py; git diff main...HEAD; pnpm install && ls src/*",
     ):
         assert project.bash(line, **options).silent
     assert project.file_tool("Write", "src/a.py", content='print("paths_a")\n', **options).silent
-    assert project.settled() == 13 and not (project.home / "spied").exists()
+    assert project.settled() == 14 and not (project.home / "spied").exists()
     assert project.bash("git push -f", **options).decision == "deny"
 
 

@@ -75,6 +75,7 @@ def furnished(project):
 
 
 @pytest.mark.parametrize("program", PROGRAMS)
+@pytest.mark.sweep
 def test_no_approved_line_opens_the_canary_or_writes(project, furnished, program):
     needs({"fd": "fdfind"}.get(program, program.split()[0]))
     options, chance = options_of(project, program), random.Random(program)

@@ -4,6 +4,8 @@ import json
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
 
+import pytest
+
 from hookc_runtime.shell.programs.files import files_of
 from hookc_runtime.shell.syntax.bash import parse
 from hookc_runtime.shell.walk.walker import read_line
@@ -64,6 +66,7 @@ def shfmt(line):
     return None if done.returncode else sorted(theirs(json.loads(done.stdout)), key=repr)
 
 
+@pytest.mark.sweep
 def test_same_simple_commands_as_shfmt():
     needs("shfmt")
     lines = shared("data/nl2bash.txt").read_text().splitlines()

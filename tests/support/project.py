@@ -8,6 +8,8 @@ import sys
 import textwrap
 from pathlib import Path
 
+from support import forking
+
 # The interpreter that hooks run on. `nox -s runtime` points it at each that is supported.
 HOOK_PYTHON = os.environ.get("HOOKC_TEST_PYTHON", sys.executable)
 BIN = Path(sys.executable).parent
@@ -48,6 +50,13 @@ def matcher_fits(matcher, value):
     if re.fullmatch(r"[\w\-, |]+", matcher):
         return value in re.split(r"[|,]", matcher)
     return re.search(matcher, value) is not None
+
+
+def checked(done, status):
+    done.output = done.stdout + done.stderr
+    assert "Traceback" not in done.stderr, done.stderr
+    assert status is None or done.returncode == status, done.output
+    return done
 
 
 class Project:
@@ -95,10 +104,7 @@ class Project:
             text=True,
             timeout=600,
         )
-        done.output = done.stdout + done.stderr
-        assert "Traceback" not in done.stderr, done.stderr
-        assert status is None or done.returncode == status, done.output
-        return done
+        return checked(done, status)
 
     def follow(self, console):
         """Runs a block of the docs. A `…` in the expected output stands for anything."""
@@ -115,8 +121,16 @@ class Project:
         self.git("add", "-A")
         self.git("commit", "-qm", "work", "--allow-empty")
 
-    def hookc(self, *arguments, **options):
-        return self.run(sys.executable, "-m", "hookc", *arguments, **options)
+    def hookc(self, *arguments, status=0, cwd=".", **options):
+        """With `env` or `stdin`, or beside another run, it gets a Python of its own."""
+        if options or not forking.FREE.acquire(blocking=False):
+            return self.run(
+                sys.executable, "-m", "hookc", *arguments, status=status, cwd=cwd, **options
+            )
+        try:
+            return checked(forking.run_hookc(arguments, self.root / cwd, self.env), status)
+        finally:
+            forking.FREE.release()
 
     def json(self, *arguments, **options):
         return json.loads(self.hookc(*arguments, "--json", **options).stdout)

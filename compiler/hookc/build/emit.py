@@ -2,6 +2,7 @@
 
 import json
 import re
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -60,6 +61,7 @@ def json_file(name: str, data: Json) -> bytes:
     return sealed(name, pretty({"//": NOTICE, **data}) + "\n")
 
 
+@cache
 def schema_file() -> bytes:
     from hookc.language.schema import json_schema
 

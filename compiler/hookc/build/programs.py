@@ -22,7 +22,7 @@ REARRANGING = [
 ]
 # These reach paths that are not in the line, or all that is beneath a path.
 _FAR_REACHING = ("copy", "remove", "permissions", "tar", "download", "git_restore")
-_FIND_ACTS = (" -de", " -ex", " -ok", " -fp", " -fl")
+_FIND_ACTS = (" -delete", " -exec", " -ok", " -fprint", " -fls")
 _KEYWORDS = ("if", "then", "elif", "else", "while", "until", "do", "time", "coproc")
 _WRITING_ROLES = {"write", "edit", "delete"}
 _CODE_ROLES = {"code", "line", "source", "program"}
@@ -116,7 +116,10 @@ def writing() -> dict[str, set[str]]:
 @cache
 def running_text() -> set[str]:
     """Programs that may run quoted text as code, in a line that has some."""
-    found = [s for one in _with_role(_CODE_ROLES).values() for s in one if s]
+    found = [s for one in _with_role(_CODE_ROLES - {"program"}).values() for s in one if s]
+    shells = starters.STARTERS["scripts"].split("|")
+    for key in _with_role({"program"}):  # which takes a file, or its input
+        found += [(*_named(key), *[needles.PIPE] * (key not in shells))] * bool(_named(key))
     found += map(_named, READS_CODE)
     return fewest({in_order((*sequence, needles.QUOTED)) for sequence in found})
 
@@ -132,8 +135,7 @@ def starting() -> dict[str, list[str]]:
     return {
         "always": sorted(others - {*managers, *containers, *kinds["make"], "."}),
         "wrappers": sorted(
-            {key.split()[0] for key in runs} - others - {"git"}
-            | {*managers[1:], *_KEYWORDS, *READS_CODE}
+            {key.split()[0] for key in runs} - others - {"git"} | {*_KEYWORDS, *READS_CODE}
         ),
         "containers": containers,
         "git": [name for name in starters.GIT_COMMANDS if ["git", name] not in leading],
