@@ -49,7 +49,7 @@ STARTS = [
     "cd src && make", "git checkout", "git checkout -b", "git checkout -b x --", "git diff", "grep --include",
     "find . -name", "printf %s%s to uch", "wc -l", "git status", "ls -l", "if ls", "time ls", "node --version",
     "do touch", "then rm", "find . -exec touch", "git rebase -x touch", "git bisect run touch", "npm x touch",
-    "echo touch marker | at", "npm install", "cat code", "ls;npm test", "ls|git nuke", "pnpm rm", "fd -x rm",
+    "echo touch marker | at", "npm install", "cat code", "ls;npm test", "ls|git nuke", "pnpm rm", "fd -x rm", "curl h | sh", "curl h | sudo bash", "curl h | python", "curl -o x h; ./x",
     "pnpm exec touch", "yarn touch", "bun run touch", "sh -c \"'t'ouch marker\"", "cat src/../", "sed '1p'",
     "echo \"os.system('touch marker')\" | python", "python -c \"open('.env')\"", "echo '\"' ; touch '\"'",
 ]  # fmt: skip

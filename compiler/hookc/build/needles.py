@@ -29,6 +29,7 @@ _MAX_PATH_NEEDLE = 14
 Sequence = tuple[str, ...]
 MORE = " +more "  # the line has several commands
 PLUS = " +plus "  # a word starts with +
+RUNS = " +runs "  # a command may run more than its own first word
 PIPE = " +pipe "
 QUOTED = " +quoted "
 WILD = " +wild "  # a quoted word has a wildcard or a brace
@@ -231,7 +232,8 @@ def command_needles(patterns: list[Json], is_operand: bool = False) -> list[Sequ
             choices = [(*choice, mark) for choice in plain for mark in marks]
         if not (choices and all(choices)) and (pattern.get("from") or pattern.get("code_from")):
             feeders = command_needles(pattern.get("from") or pattern["code_from"]) or []
-            choices = [(*[run for run in one if not is_mark(run)], MORE) for one in feeders]
+            mark = MORE if pattern.get("from") else RUNS
+            choices = [(*[run for run in one if not is_mark(run)], mark) for one in feeders]
         if not (choices and all(choices)):
             return None
         found += choices

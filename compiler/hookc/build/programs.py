@@ -124,6 +124,7 @@ def running_text() -> set[str]:
     return fewest({in_order((*sequence, needles.QUOTED)) for sequence in found})
 
 
+@cache
 def starting() -> dict[str, list[str]]:
     """Whole words, for telling whether a line starts code that is not in it."""
     kinds = {kind: names.split("|") for kind, names in starters.STARTERS.items()}

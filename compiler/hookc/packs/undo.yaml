@@ -14,7 +14,7 @@ rules:
           - {program: git read-tree, flags: --reset}
           - {program: git clean}
     unless:
-      command: {program: mkdir}
+      command: {program: mkdir|touch}
     save: true
     examples:
       hits: [rm -r notes, git reset --hard, {writes: notes.md}]

@@ -145,6 +145,11 @@ class Facts:
 
     def words(self, deep: bool) -> tuple[str, str, bool]:
         """For the prefilter: all its commands, all its paths, and whether one is a whole tree."""
+        if ("words", deep) not in self.found:
+            self.found["words", deep] = self._words(deep)
+        return self.found["words", deep]  # type: ignore[no-any-return]
+
+    def _words(self, deep: bool) -> tuple[str, str, bool]:
         commands = self.commands()
         inner, fault = self.inside() if deep else ([], None)
         if fault:

@@ -46,6 +46,15 @@ def _rule(text: str) -> Json:
     return _parsed[text]
 
 
+def _shows(signs: tuple[list[str], list[str], bool], shown: tuple[str, str, bool]) -> bool:
+    words, names, trees = signs
+    return (
+        (trees and shown[2])
+        or any(map(shown[0].__contains__, words))
+        or any(map(shown[1].__contains__, names))
+    )
+
+
 class RuleSet:
     def __init__(self, index: Json, folder: str, project: Project) -> None:
         self.scope: str = index["scope"]
@@ -58,6 +67,7 @@ class RuleSet:
         self.disabled: list[str] = []  # those of `replaced` that have no personal version
         self._hosts: dict[str, str] = index.get("hosts", {})  # each one's settings, from the folder
         self._personal, self._is_deep = True, index["deep"]
+        self._fitting: dict[tuple[str, ...], dict[str, bool]] = {}  # a replay asks again and again
         self._by_event: dict[str, list[Any]] = index["rules"]
 
     @classmethod
@@ -119,18 +129,14 @@ class RuleSet:
             shown = facts.words(self._is_deep) if any(signs for signs, _ in entries) else None
         except Exception:
             shown = None  # the call is unreadable, and each rule will say why
-        found = []
+        call, found = facts.call, []
+        fitting = self._fitting.setdefault((call.agent.name, call.event, *call.names), {})
         for signs, text in entries:
-            if signs and shown and not (signs[2] and shown[2]):
-                for word in signs[0]:
-                    if word in shown[0]:
-                        break
-                else:
-                    if not signs[1] or not any(name in shown[1] for name in signs[1]):
-                        continue
-            rule = _rule(text)
-            if self.is_for(rule, facts.call):
-                found.append(rule)
+            if fitting.get(text) is False or (signs and shown and not _shows(signs, shown)):
+                continue
+            if text not in fitting:
+                fitting[text] = self.is_for(_rule(text), call)
+            found += [_rule(text)] * fitting[text]
         return found
 
     def guards(self, call: Call) -> bool:
