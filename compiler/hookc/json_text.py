@@ -19,7 +19,7 @@ def _refuse_constant(name: str) -> None:
 
 def without_comments(text: str) -> str:
     """Blanks take their place, so that every position stays."""
-    return _TEXT_OR_COMMENT.sub(lambda found: found[1] or re.sub(r"\S", " ", found[0]), text)
+    return _TEXT_OR_COMMENT.sub(lambda found: found[1] or re.sub(r"[^\t\r\n]", " ", found[0]), text)
 
 
 def parse_json(text: str, shown: str) -> Any:
