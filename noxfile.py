@@ -133,7 +133,8 @@ def sweeps(session: nox.Session) -> None:
 @nox.session
 def bench(session: nox.Session) -> None:
     """Speed and memory, as ratios to baselines and peers. Name groups after -- to run fewer."""
-    peers = Path(session.create_tmp()).resolve()
+    # Not in the temporary folder, where their package.json would lie above each scratch project.
+    peers = (session.cache_dir / "peers").resolve()
     session.install(".", "nah==0.11.0")
     npm = ["npm", "install", "--prefix", peers, "--ignore-scripts", "--no-package-lock"]
     session.run(*npm, "cc-safety-net@2.4.5", external=True)

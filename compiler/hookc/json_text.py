@@ -25,7 +25,7 @@ def without_comments(text: str) -> str:
 def parse_json(text: str, shown: str) -> Any:
     text = text.removeprefix("\ufeff")
     try:
-        return json.loads(text, parse_constant=_refuse_constant) if text.strip() else {}
+        return json.loads(text, parse_constant=_refuse_constant) if text.strip(" \t\r\n") else {}
     except json.JSONDecodeError as error:
         rest, hint = text[error.pos :], ""
         if rest.startswith(("//", "/*")):

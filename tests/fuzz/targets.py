@@ -76,7 +76,7 @@ def settings(data):
     text = data.decode(errors="replace")
     with contextlib.suppress(Failure):
         document = Document(text, "a", comments=True)
-        assert document.text() == text or not without_comments(text).strip("\ufeff \t\r\n\f\v")
+        assert document.text() == text or not without_comments(text).strip("\ufeff \t\r\n")
 
 
 def loader(data):
