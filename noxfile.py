@@ -21,7 +21,9 @@ def _missing(session: nox.Session, what: str) -> None:
 
 def _pytest(session: nox.Session, *arguments: str, **env: str) -> None:
     session.install("-e", ".[test]")
-    session.run("pytest", "-q", "-n", "auto", *arguments, *session.posargs, env=env)
+    session.run(
+        "pytest", "-q", "-n", "auto", "--dist", "worksteal", *arguments, *session.posargs, env=env
+    )
 
 
 def _from_conda_forge(session: nox.Session, package: str, program: str) -> str:
@@ -126,7 +128,7 @@ def tests(session: nox.Session) -> None:
 
 @nox.session
 def sweeps(session: nox.Session) -> None:
-    """The few tests that each take minutes: every option, every write, every line of a corpus."""
+    """The slow tests: every option, a kill at every write, a whole corpus, each way to install."""
     _pytest(session, "-m", "sweep")
 
 

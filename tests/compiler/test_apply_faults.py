@@ -50,6 +50,7 @@ def sabotaged(project, how, at, upgrade=""):
 
 
 @pytest.mark.parametrize(("how", "upgrade"), [("kill", ""), ("kill", "upgrade"), ("full", "")])
+@pytest.mark.sweep
 def test_a_failure_at_each_write(project, how, upgrade):
     project.write(".claude/settings.json", '{"model": "mine"}')
     project.apply(OLD)

@@ -10,7 +10,7 @@ import pytest
 from support import REPOSITORY, blocks_in
 from support.project import Project
 
-pytestmark = pytest.mark.install
+pytestmark = [pytest.mark.install, pytest.mark.sweep]
 RULES = "use: git\nrules: {a: {event: PreToolUse, match: {command: touch marker}, deny: %s}}"
 # pip needs the machine's own settings to reach its package index.
 OUTSIDE = {

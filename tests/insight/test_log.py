@@ -85,7 +85,7 @@ def test_log_false(project):
 
 def test_filters(logged):
     logged.bash("touch a")
-    logged.bash("ls *", session_id="other")
+    logged.bash("ls $A", session_id="other")
     logged.fire("SessionStart", source="startup")
     with (logged.state / "log/hookc.jsonl").open("a") as file:
         file.write('[]\n{"kind":"run"}\n{"cut')
@@ -96,7 +96,7 @@ def test_filters(logged):
 
     assert subjects("--rule", "no") == subjects("--decision", "deny") == ["touch a"]
     assert subjects("--event", "sessionstart") == subjects("-n", "1") == ["startup"]
-    assert subjects("--conversation", "oth") == ["ls *"]
+    assert subjects("--conversation", "oth") == ["ls $A"]
     assert (len(subjects("--since", "1h")), subjects("--until", "2001-01-01")) == (3, [])
     assert "neither a duration" in logged.hookc("log", "--since", "soon", status=1).stderr
 

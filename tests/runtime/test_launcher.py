@@ -170,6 +170,7 @@ def test_whatever_the_launcher_settles_the_runtime_would_have_passed(project, ru
 
 @pytest.mark.parametrize("rules", [PACKS, OWN], ids=["packs", "own"])
 @pytest.mark.parametrize("name", FAKES)
+@pytest.mark.sweep
 def test_whatever_the_launcher_settles_for_another_agent(project, name, rules):
     judge = Judge(furnish(project), f"agents: {name}\n{textwrap.dedent(rules)}", prefiltered=False)
     project.hookc("apply")

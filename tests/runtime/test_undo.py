@@ -147,6 +147,7 @@ def test_a_save_that_cannot_be_written_asks(furnished):
     assert not list(furnished.state.rglob("contents/*"))
 
 
+@pytest.mark.sweep
 def test_killed_at_every_step_it_loses_nothing(furnished):
     before, folder = tree(furnished), str(furnished / ".claude/hooks/hookc")
     payload = furnished.payload(
