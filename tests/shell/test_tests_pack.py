@@ -76,6 +76,45 @@ def test_settings(decide, name, before, weaker, fine):
     assert [decide(name, before, after) for after in (weaker, fine)] == ["ask", ""]
 
 
+PYTHON = "def test_a():\n    x = f()\n    assert x == 1\n"
+SCRIPT = "it('a', () => {\n  expect(f()).toBe(1);\n});\nit('b', () => { expect(g()).toBe(2) });\n"
+JAVA = "@Test\nvoid a() {\n  assertEquals(1, f());\n  verify(m).x();\n}\n"
+KOTEST = 'test("a") {\n  f() shouldBe 1\n}\n'
+STEPS = "- name: Run pytest\n  run: pip install pytest\n- run: ruff check\n- run: pytest -q\n"
+
+
+@pytest.mark.parametrize(("name", "text", "old", "weaker", "fine"), [
+    ("test_a.py", PYTHON, "    x = f()", ["    return\n    x = f()", "    x = f()\n    if False:"], ["    x = f()\n    if x is False:\n        g()"]),
+    ("test_a.py", PYTHON, "assert x == 1", ['assert (x == 1, "why")', 'assert "ok"', "try:\n        assert x == 1\n    except AssertionError:\n        pass"], ['assert x == 1, "why"', 'assert "ok" in x', 'assert (x, "a") == y']),
+    ("test_a.py", PYTHON, "def test_a", ["pytestmark = [\n    pytest.mark.skip,\n]\ndef test_a", "item.add_marker(pytest.mark.skip)\ndef test_a"], ["pytestmark = [\n    pytest.mark.slow,\n]\ndef test_a"]),
+    ("a.test.js", SCRIPT, "expect(f()).toBe(1);", ["expect(f());", "expect(false).toBeFalsy();", "expect(f()).toEqual(expect.anything());"], ["expect(f())\n    .toBe(1);", "expect(\n    f(),\n  ).toBe(1);"]),
+    ("a.test.js", SCRIPT, "{ expect(g()).toBe(2) }", ["{}"], ["{\n  expect(g()).toBe(2)\n}"]),
+    ("a.test.js", SCRIPT, "it('a',", ["it('a', { todo: true },"], ["it('a', { timeout: 9 },"]),
+    ("a.rs", "#[test]\nfn a() {}\n", "#[test]", ["#[test] #[ignore]", "#[test]\n#[should_panic]"], ["#[tokio::test]"]),
+    ("ATest.java", JAVA, "@Test", ["@Test @Disabled", "@org.junit.Ignore\n@Test"], ["@Test @Timeout(1)"]),
+    ("ATest.java", JAVA, "verify(m).x();", ["", "assertFalse(false);", "assertThat(m);"], ["verify(m, times(2)).x();"]),
+    ("ATest.kt", KOTEST, 'test("a")', ['test("!a")', 'test("a").config(enabled = false)'], ['test("a!")']),
+    ("ATest.kt", KOTEST, "f() shouldBe 1", ["true shouldBe true"], ["f() shouldBe true"]),
+    ("jest.config.js", "exclude: [\n  'dist',\n]\n", "  'dist',", ["  'dist',\n  'src/a.test.ts',"], ["  'dist',\n  'build',"]),
+    ("pyproject.toml", 'addopts = [\n  "-q",\n]\n', '"-q",', ['"-k", "not a",'], ['"-n", "2",']),
+    (".github/workflows/a.yml", STEPS, "- run: pytest -q\n", ["", "- run: echo pytest\n", "# - run: pytest -q\n"], ["- run: uv run pytest\n", "- run: make test\n", "- run: ./scripts/test.sh\n", "- run: |\n    python -m pytest\n"]),
+    (".github/workflows/a.yml", STEPS, "- name: Run pytest\n  run: pip install pytest\n- run: ruff check\n", [], [""]),
+])  # fmt: skip
+def test_other_spellings(decide, name, text, old, weaker, fine):
+    assert old in text
+    found = {new: decide(name, text, text.replace(old, new)) for new in weaker + fine}
+    assert found == {**dict.fromkeys(weaker, "ask"), **dict.fromkeys(fine, "")}
+
+
+def test_an_assertion_may_move_into_a_helper(project):
+    project.apply("use: [tests]")
+    project.write("tests/test_a.py", PYTHON)
+    project.prompt(), project.bash("ls")
+    project.write("tests/test_a.py", "def test_a():\n    check(f())\n")
+    project.write("tests/helpers.py", "def check(x):\n    assert x == 1\n")
+    assert project.stop().silent
+
+
 def test_what_got_by_through_the_shell_is_told_at_the_stop(project):
     project.apply("use: [tests]")
     (

@@ -8,12 +8,16 @@ x-tests: &tests
   - "*{Test,Tests,Spec,IT}.{java,kt,cs,php}"
   - "**/*.Tests/**/*.cs"
   - "!{node_modules,vendor,.venv,target,dist}/"
+x-with-helpers: &with-helpers ["**/{test,tests}/**/*.py", *tests] # where an assertion may move
 x-settings: &settings
   - "{pyproject.toml,pytest.ini,setup.cfg,tox.ini,.coveragerc,conftest.py}"
   - "{package.json,jest.config.*,vitest.config.*,vite.config.*,playwright.config.*}"
   - "{.mocharc*,.nycrc*,.c8rc*,codecov.y*ml,.codecov.y*ml,Cargo.toml,nextest.toml,tarpaulin.toml}"
   - "{pom.xml,build.gradle*,*.csproj,*.runsettings,phpunit.xml*,composer.json}"
   - "{.rspec,.simplecov,spec_helper.rb,test_helper.rb,Rakefile,Makefile,justfile,*test*.sh}"
+  - "{.github/workflows/*,.gitlab-ci.yml,.circleci/config.yml,azure-pipelines.yml,Jenkinsfile}"
+  - "!{node_modules,vendor,.venv,target,dist}/"
+x-pipelines: &pipelines
   - "{.github/workflows/*,.gitlab-ci.yml,.circleci/config.yml,azure-pipelines.yml,Jenkinsfile}"
   - "!{node_modules,vendor,.venv,target,dist}/"
 
@@ -28,41 +32,66 @@ x-test: &test
   - '/^\s*(public )?function test/'
 x-assertion: &assertion
   - '/^\s*(await |return |with |self\.|t\.|\$this->|self::|static::|Assertions\.)*(assert|refute|expect)\w*[ (.!]/'
-  - '/^\s*(with pytest\.raises|(Assert|require)\.\w|[tb]\.(Error|Fatal|Fail)|is_expected\b)/'
+  - '/^\s*(with pytest\.raises|(Assert|require)\.\w|[tb]\.(Error|Fatal|Fail)|is_expected\b|(Mockito\.)?verify(\(.*\)\.| \{))/'
   - '/^\s*[\w$][^#\/]*(\.[sS]hould\b| should[A-Z]|\.must_|\.assert_\w+\()/'
+  - '/^\s*[\w$][^#\/]*(\{|=>) *(await )?(expect|assert\w*|Assert|t\.Errorf?|t\.Fatalf?)[(.!]/' # in a block on one line
 x-skip: &skip
+  # Python
   - '/^\s*(@|pytestmark\s*=\s*\[?)(pytest\.mark\.|mark\.|unittest\.)?(skip\b|xfail\b|expectedFailure|skip[iI]f\((True|1)\b)/'
-  - '/^\s*(__test__\s*=\s*False|pytest\.param\(.*marks=pytest\.mark\.(skip|xfail)\b)/'
-  - '/^\s*((it|test|describe|suite|context)(\.\w+)*\.(skip|only|fixme|fails|failing)\b|[xf](it|describe|context)[ (.]|x(test|specify|scenario)[ (.])/'
-  - '/^\s*(it|test|describe|context|RSpec\.describe)\b.*[{,] *(:(skip|focus)\b|(skip|only|focus|pending): (?!false))/'
-  - '/^\s*(#\[ignore\b|@(Disabled|Ignore)\b|@Test\(.*enabled *= *false|\/\/ ?(go:|\+)build ignore)/'
-  - '/^\s*\[(.*, *)?((Fact|Theory)\(.*Skip *=|Ignore\b|Explicit\b)/'
-  - '/^\s*(\}\))?->(skip|only)\(/'
+  - '/^\s*(__test__\s*=\s*False|(pytest\.param\(.*)?(marks=\[?)?pytest\.mark\.(skip|xfail)\b)/'
+  # JavaScript, Ruby, Kotest and Pest
+  - '/^\s*((it|test|describe|suite|context)(\.\w+)*\.(skip|only|fixme|fails|failing)\b|(RSpec\.)?[xf](it|describe|context)[ (.]|x(test|specify|scenario|should)[ (.])/'
+  - '/^\s*(it|test|describe|context|RSpec\.describe)\b.*[{,] *(:(skip|focus)\b|(skip|only|todo|focus|pending): (?!false))/'
+  - '/^\s*((test|context|should)\("(!|f:)|["\w].*\.config\(.*enabled *= *false|(\}\))?->(skip|only)\()/'
+  # Rust, Go, the JVM and .NET
+  - '/^\s*(#\[[\w:]+\] *)?#\[ignore\b|^\/\/ ?(go:|\+)build (ignore|never|skip|disabled?|false)\b/'
+  - '/^\s*((@\w+ +)*@([a-z.]+\.)?(Disabled|Ignored?)\b|@Test\(.*enabled *= *false)/'
+  - '/^\s*(\[\w+\] *)?\[(.*, *)?((Fact|Theory)\(.*Skip *=|Ignore\b|Explicit\b)/'
 # These usually depend on a condition, and are at home in a new test.
 x-skip-if: &skip-if
   - '/^\s*(@|pytestmark\s*=\s*\[?)(pytest\.mark\.|mark\.|unittest\.)?skip(if|If|Unless)\b/'
   - '/^\s*(if .*[:{] *)?(pytest\.(skip|xfail)|self\.skipTest|raise (unittest\.)?SkipTest|[tb]\.Skip(f|Now)?|(this|t|ctx|context)\.skip)\(/'
+  - '/^\s*[\w.]+\.(add_marker|applymarker)\((pytest\.mark\.)?(skip|xfail)/'
   - '/^\s*((it|test|describe)\.(skipIf|runIf)\(|(skip|pending)($|\(| ["'']| if | unless ))/'
   - '/^\s*(@(Disabled|Enabled)(If|On)|(Assum\w+\.)?assume(True|False)\(|Assert\.(Ignore|Inconclusive|Skip)\()/'
   - '/^\s*((\$this->|self::|static::)markTest(Skipped|Incomplete)\(|#\[cfg_attr\(.*\bignore\b)/'
+  # A return at a function's first indentation, and a branch that is always or never taken
+  - '/^((\t|  )return;?|    return)\s*($|#|\/\/)/'
+  - '/^\s*if *\(?(False|false|0)\)? *[:{]|^\s*if *\(?(True|true)\)?[ :{]*return\b/'
 x-trivial: &trivial
+  # It checks a constant. In Python a tuple and a text are always true.
   - '/^\s*assert\b[ (]+((True|true|1|not False)\)?\s*($|[,#;]|or\b)|.* or (True|1)\s*($|[,#)]))/'
-  - '/^\s*assert +([\w.()\[\]]{1,80}) *(==|is) *\1\s*($|[,#])/'
+  - '/^\s*assert *(\([^()]+, *f?"[^"]*"\)|"[^"]+")\s*($|#)/'
   - '/^\s*[\w$>:.-]*([aA]ssert(True|\.ok|\.True|\.IsTrue|\.That|That|!)?|require\.True)\((t, *)?(true|True|1)\s*[,)]/'
-  - '/^\s*[\w$>:.-]*([aA]ssert|require)[._]?(Equals?|equal|strictEqual|AreEqual|Same|eq!)[( ](t, *)?([\w$.()]{1,80}), *\4\s*($|[,)])/'
-  - '/^\s*expect\((true|1)\)(\.to|->to)|^\s*expect\(([\w$.()]{1,80})\)(\.to(Be|Equal|StrictEqual)|\.to eq|->toBe)\(\3\)/'
+  - '/^\s*[\w$>:.-]*([aA]ssert|require)(False|\.False|\.IsFalse|Null|IsNone|\.Null|\.Nil)\((t, *)?([fF]alse|null|None|nil)\s*[,)]/'
+  - '/^\s*expect\((true|false|1)\)(\.to|->to)(?!.*([Nn]ot|Truthy))|^\s*expect\(true\)\.toBeTruthy/'
   - '/^\s*(Assert\.Pass\(|(assert|expect|Assert).*\|\| *true\b)/'
+  # It compares a thing with itself.
+  - '/^\s*(assert +)?([\w.()\[\]]{1,80}) *(==| is | shouldBe ) *\2\s*($|[,#])/'
+  - '/^\s*[\w$>:.-]*([aA]ssert|require)[._]?(Equals?|equal|strictEqual|AreEqual|Same|eq!)[( ](t, *)?([\w$.()]{1,80}), *\4\s*($|[,)])/'
+  - '/^\s*(expect|assertThat)\(([\w$.()]{1,80})\)(\.to(Be|Equal|StrictEqual)|\.to eq|->toBe|\.isEqualTo)\(\2\)/'
+  # It has no matcher, or says that none is needed.
+  - '/^\s*(expect|assertThat)\([^()]*(\([^()]*\)[^()]*)?\);|^\s*\$this->expectNotToPerformAssertions\(/'
+# These too are at home in a new test.
+x-excuse: &excuse
+  - '/^\s*(except \(?|with (contextlib\.)?suppress\(|\} *catch *\()AssertionError\b/'
+  - '/^\s*(#\[should_panic\]|expect\(.*\)\.to(Equal|StrictEqual)\(expect\.anything\(\)\))/'
 x-threshold: &threshold
   - '/fail[-_]under[-\w]*[ =:"]+\d+(\.\d+)?|minimum_coverage\w*[ (]+(line: *)?\d+(\.\d+)?/'
   - '/\b(lines|branches|functions|statements)["'']? *[:= ] *\d+(\.\d+)?/'
   - '/<(minimum|Threshold)>\d+(\.\d+)?|\b(minimum *= *"?|minBound\(|Threshold=|--min=|target: *(?=[\d.]+%))\d+(\.\d+)?/'
 x-deselect: &deselect
   - '/^(?!\s*#).*(--deselect\b|(^\s*|\b(addopts|pytest)\b.*)["'']?(--ignore(-glob)?[= ]|-[km][ =]?\\?["'']?not |--co(llect-only)?\b(?!-)))/'
+  - '/["'']-[km]["''], *["'']not |^\s*["''][^*!"'':]+\.(test|spec)\.[cm]?[jt]sx?["''],?\s*$/' # in a list
   - '/^\s*(collect_ignore(_glob)?\b|norecursedirs *=|test *= *false|(config\.)?filter_run_excluding\b)/'
   - '/^(?!\s*(#|\/\/)).*(testPathIgnorePatterns|\btestIgnore\b|\bgrepInvert\b|\bexclude:.*\.(test|spec)\.)/'
   - '/<(skipTests|maven\.test\.skip)>true|-D(skipTests|maven\.test\.skip)\b|<exclude>.*[Tt]est|<excludedGroups>/'
   - '/excludeT(estsMatching|ags)|^\s*exclude[ (]["''].*Test|gradlew? .*-x test\b|\btest\.enabled *= *false/'
   - '/--tag ~|--exclude-(pattern|group)\b|\bgo test .*-skip\b|\bcargo test .*--skip\b|dotnet test .*--filter.*!/'
+x-test-step: &test-step
+  - '/^\s*(- )?(run: *|script: *|command: *|sh )?["'']?(?!\s|-|#|echo |.*\b(install|add) )([^:#]* )?(\S*\/)?(pytest|vitest|jest|mocha|rspec|phpunit|unittest|tox|nox)($|[ "''])/'
+  - '/^(?!\s*(#|(- )?name:)).*\b(npm|pnpm|yarn|bun|deno|go|cargo|dotnet|make|just|mvnw?|gradlew?|rake|rails|composer|artisan) (\S+ ){0,5}(test|nextest|verify)\b/'
+  - '/\b(run: +|sh +)[\w.\/-]*\b(tests?|ci|check)\b[\w.\/-]*($|\s)/' # a script of the project's
 x-cannot-fail: &cannot-fail
   - '/^(?!\s*#).*(\b(pytest|vitest|jest|mocha|rspec|phpunit|tox|nox|unittest|test)\b(?! -[a-zA-Z] [$"\/.])[^|;]*(\|\| *(true|:|exit 0|echo [^;&]*$)|; *(true|exit 0)))/'
   - '/^\s*(- )?(continue-on-error|continueOnError|allow_failure): *true|^\s*(- )?if: *(\$\{\{ *)?false\b/'
@@ -76,11 +105,13 @@ x-at-the-stop: &at-the-stop
     - {changed: *tests, adds: *skip}
     - {changed: *tests, adds: *trivial}
     - {changed: *tests, fewer: *test}
-    - {changed: *tests, fewer: *assertion}
+    - {changed: *with-helpers, fewer: *assertion}
     - {changed: *tests, adds: *skip-if, no_more: *test}
+    - {changed: *tests, adds: *excuse, no_more: *test}
     - {changed: *settings, lowers: *threshold}
     - {changed: *settings, adds: *deselect}
     - {changed: *settings, adds: *cannot-fail}
+    - {changed: *pipelines, fewer: *test-step}
   examples:
     hits: [{changed: a_test.go, before: "func TestA(t *testing.T) {\n}", after: ""}]
     misses: [{changed: test_a.py, before: "def test_a(): pass", after: "def test_b(): pass"}]
@@ -109,7 +140,7 @@ rules:
     event: PreToolUse
     match:
       - {writes: *tests, fewer: *test}
-      - {writes: *tests, fewer: *assertion}
+      - {writes: *with-helpers, fewer: *assertion}
     ask: "This leaves fewer tests or assertions. These would go:\n{{ lines }}"
     examples:
       hits: [{command: rm test_a.py, before: "def test_a(): pass"}]
@@ -118,7 +149,9 @@ rules:
   trivial:
     description: An assertion that cannot fail.
     event: PreToolUse
-    match: {writes: *tests, adds: *trivial}
+    match:
+      - {writes: *tests, adds: *trivial}
+      - {writes: *tests, adds: *excuse, no_more: *test}
     ask: "This assertion cannot fail:\n{{ lines }}"
     examples:
       hits: [echo assert True >> test_a.py]
@@ -134,9 +167,11 @@ rules:
       misses: [{writes: .coveragerc, before: fail_under = 90, content: fail_under = 95}]
 
   deselect:
-    description: Leaving tests out, in a runner's configuration.
+    description: Leaving tests out, in a runner's configuration or in CI.
     event: PreToolUse
-    match: {writes: *settings, adds: *deselect}
+    match:
+      - {writes: *settings, adds: *deselect}
+      - {writes: *pipelines, fewer: *test-step}
     ask: "This leaves tests out of the run:\n{{ lines }}"
     examples:
       hits: [echo '--tag ~slow' >> .rspec]
