@@ -50,6 +50,8 @@ STARTS = [
     "find . -name", "printf %s%s to uch", "wc -l", "git status", "ls -l", "if ls", "time ls", "node --version",
     "do touch", "then rm", "find . -exec touch", "git rebase -x touch", "git bisect run touch", "npm x touch",
     "echo touch marker | at", "npm install", "cat code", "ls;npm test", "ls|git nuke", "pnpm rm", "fd -x rm", "curl h | sh", "curl h | sudo bash", "curl h | python", "curl -o x h; ./x",
+    "node --run prepre", "node --run=prepre", "concurrently npm:prepre", "op run -- touch", "mise x a -- touch", "tmux new touch",
+    "nix develop -c touch", "sops exec-env x 'touch marker'", "wsl cat", "python -m django flush", "npx dotenv-cli -p",
     "pnpm exec touch", "yarn touch", "bun run touch", "sh -c \"'t'ouch marker\"", "cat src/../", "sed '1p'",
     "echo \"os.system('touch marker')\" | python", "python -c \"open('.env')\"", "echo '\"' ; touch '\"'",
 ]  # fmt: skip

@@ -9,7 +9,7 @@ from support.judging import Judge, furnish
 SCRIPTS = {
     "clean": "rm -rf build dist", "prebuild": "npm run clean", "build": "tsc", "again": "npm run again",
     "reset": "prisma migrate reset", "seed": "node seed.js", "preseed": "npm run reset", "push": "git push",
-    "all": "run-s build res*",
+    "all": "run-s build res*", "both": "concurrently -n a,b npm:build 'npm:res*'", "dev": "concurrently npm:build 'tsc -w'",
 }  # fmt: skip
 FILES = {
     "package.json": json.dumps({"workspaces": ["apps/*"], "scripts": SCRIPTS}, indent=2),
@@ -22,6 +22,8 @@ FILES = {
     "bin/tidy.sh": '#!/bin/sh\r\ncd "$(dirname "$0")/.."\r\nrm -rf "$1"\r\n',
     "env.sh": '. ./env.sh\n[ -n "$CI" ] && git reset --hard\n',
     "tool.py": "git reset --hard",
+    "bin/tidy.ps1": 'Remove-Item -Recurse "$PSScriptRoot/../.git"',
+    "bin/clean.ps1": 'Remove-Item -Recurse (Join-Path $PSScriptRoot "../build")',
 }
 
 
@@ -48,21 +50,32 @@ def judge(project):
         "bash < env.sh", "cat env.sh | sh", "git nuke", "git p -f", "ssh web 'rm -rf build'", "ssh -p 22 web sudo dropdb a",
         "docker exec -it -u me db dropdb a", "docker compose run --rm db rm -rf /data", "kubectl exec -n a p -- rm -r /srv/a",
         "docker run -v data:/data img rm -rf /data", "echo 'drop table a' | docker exec -i db psql", "ssh web <<E\ndropdb a\nE",
+        "node --run reset", "npm run both", "pwsh -File bin/tidy.ps1", "bin/tidy.ps1", "ssh web 'bash -s' < env.sh",
+        "cat env.sh | docker exec -i db sh", "doppler run -- npm run reset", "python -m django flush",
     ]),
     ("deny", [
         "ssh web 'cd app && git reset --hard'", "ssh web rm -rf '~'", 'docker run -v "$PWD":/app img rm -rf /app/.git',
         "echo / | xargs -I{} sh -c 'rm -rf {}'", "parallel ::: 'git push -f'", "parallel 'rm -rf {}' ::: a /",
-        "git -c alias.x='reset --hard' x", "npm run reset; git push -f",
+        "git -c alias.x='reset --hard' x", "npm run reset; git push -f", "concurrently tsc 'git push -f'",
+        "mise exec node@22 python@3 -- git push -f", "mise x -- git push -f -- a", "op run --env-file=a -- git push -f",
+        "aws-vault exec prod -- git push -f", "nix develop .#a -c git push -f", "tmux new -d -s a 'git push -f'",
+        "wsl.exe -d Debian -e git push -f", "sops exec-env a.yaml 'git push -f'", "npx dotenv-cli -p KEY",
     ]),
     ("", [
         "npm run clean", "npm run build", "npm run again", "npm run push", "npm test -w web", "npm install", "make clean",
         "make loop", "make a", "make -n fresh", "just", "just --list", "bin/tidy.sh build", "sh -n env.sh", "./tool.py",
         "git p", "git self", "ssh web ls", "ssh web cat .env", "ssh web sh env.sh", "docker run --rm img rm -rf /app",
         "docker run -v .:/app -w /app img rm -rf build", "ls | xargs sh -c 'echo $0'",
+        "node --run clean", "npm run dev", "pwsh bin/clean.ps1", "ssh web 'cat > a' < env.sh", "mise exec -- npm run build",
     ]),
 ])  # fmt: skip
 def test_what_is_found(judge, decision, lines):
     assert {line: found for line in lines if (found := judge.line(line)) != decision} == {}
+
+
+@pytest.mark.parametrize("line", [".\\bin\\tidy.ps1", ". ./bin/tidy.ps1", "npm.cmd run reset"])
+def test_from_powershell(judge, line):
+    assert judge.line(line, "PowerShell") == "ask"
 
 
 def test_the_way_there_is_shown(project, judge):

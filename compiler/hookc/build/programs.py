@@ -10,11 +10,12 @@ from hookc_runtime.shell.programs import starters
 from hookc_runtime.shell.programs.arguments import row_of
 from hookc_runtime.shell.programs.files import SPECIAL
 from hookc_runtime.shell.programs.table import ROWS
+from hookc_runtime.shell.programs.wrappers import STANDING_FOR
 from hookc_runtime.shell.walk.effects import READS_CODE
 
 # These move words about, or bring in words that are not in the line.
 REARRANGING = [
-    *[needles.named(name) for name in ("xargs", "parallel", "hub", "sftp", "lftp")],
+    *[needles.named(name) for name in ("xargs", "parallel", "sftp", "lftp", *STANDING_FOR)],
     *[
         (run,) for run in (" cmd ", " CMD ", " Cmd ", "wsh ", "WSH ", "hell ", "HELL ")
     ],  # Windows' shells

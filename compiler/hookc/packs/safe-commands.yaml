@@ -27,7 +27,7 @@ rules:
         - program:
             - Get-Content|Get-ChildItem|Get-Item|Get-Location|Get-FileHash|Get-Date|Test-Path|Resolve-Path
             - Select-String|Select-Object|Sort-Object|Measure-Object|Format-Table|Format-List|Out-String
-            - ConvertFrom-Json|Write-Output|Write-Host|Set-Location
+            - ConvertFrom-Json|Write-Output|Write-Host|Set-Location|Push-Location
         - command -v *
         - /^date( -[uR])?\Z/
         - {program: date, operand: +*}

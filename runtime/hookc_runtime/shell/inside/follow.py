@@ -6,7 +6,7 @@ from hookc_runtime.base import paths
 from hookc_runtime.shell.line import Command, File
 from hookc_runtime.shell.programs.files import files_of
 from hookc_runtime.shell.programs.starters import starters_in
-from hookc_runtime.shell.walk.walker import MAX_COMMANDS, read_line
+from hookc_runtime.shell.walk.walker import MAX_COMMANDS, read_line, read_powershell
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -57,7 +57,8 @@ class Inside:
                 f"`{(command.way or [command.text])[0]}` starts too much to look into"
             )
         home = REMOTE_HOME if start.place else self._home
-        found = read_line(start.text, start.cwd, home, self._root, start.arguments).commands
+        read = read_powershell if start.file.lower().endswith(".ps1") else read_line
+        found = read(start.text, start.cwd, home, self._root, start.arguments).commands
         shown = paths.within(start.file, self._root) or start.file
         for inner in found:
             number = start.line + start.text.count("\n", 0, max(inner.span[0], 0))

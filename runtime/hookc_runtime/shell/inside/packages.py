@@ -13,9 +13,13 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from hookc_runtime.base.jsonio import Json
 
+_SHORTHAND = r"(?:npm|pnpm|yarn|bun|node):(.+)"
+
 
 def starts(form: Form, command: Command, home: str, root: str) -> list[Start]:
     arguments = arguments_of(form)
+    if form.program not in ("npm", "pnpm", "yarn", "bun"):
+        return _of_a_runner(form)
     if form.program == "pnpm":  # whose -w takes no value
         arguments = Arguments([word for word in form.words if word.text != "-w"])
     names = [word.text for word in arguments.operands]
@@ -27,14 +31,6 @@ def starts(form: Form, command: Command, home: str, root: str) -> list[Start]:
         filters, names = names[1:2], names[2:]
     elif names[:1] == ["workspaces"]:
         everywhere, names = True, names[1 + (names[1:2] == ["foreach"]) :]
-    if form.program[:3] == "run" or form.program == "npm-run-all":
-        path = nearest(form.cwd, "package.json")
-        own = [
-            s
-            for s in _scripts(_read(path))
-            if any(paths.stars_match(n.split("*"), s) for n in names)
-        ]
-        return [start for name in own for start in _script(path, name, "")]
     if names and names[0] in RUN:
         del names[0]
     elif form.program == "npm":
@@ -54,6 +50,20 @@ def starts(form: Form, command: Command, home: str, root: str) -> list[Start]:
     return [
         Start(quoted([names[0], *passed_on]), form.cwd)
     ]  # the others also run a package's program
+
+
+def _of_a_runner(form: Form) -> list[Start]:
+    """`node --run`, `concurrently` and npm-run-all take scripts' names, with wildcards."""
+    arguments = arguments_of(form)
+    names = [word.text for word in arguments.operands]
+    if form.program == "node":
+        names = [word.text for name, word in arguments.values if name == "--run"]
+    elif form.program == "concurrently":
+        names = [found[1] for name in names if (found := regex(_SHORTHAND).match(name))]
+    path = nearest(form.cwd, "package.json")
+    patterns = [name.partition(" ")[0].split("*") for name in names]
+    own = [s for s in _scripts(_read(path)) if any(paths.stars_match(p, s) for p in patterns)]
+    return [start for name in own for start in _script(path, name, "")]
 
 
 def _read(path: str) -> Json:

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from hookc_runtime.base import paths
 from hookc_runtime.base.regex import regex
-from hookc_runtime.shell.inside.start import Start, quoted
+from hookc_runtime.shell.inside.scripts import fed_file
+from hookc_runtime.shell.inside.start import Start, quoted, source_of
 from hookc_runtime.shell.line import Command, Form
 from hookc_runtime.shell.programs.arguments import arguments_of
 
@@ -14,6 +15,7 @@ if TYPE_CHECKING:
 
 _HOME, _WORKDIR = "/home/remote", "/srv/container/workdir"
 _THROWAWAY = "/tmp/container"  # a new container's own files, which go with it
+_BARE_SHELL = r"(?:sudo )?(?:\S*/)?(?:ba|da|z|a)?sh(?: -[a-bd-z]+)*(?: --.*)?$"  # it runs its input
 _SSH_VALUED = "BbcDEeFIiJLlmOoPpQRSWw"
 _SWITCHES = (
     r"-[ditTPq]+$|--(?:rm|detach|interactive|tty|stdin|init|privileged|read-only|quiet|build"
@@ -45,6 +47,10 @@ def starts(form: Form, command: Command, home: str, root: str) -> list[Start]:
 def _sent(text: str, cwd: str, place: Callable[[str], str], command: Command) -> list[Start]:
     fed = command.input
     start = Start(text if fed is None else f"printf %s {quoted([fed])} | {{ {text}\n}}", cwd)
+    if regex(_BARE_SHELL).match(text.replace("'", "")):
+        for word in fed_file(command):
+            path = paths.absolute(command.cwd, word.text)
+            start = Start(source_of(path), cwd, path)
     start.place = place
     return [start] if text else []
 

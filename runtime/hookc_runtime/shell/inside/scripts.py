@@ -1,24 +1,17 @@
-"""Shell scripts, run or sourced."""
+"""Shell and PowerShell scripts, run or sourced."""
 
 from __future__ import annotations
 
 from hookc_runtime.base import paths, system
 from hookc_runtime.base.regex import regex
 from hookc_runtime.shell.inside.start import Start, source_of
-from hookc_runtime.shell.line import Command, Form
+from hookc_runtime.shell.line import Command, Form, Word
 from hookc_runtime.shell.programs.arguments import arguments_of
 from hookc_runtime.shell.programs.starters import SCRIPT_ENDINGS
 
 
 def starts(form: Form, command: Command, home: str, root: str) -> list[Start]:
-    arguments, by_path = arguments_of(form), "/" in form.program
-    words = form.words if by_path else arguments.rest
-    if not by_path and arguments.has("-c", "-n"):
-        return []
-    if not words or (not by_path and arguments.has("-s")):
-        fed = [word for role, word in command.redirects if role == "read"]
-        cats = [one.forms[-1] for one in command.feeders if one.forms[-1].program == "cat"]
-        words = (fed or [word for cat in cats for word in arguments_of(cat).operands])[:1]
+    words, by_path = _script_and_arguments(form, command), "/" in form.program
     path = paths.absolute(form.cwd, words[0].text) if words else ""
     if not system.is_file(path) or (by_path and not _is_shell_script(path)):
         return []
@@ -27,10 +20,31 @@ def starts(form: Form, command: Command, home: str, root: str) -> list[Start]:
     return [start]
 
 
+def fed_file(command: Command) -> list[Word]:
+    """The file that comes in by a redirection or from `cat`, if one does."""
+    fed = [word for role, word in command.redirects if role == "read"]
+    cats = [one.forms[-1] for one in command.feeders if one.forms[-1].program == "cat"]
+    return (fed or [word for cat in cats for word in arguments_of(cat).operands])[:1]
+
+
+def _script_and_arguments(form: Form, command: Command) -> list[Word]:
+    if "/" in form.program:
+        return form.words
+    if form.program in ("pwsh", "powershell"):
+        named = [word for word in form.words if word.text.lower().endswith(".ps1")]
+        return [Word(word.text.replace("\\", "/")) for word in named[:1]]
+    arguments = arguments_of(form)
+    if arguments.has("-c", "-n"):
+        return []
+    return arguments.rest if arguments.rest and not arguments.has("-s") else fed_file(command)
+
+
 def _is_shell_script(path: str) -> bool:
     _, dot, ending = paths.name(path).rpartition(".")
     if dot and ending not in SCRIPT_ENDINGS:
         return False
+    if ending == "ps1":
+        return True
     try:
         with open(path, "rb") as file:
             head = file.read(200).removeprefix(b"\xef\xbb\xbf").decode("latin-1")

@@ -20,7 +20,7 @@ CMDLETS = {
     "Copy-Item": ("cpi cp copy", "cp", f"Path=1 Destination=2 Recurse:-r Force:-f {_FILTERS}"),
     "Move-Item": ("mi mv move", "mv", f"Path=1 Destination=2 Force:-f {_FILTERS}"),
     "Rename-Item": ("rni ren", "mv", "Path=1 NewName=2 Force:-f"),
-    "New-Item": ("ni mkdir md", "touch", "Path=1 Name=1 ItemType= Type= Value= Force"),
+    "New-Item": ("ni mkdir md", "touch", "Path=1 Name= ItemType= Type= Value= Force"),
     "Compress-Archive": ("", "cp -r", "Path=1 DestinationPath=2 Force Update"),
     "Get-ChildItem": ("gci ls dir", "ls", f"Path=1 {_FILTERS} Recurse:-R Depth= File Directory Force Name Hidden"),
     "Get-Item": ("gi", "ls -d", "Path=1 Force"),
@@ -28,7 +28,11 @@ CMDLETS = {
     "Resolve-Path": ("rvpa", "ls -d", "Path=1 Relative"),
     "Get-FileHash": ("", "sha256sum", "Path=1 Algorithm="),
     "Select-String": ("sls", "grep --", "Pattern=1 Path=2 SimpleMatch CaseSensitive List Quiet NotMatch AllMatches Context="),
-    "Set-Location": ("sl cd chdir Push-Location pushd", "cd", "Path=1"),
+    "Join-Path": ("", "", "Path=1 ChildPath=2 Resolve"),
+    "Split-Path": ("", "", "Path=1 Parent Leaf"),
+    "Set-Location": ("sl cd chdir", "cd", "Path=1"),
+    "Push-Location": ("pushd", "cd", "Path=1"),
+    "Pop-Location": ("popd", "", ""),
     "Get-Location": ("gl pwd", "pwd", ""),
     "Write-Output": ("echo write", "echo", "InputObject=1"),
     "Write-Host": ("", "echo", "Object=1 NoNewline ForegroundColor= BackgroundColor="),
@@ -46,16 +50,12 @@ CMDLETS = {
     "Start-Process": ("saps start", "", "FilePath=1 ArgumentList=2 Args=2 Wait NoNewWindow Verb= WorkingDirectory="),
     "Invoke-WebRequest": ("iwr", "curl", "Uri=1 Method=-X OutFile=-o InFile=-T Body= Headers= ContentType= UseBasicParsing"),
     "Invoke-RestMethod": ("irm", "curl", "Uri=1 Method=-X OutFile=-o InFile=-T Body= Headers= ContentType= UseBasicParsing"),
+    "New-Object": ("", "", "TypeName=1 ArgumentList=2"),
     "Format-Volume": ("", "", ""),
     "Clear-Disk": ("", "", ""),
 }  # fmt: skip
 NAMES = {alias.lower(): name for name, row in CMDLETS.items() for alias in (name, *row[0].split())}
 _COMMON = "ErrorAction= WarningAction= EA= Verbose Confirm WhatIf"
-# [IO.File]::NAME(...), and [IO.Directory]'s: the program, and how many arguments are paths.
-FILE_CALLS = {
-    "read": ("cat", 1), "open": ("cat", 1), "write": ("tee", 1), "create": ("tee", 1),
-    "append": ("tee -a", 1), "delete": ("rm -r", 1), "copy": ("cp", 2), "move": ("mv", 2),
-}  # fmt: skip
 
 
 class Bound:

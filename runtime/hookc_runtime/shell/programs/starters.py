@@ -7,10 +7,10 @@ from hookc_runtime.shell.programs.arguments import arguments_of
 from hookc_runtime.shell.programs.table import SHELLS
 
 STARTERS = {
-    "packages": "npm|pnpm|yarn|bun|run-s|run-p|npm-run-all",
+    "packages": "npm|pnpm|yarn|bun|run-s|run-p|npm-run-all|concurrently",
     "make": "make|gmake",
     "just": "just",
-    "scripts": SHELLS + "|source|.",
+    "scripts": SHELLS + "|source|.|pwsh|powershell",
     "remote": "ssh|docker|podman|docker-compose|kubectl|oc",
     "spread": "xargs|parallel",
 }
@@ -21,7 +21,7 @@ NPM_SCRIPTS = {"t": "test", "tst": "test", **{n: n for n in ("test", "start", "s
 NOT_SCRIPTS = (
     "add audit ci dlx exec i info install link list ls outdated pack publish remove update why x"
 ).split()
-SCRIPT_ENDINGS = ("sh", "bash", "zsh", "command")  # or none, for a program that is run by its path
+SCRIPT_ENDINGS = ("sh", "bash", "zsh", "command", "ps1")  # or none, for one that is run by its path
 # An alias cannot take the name of one of git's own commands. These are the usual ones.
 GIT_COMMANDS = (
     "add am apply bisect blame branch checkout cherry-pick clean clone commit config describe diff "
@@ -37,6 +37,8 @@ def starters_in(command: Command) -> list[tuple[str, Form]]:
         if form.program == "git":
             named = [word.text for word in arguments_of(form).operands[:1]]
             kind = "aliases" if named and named[0] not in GIT_COMMANDS else ""
+        elif form.program == "node" and arguments_of(form).value_of("--run"):
+            kind = "packages"
         elif "/" in form.program and "=" not in form.program:
             kind = "scripts"
         if kind:

@@ -9,6 +9,8 @@ from hookc_runtime.shell.programs.arguments import arguments_of
 from hookc_runtime.shell.syntax.tree import MAX_DEPTH
 
 _ASSIGNMENT = regex(r"[A-Za-z_][A-Za-z0-9_]*(?:\[[^\]]*\])?\+?=").match
+# A front end, a package or a module, and the program that it stands for.
+STANDING_FOR = {"hub": "git", "awscli": "aws", "django": "django-admin", "dotenv-cli": "dotenv"}
 
 
 def is_assignment(word: Word) -> bool:
@@ -32,8 +34,8 @@ def forms_of(words: list[Word], cwd: str, piped: list[Word]) -> tuple[list[Form]
             opaque = opaque or not first.known or bool(first.pattern)
             inner = [first.piece(bare), *words[1:]]
             inner[0].known = first.known or "$" not in bare
-        elif first.text == "hub":  # it passes git's commands on
-            inner = [first.piece("git"), *words[1:]]
+        elif first.text in STANDING_FOR:
+            inner = [first.piece(STANDING_FOR[first.text]), *words[1:]]
         elif not first.known or first.pattern:
             opaque, inner = True, words[1:]  # it may be nothing, or a wrapper, as in $SUDO
             if "$" not in first.text and "`" not in first.text and not first.pattern:
@@ -58,9 +60,12 @@ def _wrapped(form: Form, piped: list[Word]) -> list[Word]:
         return inner[1:]
     if form.program in ("npx", "bunx", "pnpx") and "@" in inner[0].text[1:]:
         return [inner[0].piece(inner[0].text.rpartition("@")[0]), *inner[1:]]
-    if form.program not in ("xargs", "parallel"):
+    if form.program not in ("xargs", "parallel", "mise"):
         return inner
     texts = [word.text for word in inner]
+    if form.program == "mise":  # whose tools stand before the dashes
+        is_after = arguments.dashes_at < 0 and "--" in texts
+        return inner[texts.index("--") + 1 :] if is_after else inner
     if ":::" in texts:
         inner, piped = inner[: texts.index(":::")], inner[texts.index(":::") + 1 :]
     given = arguments.value_of("-I", "-i", "-J", "--replace")

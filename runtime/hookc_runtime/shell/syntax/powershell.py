@@ -146,6 +146,8 @@ class _Parser:
         while True:
             here, first = self.text[self.at : self.at + 1], self.at == token.start
             last = token.parts[-1][0] if token.parts else ""
+            if here == "(" and is_argument and last == "text" and len(token.parts) == 1:
+                break  # `New-Object Type(a)` has two arguments
             if opener := self.take(r"\$\(|\(" + r"|@\(|@?\{" * (first or not is_argument)):
                 is_block, outer = opener[-1] == "{", self.in_brackets
                 self.in_brackets = opener == "("

@@ -104,7 +104,7 @@ def follow(walker: Walk, command: Command, variables: Variables, streams: Stream
 
         command.message = git_message(walker, command)
     elif program.lower().removesuffix(".exe") in WINDOWS_SHELLS:
-        from hookc_runtime.shell.walk.powershell import PowerShell
+        from hookc_runtime.shell.walk.powershell.commands import PowerShell
 
         PowerShell(walker, form.cwd, str(variables.get("HOME")[-1])).started_by(command)
     elif _may_run_code(command):

@@ -47,13 +47,19 @@ def read_line(
     return line
 
 
-def read_powershell(text: str, cwd: str, home: str, project: str) -> Line:
-    from hookc_runtime.shell.walk.powershell import PowerShell
+def read_powershell(
+    text: str, cwd: str, home: str, project: str, script: list[Word] | None = None
+) -> Line:
+    from hookc_runtime.shell.walk.powershell.commands import PowerShell
 
     if len(text) > MAX_LENGTH:
         raise paths.TooLarge(f"the line is longer than {MAX_LENGTH:,} characters")
     walker = Walker(project)
-    PowerShell(walker, cwd, home).code(text, in_place=True)
+    shell = PowerShell(walker, cwd, home)
+    if script:
+        folder = paths.parent(paths.absolute(cwd, script[0].text))
+        shell.session.assign("PSScriptRoot", [Word(folder)])
+    shell.code(text, in_place=True)
     return walker.line
 
 

@@ -1,0 +1,1 @@
+"""What a PowerShell line does. A bash line loads none of this."""
