@@ -18,6 +18,13 @@ def ruled(project):
     assert not (project / "ran").exists()
 
 
+@pytest.mark.parametrize("agent", ["claude", "codex", "gemini", "copilot", "cursor"])
+def test_a_line_of_powershell(project, agent):
+    project.write("hooks.yaml", f"{{agents: [{agent}], use: [secrets]}}")
+    said = [project.hookc("explain", *flags, "gc .env").stdout for flags in ([], ["--powershell"])]
+    assert ["Answer: deny" in text for text in said] == [False, True]
+
+
 def test_a_line(ruled):
     assert ruled.hookc(
         "explain", "sudo git push -f > log; sort a; git reset --soft"

@@ -38,6 +38,7 @@ from hookc_runtime.matching.facts import Facts
 )
 @click.option("--event", "event_name", metavar="EVENT", help="By default PreToolUse.")
 @click.option("--rule", metavar="NAME", help="Say key by key why this rule did or did not fire.")
+@click.option("--powershell", is_flag=True, help="Read the line as PowerShell.")
 @click.option("--write", metavar="PATH", help="Explain a Write of PATH, with TEXT as its content.")
 @click.option("--read", metavar="PATH", help="Explain a Read of PATH.")
 @click.option("--payload", metavar="FILE", help="Explain this hook payload; - is standard input.")
@@ -48,6 +49,7 @@ def command(
     agent: str | None,
     event_name: str | None,
     rule: str | None,
+    powershell: bool,
     write: str | None,
     read: str | None,
     payload: str | None,
@@ -70,7 +72,7 @@ def command(
     data = {
         "cwd": Path.cwd().as_posix(),
         **data,
-        **in_own_words(profile, explained(event, text, write, read)),
+        **in_own_words(profile, explained(event, text, write, read, powershell)),
     }
     if event.has_tool and not (payload or write or read or text is not None):
         raise Failure("say what to explain: a shell line, --write, --read or --payload")

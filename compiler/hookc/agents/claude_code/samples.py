@@ -14,8 +14,9 @@ from hookc_runtime.model.events import Traits
 EVENT_FIELD = "hook_event_name"
 
 
-def shell_call(command: str) -> Json:
-    return {"tool_name": "Bash", "tool_input": {"command": command}}
+def shell_call(command: str, in_powershell: bool = False) -> Json:
+    tool = "PowerShell" if in_powershell else "Bash"
+    return {"tool_name": tool, "tool_input": {"command": command}}
 
 
 def file_call(tool: str, path: str, content: str = "") -> Json:
@@ -50,7 +51,9 @@ def example_call(rule: Rule, short: dict[str, str], data: Json) -> Json:
     return {"tool_name": tool, "tool_input": {**start, **call["tool_input"], **fields}}
 
 
-def explained(event: Event, text: str | None, write: str | None, read: str | None) -> Json:
+def explained(
+    event: Event, text: str | None, write: str | None, read: str | None, in_powershell: bool
+) -> Json:
     """The fields for what `hookc explain` was given."""
     path = write or read
     if path and (not event.has_tool or (write and read)):
@@ -64,7 +67,7 @@ def explained(event: Event, text: str | None, write: str | None, read: str | Non
     if text is None:
         return {}
     if event.has_tool:
-        return shell_call(text)
+        return shell_call(text, in_powershell)
     field = next(
         (f for f in ("prompt", "last_assistant_message", event.matcher) if f in event.fields), ""
     )
