@@ -213,7 +213,9 @@ class _Run:
             if not answer.decision and not answer.errors:
                 self._act(hit)
         goes_on = goes_on and answer.decision != "deny"
-        for hit in at[TELL] * (goes_on or self.name == "PreToolUse") + at[EFFECT] * goes_on:
+        for hit in at[TELL] if goes_on or self.name == "PreToolUse" else ():
+            self._act(hit)
+        for hit in at[EFFECT] if goes_on else ():
             self._act(hit)
 
     def _leave_for(self, rule: Json) -> str:

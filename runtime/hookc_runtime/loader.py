@@ -155,7 +155,8 @@ class Loader:
         if self.cache:
             self.cache.close()
         name = "code/" + self.name.rpartition("/")[2]
-        self.module("hookc_runtime.base.state").write(name, whole * (len(whole) < MAX_CACHE), 60)
+        data = whole if len(whole) < MAX_CACHE else b""
+        self.module("hookc_runtime.base.state").write(name, data, 60)
 
 
 def _fast_checksum(data: bytes) -> bytes:

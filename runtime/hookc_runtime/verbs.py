@@ -90,15 +90,15 @@ def undo(names: list[str], as_list: bool, as_json: bool) -> str:
             indent=2,
         )
     lines = [f"  {paths.within(path, here) or path}" for path in changed[:_SHOWN_PATHS]]
-    lines += [f"  and {len(changed) - len(lines):,} more"] * (len(changed) > len(lines))
+    if len(changed) > len(lines):
+        lines.append(f"  and {len(changed) - len(lines):,} more")
     cause = " ".join(records[0]["cause"].split())
     if not saved:
         return printable(
             f"All that was saved before `{cause}` is in place. Name an older save from --list."
         )
-    lines += ["Committed files were left to git: `git restore` brings them back."] * bool(
-        records[0].get("left_to_git")
-    )
+    if records[0].get("left_to_git"):
+        lines.append("Committed files were left to git: `git restore` brings them back.")
     return printable(
         "\n".join(
             [f"Put back as before `{cause}`:", *lines, f"To undo this: hookc undo {saved['id']}"]

@@ -73,7 +73,7 @@ def _python(folder: Path, root: Path) -> Ecosystem | None:
         own,
         ["*.py"],
         formatter,
-        f"{run}pytest -q" * has_tests,
+        f"{run}pytest -q" if has_tests else "",
         (f" --junitxml={report}", report),
     )
 
@@ -95,12 +95,12 @@ def _node(folder: Path, root: Path) -> Ecosystem | None:
         script = ""
     report, reporting = "node_modules/.cache/junit.xml", None
     if re.fullmatch(r"vitest( [^&|;]*)?", script):
-        dashes = " --" * (manager == "npm")
+        dashes = " --" if manager == "npm" else ""
         reporting = (
             f"{dashes} --reporter=default --reporter=junit --outputFile.junit={report}",
             report,
         )
-    tests = f"{manager} test" * bool(script and "no test specified" not in script)
+    tests = f"{manager} test" if script and "no test specified" not in script else ""
     return Ecosystem(
         "js", ("package.json",), ["*.js", "*.jsx", "*.ts", "*.tsx"], formatter, tests, reporting
     )

@@ -45,7 +45,7 @@ def import_nownabe(found: Import) -> None:
                 **(about if isinstance(about, dict) else {}),
             }
         sounds.update(_section(config, "notification", "sounds", name))
-    found.replaces += [_PRE_BASH] * bool(patterns) + [_NOTIFICATION] * bool(sounds)
+    found.replaces += ([_PRE_BASH] if patterns else []) + ([_NOTIFICATION] if sounds else [])
     for pattern, about in patterns.items():
         _forbid(found, pattern, about)
     if sounds:

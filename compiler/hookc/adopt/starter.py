@@ -37,6 +37,6 @@ def starter(target: Target) -> str:
 def _named(testers: list[Ecosystem]) -> dict[str, Ecosystem]:
     named: dict[str, Ecosystem] = {}
     for one in testers:
-        name = "tests-pass" + f"-{one.name}" * (len(testers) > 1)
+        name = "tests-pass" + (f"-{one.name}" if len(testers) > 1 else "")
         named[f"{name}-{len(named) + 1}" if name in named else name] = one
     return named

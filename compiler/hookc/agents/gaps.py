@@ -41,7 +41,9 @@ def gaps_of(rule: Rule, agent: Profile) -> Iterator[Gap]:
         if event not in abilities.own_events:
             yield Gap(f"it has no {event} event", event)
         elif needs and not abilities.can(event, _ANSWERS.get(needs, needs)):
-            yield Gap(f"it takes no `{rule.action_name}` on {event}", event * (needs != "message"))
+            yield Gap(
+                f"it takes no `{rule.action_name}` on {event}", event if needs != "message" else ""
+            )
         elif any("has_plan" in condition.keys for condition in (*rule.match, *rule.unless)):
             yield Gap("it presents no plan to hooks", event)
         else:

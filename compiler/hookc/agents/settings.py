@@ -109,20 +109,7 @@ def edit_settings(
     missing = [entry for entry in dict.fromkeys(wanted) if entry in absent]
     if not missing and not removed:
         return Edit(text, [], [], found_empty)
-    hooks = root.get("hooks")
-    if hooks is None:
-        if text is not None and not root.items:
-            found_empty["file"] = text
-        if dialect.flat and root.get("version") is None:
-            document.append(root, "version", 1, 1)
-        elif dialect.flat:
-            found_empty["version"] = ""  # it was there already
-        hooks = document.append(root, "hooks", {}, 1)
-    elif not hooks.is_object:
-        raise Failure(f'{shown}: "hooks" must be an object that maps events to lists [bad-json]')
-    elif not hooks.items:
-        found_empty["hooks"] = hooks.closing_blank
-    waiting = list(missing)
+    hooks, waiting = _hooks_of(document, text, shown, found_empty, dialect), list(missing)
     emptied = _take_out(document, hooks, set(removed), waiting, dialect)
     for entry in waiting:
         groups = hooks.get(entry.event)
@@ -133,6 +120,39 @@ def edit_settings(
         elif not groups.items and groups not in emptied:
             found_empty[f"hooks.{entry.event}"] = groups.closing_blank
         document.append(groups, None, entry.group(dialect), 3)
+    result = _tidied(document, hooks, emptied, found_empty, dialect)
+    return Edit(result, missing, removed, found_empty)
+
+
+def _hooks_of(
+    document: Document, text: str | None, shown: str, found_empty: dict[str, str], dialect: Dialect
+) -> Value:
+    """The object under "hooks", which is added if it is not there."""
+    root, hooks = document.root, document.root.get("hooks")
+    if hooks is None:
+        if text is not None and not root.items:
+            found_empty["file"] = text
+        if dialect.flat and root.get("version") is None:
+            document.append(root, "version", 1, 1)
+        elif dialect.flat:
+            found_empty["version"] = ""  # it was there already
+        return document.append(root, "hooks", {}, 1)
+    if not hooks.is_object:
+        raise Failure(f'{shown}: "hooks" must be an object that maps events to lists [bad-json]')
+    if not hooks.items:
+        found_empty["hooks"] = hooks.closing_blank
+    return hooks
+
+
+def _tidied(
+    document: Document,
+    hooks: Value,
+    emptied: list[Value],
+    found_empty: dict[str, str],
+    dialect: Dialect,
+) -> str | None:
+    """The text, with what is now empty taken out or put back as it was found."""
+    root = document.root
     for parent, value in [*((hooks, groups) for groups in emptied), (root, hooks)]:
         name = "hooks" if value is hooks else f"hooks.{value.key}"
         if not value.items and name in found_empty:
@@ -142,10 +162,10 @@ def edit_settings(
     keys = [item.key for item in root.items]
     if dialect.flat and keys == ["version"] and found_empty.pop("version", None) is None:
         root.remove(root.items[0])
-    result: str | None = document.text()
-    if not root.items and ("file" in found_empty or "/" not in str(result)):  # no comment is lost
-        result = found_empty.pop("file", None)
-    return Edit(result, missing, removed, found_empty)
+    text = document.text()
+    if not root.items and ("file" in found_empty or "/" not in text):  # no comment is lost
+        return found_empty.pop("file", None)
+    return text
 
 
 def _take_out(
@@ -171,5 +191,6 @@ def _take_out(
                 document.replace(groups, group, heir.group(dialect))
             else:
                 groups.remove(group)
-        emptied += [groups] if groups and not groups.items else []
+        if groups and not groups.items:
+            emptied.append(groups)
     return emptied

@@ -66,4 +66,5 @@ def exclude_personal_files(root: Path) -> None:
     text = path.read_bytes() if path.exists() else b""
     if _EXCLUDE_NOTE.encode() not in text:
         lines = [_EXCLUDE_NOTE, *(f"**/{name}" for name in _PERSONAL)]
-        write_file(path, text + b"\n" * (text[-1:] not in b"\n") + "\n".join([*lines, ""]).encode())
+        gap = b"" if text[-1:] in b"\n" else b"\n"
+        write_file(path, text + gap + "\n".join([*lines, ""]).encode())

@@ -56,13 +56,15 @@ class _Cases:
                 self.watches.append((watch, []))
             next(p for known, p in self.watches if known == watch).append(f"{hook}:{tool}")
         tools, marks = _patterns(agent, others), len(others) < len(rules)
-        self.marking += [hook] * ("track_call" in actions)
+        if "track_call" in actions:
+            self.marking.append(hook)
         # Such an entry has no matcher, so other tools' calls get here too.
         sees_all = event.has_tool and (marks or agent.abilities) and tools is not None
         if sees_all:
             self.with_rules += [f"{hook}:{tool}" for tool in tools or []]
             self.without_rules.append(f"{hook}:*")
-        self.reading += [hook] if watches or sees_all else []
+        if watches or sees_all:
+            self.reading.append(hook)
         if guards := guards_among(rules, event, options):
             self.guarded.append(hook)
             is_wider = agent.abilities or tools_for(guards) != tools_for(rules)

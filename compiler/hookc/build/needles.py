@@ -128,9 +128,10 @@ def _regex_needles(source: str) -> list[Sequence]:
         return []
     stretches: list[list[Any]] = [[]]
     for item in tree:
-        is_gap = str(item[0]) == "LITERAL" and chr(item[1]) not in LETTERS
-        stretches[-1] += [] if is_gap else [item]
-        stretches += [[]] * is_gap
+        if str(item[0]) == "LITERAL" and chr(item[1]) not in LETTERS:
+            stretches.append([])
+        else:
+            stretches[-1].append(item)
     needs = [texts for stretch in stretches if (texts := _scan(stretch, set(LETTERS))[1])]
     found: list[Sequence] = [()]
     for texts in [texts for texts in needs if min(map(len, texts)) > 1] or needs:
@@ -176,7 +177,9 @@ def _marks(pattern: Json) -> list[str]:
 
 def _runs(glob: str) -> Sequence:
     return tuple(
-        " " * (glob[: run.start()][-1:] != "*") + run[0] + " " * (glob[run.end() :][:1] != "*")
+        (" " if glob[: run.start()][-1:] != "*" else "")
+        + run[0]
+        + (" " if glob[run.end() :][:1] != "*" else "")
         for run in re.finditer("[A-Za-z0-9]+", glob)
     )
 
@@ -197,7 +200,8 @@ def _service_needles(effect: str) -> list[Sequence]:
     found: list[Sequence] = []
     for name, cli in CLIS.items():
         if effect == "reads":
-            found += [named(name)] * bool(cli.phrases("reads"))
+            if cli.phrases("reads"):
+                found.append(named(name))
         elif cli.only or name in ("gh", "kubectl"):
             verbs = [word for phrase in cli.phrases("destroys") for word in phrase[0]]
             verbs += [] if cli.only else DESTROYING

@@ -119,8 +119,8 @@ def running_text() -> set[str]:
     """Programs that may run quoted text as code, in a line that has some."""
     found = [s for one in _with_role(_CODE_ROLES - {"program"}).values() for s in one if s]
     shells = starters.STARTERS["scripts"].split("|")
-    for key in _with_role({"program"}):  # which takes a file, or its input
-        found += [(*_named(key), *[needles.PIPE] * (key not in shells))] * bool(_named(key))
+    for key in filter(_named, _with_role({"program"})):  # which takes a file, or its input
+        found.append(_named(key) if key in shells else (*_named(key), needles.PIPE))
     found += map(_named, READS_CODE)
     return fewest({in_order((*sequence, needles.QUOTED)) for sequence in found})
 

@@ -151,7 +151,7 @@ def _before(field: str, agent: Profile) -> tuple[str, ...]:
     """Text that stands before the field's value, in the payload."""
     last = field.rpartition(".")[2]
     return (
-        (f'"{last}"' * bool(re.fullmatch(r"\w+", last, re.ASCII)),)
+        (f'"{last}"' if re.fullmatch(r"\w+", last, re.ASCII) else "",)
         if field
         else agent.payload.before_content
     )

@@ -88,7 +88,7 @@ def _trackers(rules: list[Json], log: bool) -> Iterator[Json]:
     if any(rule["events"] != ["SessionStart"] for rule in once):
         yield _tracker("forget_context", ["PreCompact"])  # a subagent gets no SessionStart
     if any(condition.needs_plan for condition in used):
-        events = ["PreToolUse", *["PermissionRequest"] * ("review_plan" in actions)]
+        events = ["PreToolUse", *(["PermissionRequest"] if "review_plan" in actions else [])]
         yield _tracker(
             "track_plan", events, match=[{"tool": [{"glob": "ExitPlanMode"}]}], agents=["claude"]
         )

@@ -83,7 +83,7 @@ def _show_json(record: Json) -> None:
 
 def _named(rule: Json) -> str:
     why = ": ".join(str(rule[key]) for key in ("spared", "reason") if key in rule)
-    return str(rule["name"]) + f" (would {rule.get('would')}; {one_line(why)})" * bool(why)
+    return str(rule["name"]) + (f" (would {rule.get('would')}; {one_line(why)})" if why else "")
 
 
 def _show(record: Json) -> None:

@@ -108,7 +108,8 @@ def is_applied(scopes: list[Compiled]) -> bool:
             differs = bool(plan_for(scope).files)
         except Failure:
             differs = True
-        flags += [scope.target.flag * (scope.target.scope == "user")] * differs
+        if differs:
+            flags.append(scope.target.flag if scope.target.scope == "user" else "")
     user = user_target()
     if not user.source.exists() and (user.folder / "rules.json").exists():
         say(

@@ -141,11 +141,13 @@ def show_explanation(found: Json) -> None:
         c["text"] + (f"   (also: {c['forms'][-1]})" if c["forms"] else "")
         for c in found["commands"]
     ]
-    section("Commands", commands + ["and something that cannot be read ahead"] * found["opaque"])
+    if found["opaque"]:
+        commands.append("and something that cannot be read ahead")
+    section("Commands", commands)
     section("Reads", found["reads"])
     section("Writes", found["writes"])
     more = len(found["saves"]) - 20
-    section("Would be saved", found["saves"][:20] + [f"and {more:,} more"] * (more > 0))
+    section("Would be saved", found["saves"][:20] + ([f"and {more:,} more"] if more > 0 else []))
     fired = [
         f"{rule['name']} ({rule['action']}): {', '.join(rule['matched'])}".removesuffix(": ")
         for rule in found["rules"]

@@ -152,7 +152,7 @@ def show_replay(replay: Json) -> None:
         )
         for row in (row for row in replay["rules"] if row["after"] == outcome):
             was = "" if row["before"] == "none" else f" (was {row['before']})"
-            was += " (audited: it only logs)" * ("audited" in row)
+            was += " (audited: it only logs)" if "audited" in row else ""
             say(f"    {row['rule']}: {row['calls']:,}{was}")
             for sample in row["samples"]:
                 say((f"      {one_line(sample)}", "dim"))

@@ -65,9 +65,10 @@ def sections(stats: Json) -> list[Section]:
         Section("Runs", settled, {**events, **_TIMES}, stats["events"], "runs"),
         groups["rule"],
     ]
-    found += [groups["agent"]] * bool(stats["agents"]) + [groups["repo"]] * (
-        len(stats["repos"]) > 1
-    )
+    if stats["agents"]:
+        found.append(groups["agent"])
+    if len(stats["repos"]) > 1:
+        found.append(groups["repo"])
     if stats["never_fired"]:
         found.append(Section("Never fired", ", ".join(stats["never_fired"]), {}, []))
     if seen := stats.get("transcripts"):

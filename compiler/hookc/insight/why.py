@@ -28,7 +28,8 @@ def why(rule: Rule, facts: Facts, fired: bool, obstacle: str) -> Json:
         for key, node in condition.node.mapping().items():
             own = _alone(key, condition.keys)
             result = None if key == "succeeds" else holds(own, kind != "match")
-            rows += [{"key": key, "value": node.data(), "holds": result}] if own else []
+            if own:
+                rows.append({"key": key, "value": node.data(), "holds": result})
         kind = "except" if "reason" in condition.keys else kind
         about: Json = {
             key: condition.keys[key] for key in ("reason", "until") if key in condition.keys
@@ -45,7 +46,9 @@ def why(rule: Rule, facts: Facts, fired: bool, obstacle: str) -> Json:
 def _alone(key: str, keys: Json) -> Json:
     """The key, with those that it needs in order to mean the same."""
     fields = {n: v for n, v in keys.get("fields", {}).items() if f"{n}.".startswith(key + ".")}
-    needed = ["in", f"{key}_since", *["writes", "changed", "changed_since"] * (key in DIFF_KEYS)]
+    needed = ["in", f"{key}_since"]
+    if key in DIFF_KEYS:
+        needed += ["writes", "changed", "changed_since"]
     if fields or key not in keys:
         return {"fields": fields} if fields else {}
     return {name: keys[name] for name in (key, *needed) if name in keys}
@@ -61,7 +64,7 @@ def show_why(found: Json) -> None:
         note = (
             ", since it has ended"
             if "until" in one and is_split
-            else ", not on any one command and file" * bool(is_split)
+            else (", not on any one command and file" if is_split else "")
         )
         say(f"  {one['in']} {'holds' if one['holds'] else 'does not hold'}{note}")
         for row in one["keys"]:

@@ -57,7 +57,7 @@ def _check_requires(node: Node) -> None:
     from packaging.specifiers import InvalidSpecifier, SpecifierSet
 
     try:
-        wanted = SpecifierSet(">=" * node.text()[:1].isdigit() + node.text())
+        wanted = SpecifierSet((">=" if node.text()[:1].isdigit() else "") + node.text())
     except InvalidSpecifier:
         raise Invalid(node.at, 'expected versions of hookc, such as ">=0.2"', "bad-value") from None
     if not wanted.contains(__version__, prereleases=True):

@@ -34,7 +34,11 @@ class Event:
         if self.name == "WorktreeCreate":  # its hook replaces git's own behaviour
             return ["native"]
         traits = self.traits
-        has = ["", *traits.words, *["blocks"] * traits.blocks, *["message"] * traits.message]
+        has = [
+            "",
+            *traits.words,
+            *(word for word in ("blocks", "message") if getattr(traits, word)),
+        ]
         return [*(n for n, one in ACTIONS.items() if one.needs in has and one.is_public), "native"]
 
 

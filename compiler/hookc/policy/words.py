@@ -40,9 +40,8 @@ _Way = frozenset[tuple[str, str]]
 
 def code(value: object) -> str:
     text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
-    text = "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text[:300]) + "…" * (
-        len(text) > 300
-    )
+    text = text if len(text) <= 300 else text[:300] + "…"
+    text = "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
     fence = "`" * (max(map(len, re.findall("`+", text)), default=0) + 1)
     return (
         f"{fence} {text} {fence}"
@@ -61,7 +60,7 @@ def _value(value: object) -> str:
     if not isinstance(value, dict):
         return code(value)
     named = [
-        (f"with {code(key)} " * (key != "program"), " or ".join(map(code, _flat(item))))
+        (f"with {code(key)} " if key != "program" else "", " or ".join(map(code, _flat(item))))
         for key, item in value.items()
     ]
     return " ".join(start + rest for start, rest in named)
@@ -96,7 +95,7 @@ def _when(ways: list[_Way]) -> str:
         " and ".join(phrase(*pair) for pair in way) or "anything happens"
         for way in ordered[:_SHOWN]
     ]
-    return "; or ".join(texts) + f"; or {len(ways) - _SHOWN} more" * (len(ways) > _SHOWN)
+    return "; or ".join(texts) + (f"; or {len(ways) - _SHOWN} more" if len(ways) > _SHOWN else "")
 
 
 def _uncovered(ways: list[_Way], by: list[_Way]) -> list[_Way]:
@@ -125,7 +124,7 @@ def described(rule: Json) -> str:
     text = " ".join(
         [
             _DOES.get(action, f"does {code(action)}"),
-            *first * (action not in ("deny", "ask", "allow")),
+            *([] if action in ("deny", "ask", "allow") else first),
         ]
     )
     text += f" on {', '.join(map(code, _flat(rule['event'])))}"
@@ -133,7 +132,9 @@ def described(rule: Json) -> str:
     text += f", unless {_when(_ways(rule['unless']))}" if rule.get("unless") else ""
     text += f", saying {first[0]}" if first and action in ("deny", "ask") else ""
     return (
-        text + " (audited only)" * (_strength(rule) == 0) + " (locked)" * bool(rule.get("locked"))
+        text
+        + (" (audited only)" if _strength(rule) == 0 else "")
+        + (" (locked)" if rule.get("locked") else "")
     )
 
 
@@ -157,7 +158,9 @@ def sentences(change: RuleChange) -> Iterator[tuple[bool, str]]:
         ("match", "now also holds", "no longer holds"),
         ("unless", "is now excused", "is no longer excused"),
     ):
-        ways = [_ways(rule.get(key)) or [frozenset()] * (key == "match") for rule in (old, new)]
+        ways = [
+            _ways(rule.get(key)) or ([frozenset()] if key == "match" else []) for rule in (old, new)
+        ]
         for text, found in ((gained, _uncovered(ways[1], ways[0])), (lost, _uncovered(*ways))):
             if found:
                 yield guards == ((text == lost) == (key == "match")), f"{text} when {_when(found)}"

@@ -100,7 +100,8 @@ def _left_out(lines: list[str], page: str) -> str:
     ]
     return (
         f'<pre class="left-out"><small>Also in the text</small><code>{"".join(found)}</code></pre>'
-        * bool(found)
+        if found
+        else ""
     )
 
 

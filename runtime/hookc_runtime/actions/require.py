@@ -35,7 +35,8 @@ def _check(step: Step, invocation: Invocation, deadline: float) -> bool:
     options, facts, folder = step.options, step.facts, step.folder
     line = read_line(invocation.shown, folder, facts.project.home, facts.root)
     names = [passes.name_for_line(invocation.shown, line, folder)]
-    names += [passes.accepted_name(options["accept"], folder)] if "accept" in options else []
+    if "accept" in options:
+        names.append(passes.accepted_name(options["accept"], folder))
     names = [passes.with_report(name, options) for name in names]
     if (options["cache"] or not options["run"]) and any(_has_passed(n, step) for n in names):
         for name in [] if options["cache"] else names:

@@ -53,7 +53,8 @@ class Step:
                 )
                 steps[folder] = Step(hit, self.facts, self.rules, self.event, self.answer, self.dry)
                 steps[folder]._package = folder
-            steps[folder].hit.files += [file] if file else []
+            if file:
+                steps[folder].hit.files.append(file)
         return list(steps.values())
 
     def _package_of(self, path: str, top: str) -> str:

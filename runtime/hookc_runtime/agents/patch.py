@@ -82,10 +82,12 @@ def patch_of(pieces: list[Piece], inputs: list[Json]) -> str:
             lines.append(f"{_UPDATE if piece.kind == _MOVE else piece.kind} {given['file_path']}")
         elif previous.kind == _MOVE:
             lines.append(f"{_MOVE} {given['file_path']}")
-        lines += [piece.anchor] if piece.kind == _UPDATE and piece.lines else []
+        if piece.kind == _UPDATE and piece.lines:
+            lines.append(piece.anchor)
         for sign, key in (("-", "old_string"), ("+", "new_string"), ("+", "content")):
             text = given.get(key, "")
             lines += [sign + line for line in text.removesuffix("\n").split("\n") if text]
-        lines += [_END_OF_FILE] * piece.at_end
+        if piece.at_end:
+            lines.append(_END_OF_FILE)
         previous = piece
     return "\n".join([*lines, "*** End Patch\n"])

@@ -112,7 +112,7 @@ class Translated(ClaudeCode):
         parts = []
         for piece in pieces_of(payload["tool_input"]["command"]):
             use = piece.as_use()
-            names = [piece.tool, "apply_patch", *["Read"] * (use.role == "move")]
+            names = [piece.tool, "apply_patch", *(["Read"] if use.role == "move" else [])]
             parts.append(self.part(event, payload, names, piece.as_input(payload["cwd"])))
             parts[-1].files = [use]
         return parts

@@ -95,7 +95,7 @@ def within(path: str, folder: str) -> str | None:
 def resolved(path: str) -> str:
     """Where the system would arrive: links followed, and `..` taken after them."""
     if system.WINDOWS:
-        return normal(_forward(system.os.path.realpath(path + "/" * (path[1:] == ":"))))
+        return normal(_forward(system.os.path.realpath(path + ("/" if path[1:] == ":" else ""))))
     if len(path) > 4096:  # longer than any system opens
         return normal(path)
     pending, here, links = path.split("/")[::-1], "", 0

@@ -48,7 +48,9 @@ def approval(rules: list[Json], facts: Facts) -> tuple[list[Hit], str]:
                 why = hidden
         else:
             return [], why
-        hits.setdefault(rule["name"], Hit(rule)).commands += [command] if command else []
+        hit = hits.setdefault(rule["name"], Hit(rule))
+        if command:
+            hit.commands.append(command)
     return list(hits.values()), ""
 
 

@@ -78,7 +78,7 @@ def _lacking_words(
     for value in pattern.get("values", ()):
         given = [word.text for name, word in arguments.values if name in value["options"]]
         if command.message is not None and {"-m", "--message"} & set(value["options"]):
-            given = [*given * (side != EXCUSES), command.message]
+            given = [*(given if side != EXCUSES else []), command.message]
         elif side == EXCUSES and "last" in arguments.row.traits:
             given = given[-1:]
         if not _hold(value["patterns"], given, side == APPROVES):

@@ -131,7 +131,7 @@ def _edited(text: str | None, use: FileUse) -> tuple[str | None, str]:
         if old and old in text:
             text = text.replace(old, new, -1 if everywhere else 1)
         else:
-            gap = "\n" * (text[-1:] not in "\n")
+            gap = "\n" if text[-1:] not in "\n" else ""
             text, unplaced = text + gap + new, unplaced + (gap + old if old else "")
     return text, unplaced
 

@@ -94,7 +94,8 @@ def _succeeding(
     kept = []
     for trial.hit in pieces:
         try:
-            kept += [trial.hit] if hold(LAST, keys, trial) else []
+            if hold(LAST, keys, trial):
+                kept.append(trial.hit)
         except RuntimeError as error:
             failure = error
     return kept, failure

@@ -73,7 +73,7 @@ class Values:
                 for x in lines[:_SHOWN_LINES]
             ]
             more = len(lines) - len(shown)
-            return "\n".join(shown + [f"and {more:,} more"] * (more > 0))
+            return "\n".join(shown + ([f"and {more:,} more"] if more > 0 else []))
         return (
             "" if not lines else lines[0].text.strip() if name == "line" else str(lines[0].number)
         )

@@ -68,6 +68,7 @@ class RuleSet:
         self._hosts: dict[str, str] = index.get("hosts", {})  # each one's settings, from the folder
         self._personal, self._is_deep = True, index["deep"]
         self._fitting: dict[tuple[str, ...], dict[str, bool]] = {}  # a replay asks again and again
+        self._peers: dict[str, RuleSet] = {}
         self._by_event: dict[str, list[Any]] = index["rules"]
 
     @classmethod
@@ -136,7 +137,8 @@ class RuleSet:
                 continue
             if text not in fitting:
                 fitting[text] = self.is_for(_rule(text), call)
-            found += [_rule(text)] * fitting[text]
+            if fitting[text]:
+                found.append(_rule(text))
         return found
 
     def guards(self, call: Call) -> bool:
@@ -166,7 +168,10 @@ class RuleSet:
         ]
 
     def peer(self, folder: str) -> RuleSet:
-        return RuleSet.load(folder, self.project.root, self.project, self._personal)
+        if folder not in self._peers:
+            root = self.project.root
+            self._peers[folder] = RuleSet.load(folder, root, self.project, self._personal)
+        return self._peers[folder]
 
 
 def _root(scope: str, folder: str, started_in: str) -> str:

@@ -79,7 +79,7 @@ class Report:
             self._outcome, self.failed = "failed", self.failed + 1
             if self.failed <= _SHOWN_TESTS:
                 message = given.get("message", "")
-                self._failures.append([self._name, message + "\n" * bool(message)])
+                self._failures.append([self._name, message + ("\n" if message else "")])
                 self._is_reading = len(message) < 20  # too short to say what went wrong
 
     def _text(self, text: str) -> None:
@@ -96,7 +96,7 @@ class Report:
             message = "".join(pieces).strip()[:_SHOWN_MESSAGE].replace("\n", "\n  ")
             lines.append(f"- {name[:200]}: {message}")
         more = self.failed - len(self._failures)
-        return "\n".join(lines + [f"and {more:,} more."] * (more > 0))
+        return "\n".join(lines + ([f"and {more:,} more."] if more > 0 else []))
 
 
 def _refuse_entity(*_: object) -> None:

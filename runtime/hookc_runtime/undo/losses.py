@@ -101,9 +101,9 @@ class Losses:
             return
         top, operands = checkout.top, [word.text for word in arguments.own_operands]
         if arguments.key == "git clean":
-            picks = (
-                [] if arguments.has("-x") else ["--exclude-standard", *["-i"] * arguments.has("-X")]
-            )
+            picks = [] if arguments.has("-x") else ["--exclude-standard"]
+            if picks and arguments.has("-X"):
+                picks.append("--ignored")
             listed = git(
                 command.cwd,
                 "ls-files",

@@ -56,8 +56,8 @@ def _names(rule: Rule, event: Event) -> list[str]:
         "project",
         "folder",
         *lines,
-        *_FILE_NAMES * has_files,
-        *["command"] * event.has_tool,
+        *(_FILE_NAMES if has_files else []),
+        *(["command"] if event.has_tool else []),
     ]
 
 

@@ -74,7 +74,8 @@ def call_from(agent: Agent, event: str, data: Json, root: str) -> Call:
         call.shell, call.command = SHELL_TOOLS[call.tool], text_at(tool_input, "command")
     elif call.tool in FILE_TOOLS:
         field, role = FILE_TOOLS[call.tool]
-        texts = [t for name in _NEW_TEXT for t in values_at(tool_input, name)] * (role == "write")
+        written = _NEW_TEXT if role == "write" else ()
+        texts = [text for name in written for text in values_at(tool_input, name)]
         names = text_at(tool_input, _PICKS_NAMES.get(call.tool, ""))
         call.files = [FileUse(text_at(tool_input, field), role, texts, names)]
         call.files[0].edits = _edits(tool_input) if role == "write" else None

@@ -19,12 +19,14 @@ def starts(form: Form, command: Command, home: str, root: str) -> list[Start]:
     shared = system.getenv("XDG_CONFIG_HOME") or home + "/.config"
     own = system.getenv("GIT_CONFIG_GLOBAL")
     files = ["/etc/gitconfig", *([own] if own else [shared + "/git/config", home + "/.gitconfig"])]
-    files += [checkout.shared_dir + "/config"] if checkout else []
+    if checkout:
+        files.append(checkout.shared_dir + "/config")
     name, seen = called.text.lower(), set(files)
     found = [one for path in files for one in _definitions(path, name, home, seen)]
     for option, word in arguments.values:
         key, _, value = word.text.partition("=")
-        found += [("", 1, value)] if option == "-c" and key.lower() == "alias." + name else []
+        if option == "-c" and key.lower() == "alias." + name:
+            found.append(("", 1, value))
     if not found:
         return []
     path, line, value = found[-1]

@@ -50,7 +50,8 @@ def starts(form: Form, command: Command, home: str, root: str) -> list[Start]:
         body, line = "".join(pieces), text.count("\n", 0, recipes[name].start()) + 1
         if body.lstrip()[:2] == "#!":
             is_shell = regex(r"\s*#!.*sh\b").match(body)
-            found += [Start(body, paths.parent(path), path, line)] if is_shell else []
+            if is_shell:
+                found.append(Start(body, paths.parent(path), path, line))
             continue
         for source in regex(r"(?<!\\)\n").split(body):  # each line has a shell of its own
             found.append(Start(source.lstrip(" \t@-"), paths.parent(path), path, line))

@@ -81,7 +81,8 @@ class Bound:
         taken = {self._place(parameter) for parameter in self.values}
         free = {self._place(p): p for p in reversed(self._meaning) if self._place(p) not in taken}
         order = [free[place] for place in ("1", "2", "<") if place in free]
-        order += ["Filter"] * (name == "Get-ChildItem")
+        if name == "Get-ChildItem":
+            order.append("Filter")
         for at, words in enumerate(loose):
             self.values.setdefault(order[min(at, len(order) - 1)] if order else "", []).extend(
                 words
@@ -109,7 +110,7 @@ class Bound:
         words = [Word(self.name), *self.at("1"), *self.at("2")]
         for name, given in self.values.items():
             if self._place(name) not in ("1", "2"):
-                words += [Word("-" + name)] * bool(name) + given
+                words += ([Word("-" + name)] if name else []) + given
         return words
 
     def as_posix(self, operands: list[Word]) -> list[Word]:

@@ -75,7 +75,8 @@ def _roles(form: Form, arguments: Arguments, command: Command) -> list[tuple[str
             names += regex(r';headers=[@<]"?([^;"]+)').findall(word.text)
             roles += [("read", word.piece(name)) for name in dict.fromkeys(names)]
         elif not role and not arguments.row.roles and not regex(_PLAIN).match(word.text):
-            roles += [("look", word)] if _may_be_path(form, word) else []
+            if _may_be_path(form, word):
+                roles.append(("look", word))
     if form.program in ("sftp", "lftp"):
         from hookc_runtime.shell.programs.special_files import uploads
 

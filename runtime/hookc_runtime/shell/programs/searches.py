@@ -49,7 +49,7 @@ def _beneath(folder: str, form: Form, arguments: Arguments) -> list[str]:
     # A glob overrides what is ignored or hidden, but only for the names that it matches.
     names = _not_ignored(folder) if not everything else None
     hides = not arguments.has("-.", "--hidden", "-u", "--unrestricted")
-    found = _walk(folder, [".git"] * hides) if names is None else names
+    found = _walk(folder, [".git"] if hides else []) if names is None else names
     types = {word.text for name, word in arguments.values if name in ("-t", "--type")}
     shows_hidden = not hides or globs or not types <= _SOURCE_TYPES
     return [p for p in found if shows_hidden or "/." not in p[len(folder) :]]

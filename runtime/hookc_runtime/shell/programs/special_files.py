@@ -44,9 +44,8 @@ def uploads(form: Form, command: Command) -> Roles:
     texts = [command.input or "", *[word.text for word in form.words]]
     batch = Arguments(form.words, ("-b",)).value_of("-b")
     path = paths.join(form.cwd, batch.text) if batch else ""
-    texts += (
-        [system.read_text(path)] if system.is_file(path) and system.size_of(path) < 2**20 else []
-    )
+    if system.is_file(path) and system.size_of(path) < 2**20:
+        texts.append(system.read_text(path))
     names = regex(r"""(?m)(?:^|;)[ \t@-]*(?:re|m)?put +(?:-\w+ +)*["']?([^\s"';]+)""").findall(
         "\n".join(texts)
     )

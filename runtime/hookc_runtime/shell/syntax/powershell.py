@@ -20,6 +20,7 @@ _KEYWORD = (
 )
 _STARTS_EXPRESSION = r"""[$"'(\[@{+!,-]|\d[\d.]*(?:[kmgt]b)?(?![\w\\/-])"""
 _VARIABLE = r"\$(?:\{([^}]*)\}|((?:\w+:(?=\w))?\w+|[$?^]))"
+_OPENER = r"[$@]?\(|@?\{"
 _ESCAPES = {"n": "\n", "t": "\t", "r": "\r", "0": "\0"}
 
 
@@ -148,7 +149,7 @@ class _Parser:
             last = token.parts[-1][0] if token.parts else ""
             if here == "(" and is_argument and last == "text" and len(token.parts) == 1:
                 break  # `New-Object Type(a)` has two arguments
-            if opener := self.take(r"\$\(|\(" + r"|@\(|@?\{" * (first or not is_argument)):
+            if opener := self.take(_OPENER if first or not is_argument else r"\$?\("):
                 is_block, outer = opener[-1] == "{", self.in_brackets
                 self.in_brackets = opener == "("
                 inner = self.statements(
@@ -172,7 +173,8 @@ class _Parser:
             elif here == "$":
                 self._dollar(token)
                 member = self.take(r"(?:\.|::)\w+") if first and is_argument else ""
-                token.parts += [("other", member)] if member else []
+                if member:
+                    token.parts.append(("other", member))
             elif self.take(r"[ \t]*,\s*"):
                 token.parts.append(("list", ","))
             elif escaped := self.take(r"`[^\n]"):

@@ -28,82 +28,109 @@ _LIST_CALL = r"""\bsubprocess\.\w+\(\s*\[((?: *(?:"[^"\\]*"|'[^'\\]*') *,?){1,50
 
 def follow_code(walker: Walk, command: Command, variables: Variables, streams: Streams) -> None:
     form = command.forms[-1]
-    arguments = arguments_of(form)
-    if arguments.runs_nothing:
+    if arguments_of(form).runs_nothing:
         return
-    is_shell = form.program in (*SHELLS.split("|"), "source", ".")
-    inner = variables if form.program in _SAME_SHELL else _child_of(variables, command)
-
-    def run(
-        text: str | None, known: bool, feeders: list[Command], given: Streams = streams
-    ) -> None:
-        command.code_feeders = command.code_feeders + feeders
-        command.opaque = command.opaque or not known or text is None
-        if text is not None:
-            walker.code(text, inner, given)
-
     for earlier in command.forms:
         if earlier.words and not earlier.words[0].known and not is_assignment(earlier.words[0]):
             command.code_feeders = command.code_feeders + earlier.words[0].feeders
-    rest = arguments.rest
-    while is_shell and rest and rest[0].text[:1] == "+":  # as in `bash +o history -c ...`
-        arguments = Arguments([form.words[0], *rest[1 + (rest[0].text[-1] in "oO") :]])
-        rest = arguments.rest
-    given = arguments.with_role("code")
-    if is_shell and (arguments.has("-c") or arguments_of(form).has("-c")):
-        given = rest[:1]
-        inner.set_arguments(rest[2:])
-        inner.set("0", rest[1:2] or [None])
-        command.opaque = command.opaque or not rest
-        command.code_feeders += [] if rest else streams.feeders  # xargs supplies the code
-        if any(earlier.program == "xargs" for earlier in command.forms) and len(rest) < 3:
-            inner.set_arguments(None)
-    elif arguments.with_role("line"):
-        given = [Word(" ".join(word.text for word in rest), all(word.known for word in rest))]
-        given[0].feeders = [feeder for word in rest for feeder in word.feeders]
-    elif form.program in ("awk", "gawk"):
-        for word in arguments.with_role("script"):
-            _run_shell_calls(walker, word.text, inner, streams)
-    elif arguments.with_role("source"):
-        for word in arguments.with_role("source"):
-            _run_shell_calls(walker, word.text, inner, streams)
-            command.code_feeders += word.feeders if word.text[:1] in ("$", "`") else []
-    elif "program" in arguments.row.roles or _starts_a_shell(command):
-        from_input = (
-            not rest or rest[0].text in _STANDARD_INPUT or (is_shell and arguments.has("-s"))
-        )
-        speaks_shell = is_shell or _starts_a_shell(command)
-        if is_shell and arguments.has("-n"):
+    is_same_shell = form.program in _SAME_SHELL
+    inner = variables if is_same_shell else _child_of(variables, command)
+    _Code(walker, command, inner).follow(streams)
+    if is_same_shell and (command.opaque or form.program != "eval"):
+        variables.make_unsure()
+
+
+class _Code:
+    """Finds where a command's code is, and walks it with the variables that it would have."""
+
+    def __init__(self, walker: Walk, command: Command, variables: Variables) -> None:
+        self.walker, self.command, self.variables = walker, command, variables
+        self.form = command.forms[-1]
+        self.is_shell = self.form.program in (*SHELLS.split("|"), "source", ".")
+        self.arguments = arguments_of(self.form)
+        while self.is_shell and (rest := self.arguments.rest) and rest[0].text[:1] == "+":
+            skipped = 2 if rest[0].text[-1] in "oO" else 1  # as in `bash +o history -c ...`
+            self.arguments = Arguments([self.form.words[0], *rest[skipped:]])
+
+    def follow(self, streams: Streams) -> None:
+        arguments, command, rest = self.arguments, self.command, self.arguments.rest
+        given = arguments.with_role("code")
+        if self.is_shell and (arguments.has("-c") or arguments_of(self.form).has("-c")):
+            given = rest[:1]
+            self._take_arguments(rest, streams)
+        elif arguments.with_role("line"):
+            given = [Word(" ".join(word.text for word in rest), all(word.known for word in rest))]
+            given[0].feeders = [feeder for word in rest for feeder in word.feeders]
+        elif self.form.program in ("awk", "gawk"):
+            for word in arguments.with_role("script"):
+                self._run_shell_calls(word.text, streams)
+        elif arguments.with_role("source"):
+            for word in arguments.with_role("source"):
+                self._run_shell_calls(word.text, streams)
+                command.code_feeders += word.feeders if word.text[:1] in ("$", "`") else []
+        elif "program" in arguments.row.roles or _starts_a_shell(command):
+            self._run_file_or_input(streams)
+        elif not given:
+            self._run_by_path(streams)
+        for word in given:
+            self._run(word.text, word.known, word.feeders, streams)
+
+    def _run(self, text: str | None, known: bool, feeders: list[Command], streams: Streams) -> None:
+        self.command.code_feeders = self.command.code_feeders + feeders
+        self.command.opaque = self.command.opaque or not known or text is None
+        if text is not None:
+            self.walker.code(text, self.variables, streams)
+
+    def _take_arguments(self, rest: list[Word], streams: Streams) -> None:
+        """After `sh -c` come the code, $0 and the arguments. xargs may supply any of them."""
+        self.variables.set_arguments(rest[2:])
+        self.variables.set("0", rest[1:2] or [None])
+        if not rest:
+            self.command.opaque = True
+            self.command.code_feeders += streams.feeders
+        if len(rest) < 3 and any(form.program == "xargs" for form in self.command.forms):
+            self.variables.set_arguments(None)
+
+    def _run_file_or_input(self, streams: Streams) -> None:
+        walker, arguments, rest = self.walker, self.arguments, self.arguments.rest
+        if self.is_shell and arguments.has("-n"):
             return
+        from_input = (
+            not rest or rest[0].text in _STANDARD_INPUT or (self.is_shell and arguments.has("-s"))
+        )
         if from_input:
             text, feeders = streams.text, streams.feeders
             source = [word for role, word in streams.redirects if role == "read"][-1:]
         else:
-            text, feeders, source = None, rest[0].feeders, rest[:1]
-            if rest[0].text[:2] != "<(":
-                feeders = []
-            elif len(feeders) == 1:
-                text = printed_by(feeders[0], walker.project)
+            source, feeders = rest[:1], rest[0].feeders if rest[0].text[:2] == "<(" else []
+            text = printed_by(feeders[0], walker.project) if len(feeders) == 1 else None
         if source and text is None and not feeders:
-            text, feeders = _written_earlier(walker, form.cwd, source[0])
-        if speaks_shell and (text is not None or feeders):
-            known = text is not None and not (
-                from_input and walker.line.uncertainty and "$" in text
-            )
-            run(text, known, feeders, streams.with_input([], None) if from_input else streams)
-        elif text is not None:
-            _run_shell_calls(walker, text, inner, streams.with_input([], None))
-        elif feeders:
-            run(None, False, feeders)
-    elif not given:
-        by_path = [earlier.words[0] for earlier in command.forms if "/" in earlier.program]
-        text, feeders = _written_earlier(walker, form.cwd, by_path[-1]) if by_path else (None, [])
-        if feeders and (text is None or not regex(r"#!(?!.*sh\b)").match(text)):
-            run(text, True, feeders)
-    for word in given:
-        run(word.text, word.known, word.feeders)
-    if form.program in _SAME_SHELL and (command.opaque or form.program != "eval"):
-        variables.make_unsure()
+            text, feeders = _written_earlier(walker, self.form.cwd, source[0])
+        drained = streams.with_input([], None)
+        if text is None:
+            if feeders:
+                self._run(None, False, feeders, streams)
+        elif self.is_shell or _starts_a_shell(self.command):
+            known = not (from_input and walker.line.uncertainty and "$" in text)
+            self._run(text, known, feeders, drained if from_input else streams)
+        else:
+            self._run_shell_calls(text, drained)
+
+    def _run_by_path(self, streams: Streams) -> None:
+        """A program that this line wrote, unless its first line names another language."""
+        for word in [form.words[0] for form in self.command.forms if "/" in form.program][-1:]:
+            text, feeders = _written_earlier(self.walker, self.form.cwd, word)
+            if feeders and (text is None or not regex(r"#!(?!.*sh\b)").match(text)):
+                self._run(text, True, feeders, streams)
+
+    def _run_shell_calls(self, source: str, streams: Streams) -> None:
+        for found in regex(_SHELL_CALL).finditer(source):
+            if found[0].startswith("exec") and "child_process" not in source:
+                continue  # Python's exec takes Python
+            self.walker.code(found[1] or found[2], self.variables, streams)
+        for found in regex(_LIST_CALL).finditer(source):
+            line = regex(r"""(["'])\s*,""").sub(lambda end: end[1] + " ", found[1])
+            self.walker.code(line, self.variables, streams)
 
 
 def git_message(walker: Walk, command: Command) -> str | None:
@@ -142,17 +169,6 @@ def _child_of(variables: Variables, command: Command) -> Variables:
             name, _, value = form.words[0].text.partition("=")
             child.set(name, [value if form.words[0].known else None])
     return child
-
-
-def _run_shell_calls(walker: Walk, source: str, variables: Variables, streams: Streams) -> None:
-    for found in regex(_SHELL_CALL).finditer(source):
-        if found[0].startswith("exec") and "child_process" not in source:
-            continue  # Python's exec takes Python
-        walker.code(found[1] or found[2], variables, streams)
-    for found in regex(_LIST_CALL).finditer(source):
-        walker.code(
-            regex(r"""(["'])\s*,""").sub(lambda end: end[1] + " ", found[1]), variables, streams
-        )
 
 
 def _written_earlier(walker: Walk, cwd: str, word: Word) -> tuple[str | None, list[Command]]:

@@ -54,15 +54,8 @@ def _assign(word: Word, variables: Variables) -> None:
 def follow(walker: Walk, command: Command, variables: Variables, streams: Streams) -> None:
     form = command.forms[-1]
     program, words = form.program, form.words
-    for earlier in command.forms:
-        if earlier.program in walker.functions:
-            if earlier.program in walker.calling:
-                command.forks_itself = streams.forked
-            else:
-                from hookc_runtime.shell.walk.control import call
-
-                call(walker, earlier.program, earlier.words[1:], variables, streams)
-            break
+    if walker.functions:
+        _call_function(walker, command, variables, streams)
     if not _ENDING.isdisjoint([earlier.program for earlier in command.forms]):
         walker.may_end_early |= not (program == "set" and "n" not in form.text.partition("o")[0])
     if _alters_shell(form):
@@ -71,24 +64,9 @@ def follow(walker: Walk, command: Command, variables: Variables, streams: Stream
     if program in ("cd", "pushd", "popd"):
         _change_folder(walker, command, variables)
     elif program in DECLARING:
-        for word in words[1:]:
-            if is_assignment(word):
-                _assign(word, variables)
-        if any(regex(r"-.*[nilucaA]").match(word.text) or "=(" in word.text for word in words):
-            variables.make_unsure()
+        _declare(words, variables)
     elif program in _SETTING or (program == "printf" and form.text[:9] == "printf -v"):
-        from hookc_runtime.shell.programs.output import words_from
-
-        found: list[Value] = []
-        if program == "read":
-            found += words_from(streams.feeders, streams.text)
-        # A loop over find's output sees only its files. Anything else may be split or run out.
-        found += [] if streams.text is None and found else [None]
-        for word in words[1:]:
-            name = regex(r"(?:-v)?(\w*)").match(word.text)[1]  # type: ignore[index]
-            variables.set(name, found)
-        if not all(word.known for word in words):
-            variables.make_unsure()
+        _set_by_name(form, variables, streams)
     elif program in ("set", "shift"):
         given = [word.text for word in words[1:2]] == ["--"]
         variables.set_arguments(words[2:] if given else None)
@@ -111,6 +89,39 @@ def follow(walker: Walk, command: Command, variables: Variables, streams: Stream
         from hookc_runtime.shell.walk.code import follow_code
 
         follow_code(walker, command, variables, streams)
+
+
+def _call_function(walker: Walk, command: Command, variables: Variables, streams: Streams) -> None:
+    for form in [form for form in command.forms if form.program in walker.functions][:1]:
+        if form.program in walker.calling:
+            command.forks_itself = streams.forked
+        else:
+            from hookc_runtime.shell.walk.control import call
+
+            call(walker, form.program, form.words[1:], variables, streams)
+
+
+def _declare(words: list[Word], variables: Variables) -> None:
+    for word in filter(is_assignment, words[1:]):
+        _assign(word, variables)
+    if any(regex(r"-.*[nilucaA]").match(word.text) or "=(" in word.text for word in words):
+        variables.make_unsure()
+
+
+def _set_by_name(form: Form, variables: Variables, streams: Streams) -> None:
+    from hookc_runtime.shell.programs.output import words_from
+
+    found: list[Value] = []
+    if form.program == "read":
+        found += words_from(streams.feeders, streams.text)
+    # A loop over find's output sees only its files. Anything else may be split or run out.
+    if streams.text is not None or not found:
+        found.append(None)
+    for word in form.words[1:]:
+        name = regex(r"(?:-v)?(\w*)").match(word.text)[1]  # type: ignore[index]
+        variables.set(name, found)
+    if not all(word.known for word in form.words):
+        variables.make_unsure()
 
 
 def _alters_shell(form: Form) -> bool:

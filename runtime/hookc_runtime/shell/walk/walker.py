@@ -230,12 +230,14 @@ class Walker(Walk):
                     if operator[0] == "<" and redirect.descriptor in ("", "0"):
                         feeders, text = word.feeders, None
                         if inline:
-                            text = word.text + "\n" * (operator == "<<<")
+                            text = word.text + ("\n" if operator == "<<<" else "")
                     if not inline and word.text != "/dev/null":
                         target = _anchored(word, self.folder_of(expander.value_of(FOLDER)))
                         target.operator = redirect.descriptor + operator
-                        redirects += [("read", target)] if operator[0] == "<" else []
-                        redirects += [("write", target)] if ">" in operator else []
+                        if operator[0] == "<":
+                            redirects.append(("read", target))
+                        if ">" in operator:
+                            redirects.append(("write", target))
         streams = streams.with_input(feeders, text)
         streams.redirects = redirects
         return streams

@@ -70,7 +70,8 @@ def _from_cmd(line: str) -> str:
             is_own, is_first = text.lower() in _CMD, False
             pieces.append(_CMD[text.lower()] if is_own else "& " + quoted)
         elif is_own and regex(r"(?:/\w)+$").match(text):
-            pieces += ["-Recurse"] * ("/s" in text.lower())
+            if "/s" in text.lower():
+                pieces.append("-Recurse")
         else:
             pieces.append("$null" if text.lower() == "nul" else quoted)
     return " ".join(pieces)
