@@ -165,3 +165,28 @@ def test_a_refused_webhook_is_logged_and_shown_the_next_time(project, mock_serve
     (error,) = eventually(lambda: [e for record in project.log() for e in record["errors"]])
     assert error == "r: the webhook in $HOOK answered HTTP 404: no_service at [REDACTED]"
     assert "HTTP 404" in project.fire("PostCompact", env=env).message
+
+
+def test_a_webhook_is_sent_when_its_code_comes_from_the_cache(project, mock_server):
+    server = mock_server(lambda _: (500, {}))
+    judge = f"question: Safe?, provider: openai, model: m, base_url: '{server.url}'"
+    project.apply(f"""
+        rules:
+          j: {{event: PreToolUse, judge: {{{judge}}}}}
+          n: {{event: Notification, notify: {{url_env: HOOK}}}}
+    """)
+    project.bash("ls")  # which puts the code for requests there
+    assert server.requests
+    project.fire("Notification", message="Done", env={"HOOK": server.url + "/topic"})
+    assert eventually(lambda: [one for one in server.requests if one.body == b"Done"])
+
+
+def test_the_sender_holds_no_pipe_of_the_client(project, mock_server):
+    answered = []
+    server = mock_server(lambda _: (time.sleep(8), answered.append(1)) and (200, {}))
+    project.rule("event: Notification, notify: {url_env: HOOK}")
+    (command,) = project.commands("Notification")
+    payload = project.payload("Notification", message="Done").decode()
+    env = project.hook_env({"HOOK": server.url})
+    project.run("sh", "-c", f"exec 7>&1; {command}", env=env, stdin=payload)
+    assert eventually(lambda: server.requests) and not answered

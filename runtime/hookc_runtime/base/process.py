@@ -143,9 +143,11 @@ def detach(work: Callable[[], object]) -> None:
         try:
             os.setsid()
             nothing = os.open(os.devnull, os.O_RDWR)
-            for descriptor in (0, 1, 2):
-                os.dup2(nothing, descriptor)
-            os.closerange(3, 256)
+            # Only those that came from the client. Python's own, such as the cache's, are in use.
+            for descriptor in range(256):
+                with contextlib.suppress(OSError):
+                    if os.get_inheritable(descriptor):
+                        os.dup2(nothing, descriptor)
             work()
         finally:
             os._exit(0)
