@@ -198,6 +198,24 @@ def test_the_comment_puts_what_is_loosened_first_and_keeps_text_as_text(project)
     assert "<img" not in html and "<a " not in html and "<h1" not in html
 
 
+def test_the_comment_names_a_changed_script_and_a_packs_new_commit(project, policy):
+    rules = GUIDE[0] + "  check: {event: Stop, script: scripts/check.sh}\n"
+    own = GUIDE[1].replace(", mode: audit", "") + "rules: {t: {event: Stop, require: sh test.sh}}"
+    project.write("test.sh", "pytest"), publish(policy, "v2", rules)
+    adopt(project, policy, own.replace("v1", "v2")), project.commit()
+    assert (
+        "No rule changes" in project.hookc("plan", "--base", "main", "--format", "markdown").stdout
+    )
+    project.write("test.sh", "true"), policy.write("scripts/check.sh", "true")
+    publish(policy, "v3", rules), adopt(project, policy, own.replace("v1", "v3"))
+    text = project.hookc("plan", "--base", "main", "--format", "markdown").stdout
+    loosened, others = text.split("### Other changes")
+    assert "`acme/check` runs `hooks.packs/acme/scripts/check.sh`, which has changed" in loosened
+    assert "`t` runs `test.sh`, which has changed" in loosened
+    assert f"takes the pack `acme` at `{policy.git('rev-parse', 'v3')[:12]}`" in others
+    assert "test.sh" in project.hookc("plan", "--base", "main").stdout
+
+
 def test_the_action(project, tmp_path):
     (
         shutil.copy(REPOSITORY / "action.yml", project.root),

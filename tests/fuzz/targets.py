@@ -95,6 +95,9 @@ SEEDS = {
         "if ($a[0]) { iex @'\nx\n'@ } else { $b = @{c = 1} }",
         "cmd /c rd /s a & pwsh -e YQA=",
         "[IO.File]::Copy('a', \"b\"); & { rni a -NewName:b }",
+        "$p = @{Path = 'a' + $b}; $q += @(1; 2); gc @p @q; gci a | % { ri (Join-Path $_.Name b) }",
+        "sal x robocopy; x a b /MIR; pushd a; popd; New-Object IO.StreamReader((gi a).Delete())",
+        "& ([scriptblock]::Create('cmd /c \"if exist a (findstr b c) else call format d:\"'))",
     ],
     "patch": [
         "*** Add File: test_a.py\n+x\n*** Update File: b\n*** Move to: c\n@@ d\n-e\n+f\n*** End of File\n*** End Patch"

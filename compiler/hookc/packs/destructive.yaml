@@ -70,7 +70,7 @@ rules:
               - nvme format|sanitize
               - zpool destroy
               - lvremove|vgremove|pvremove
-              - Format-Volume|Clear-Disk
+              - Format-Volume|Clear-Disk|Initialize-Disk|Remove-Partition|diskpart
       - writes: //dev/{sd*,hd*,vd*,xvd*,nvme*,mmcblk*,disk*,rdisk*,dm-*,md[0-9]*,mapper}
     unless:
       command:

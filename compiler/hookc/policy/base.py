@@ -11,11 +11,13 @@ from attrs import evolve
 from hookc.build.compile import Compiled, compile_scope
 from hookc.build.emit import as_written, shown_options
 from hookc.build.plan import Plan, RuleChange, rule_changes
+from hookc.build.protection import files_behind
 from hookc.build.targets import Target
 from hookc.failure import Failure
 from hookc.language.diagnostics import Problems
 from hookc.language.model import Json
 from hookc.language.shelf import COPIES, LOCK
+from hookc.policy.words import CHANGED_SCRIPTS
 from hookc_runtime.repo.git import GitError, git
 
 
@@ -30,6 +32,9 @@ def against_base(plan: Plan, compiled: Compiled, ref: str) -> Plan:
         commit = git(root, "merge-base", commit, "HEAD").strip()
     rules, options = _generated(compiled.target, commit) or _from_source(root, commit)
     now = {rule.name: as_written(rule) for rule in compiled.rules}, shown_options(compiled.lowered)
+    for name, files in _changed_scripts(compiled, commit).items():
+        if name in rules:
+            now[0][name][CHANGED_SCRIPTS] = files
     changed = RuleChange("options", options, now[1]) if options and options != now[1] else None
     return evolve(
         plan,
@@ -39,6 +44,22 @@ def against_base(plan: Plan, compiled: Compiled, ref: str) -> Plan:
         files=[],
         written_by="",
     )
+
+
+def _changed_scripts(compiled: Compiled, commit: str) -> dict[str, list[str]]:
+    """By rule. What a rule does also changes with the files that it runs."""
+    root, found = compiled.target.root, {}
+    listed = git(str(root), "diff", "-z", "--name-only", "--relative", commit, "--").split("\0")
+    own = {
+        rule["name"]: {Path(os.path.normpath(compiled.target.folder / path))}
+        for rule in compiled.lowered["rules"]
+        if (path := rule["options"].get("path", "").removeprefix("hookc:"))
+    }
+    for rule in compiled.rules:
+        files = own.get(rule.name, set()) | files_behind([rule], set(), root)
+        if changed := [name for name in listed if files and root / name in files]:
+            found[rule.name] = changed
+    return found
 
 
 def _generated(target: Target, commit: str) -> tuple[dict[str, Json], Json] | None:

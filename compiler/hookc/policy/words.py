@@ -9,6 +9,7 @@ from typing import Any
 from hookc.build.plan import RuleChange
 from hookc.language.model import ACTIONS, Json
 
+CHANGED_SCRIPTS = "changed scripts"  # a key that a comparison with a base adds to a rule
 _SHOWN = 8
 _DOES = {
     "deny": "denies", "ask": "asks", "allow": "approves without asking", "rewrite": "rewrites",
@@ -147,46 +148,51 @@ def sentences(change: RuleChange) -> Iterator[tuple[bool, str]]:
         elif old:
             yield _strength(old) > 1, f"is removed or disabled. What it did: {described(old)}"
         return
-    guards, (was, now) = _strength(new) >= 0, map(_action, (old, new))
-    if was != now or _strength(old) != _strength(new):
+    yield from _of_strength(old, new)
+    yield from _of_reach(old, new)
+    yield from _of_action(old, new)
+
+
+def _of_strength(old: Json, new: Json) -> Iterator[tuple[bool, str]]:
+    if _action(old) != _action(new) or _strength(old) != _strength(new):
         before, after = (
             "only audits" if _strength(r) == 0 else _DOES.get(_action(r), code(_action(r)))
             for r in (old, new)
         )
-        yield _strength(new) < _strength(old), f"now {after}, where before it {before}"
+        yield _strength(new) < _strength(old), f"now {after}, and no longer {before}"
+
+
+def _of_reach(old: Json, new: Json) -> Iterator[tuple[bool, str]]:
+    """A guard is loosened when it reaches less, and an approval when it reaches more."""
+    guards = _strength(new) >= 0
     for key, gained, lost in (
         ("match", "now also holds", "no longer holds"),
         ("unless", "is now excused", "is no longer excused"),
     ):
-        ways = [
-            _ways(rule.get(key)) or ([frozenset()] if key == "match" else []) for rule in (old, new)
-        ]
-        for text, found in ((gained, _uncovered(ways[1], ways[0])), (lost, _uncovered(*ways))):
+        empty: list[_Way] = [frozenset()] if key == "match" else []
+        before, after = (_ways(rule.get(key)) or empty for rule in (old, new))
+        for text, found in ((gained, _uncovered(after, before)), (lost, _uncovered(before, after))):
             if found:
                 yield guards == ((text == lost) == (key == "match")), f"{text} when {_when(found)}"
-    for one in new.get("except", []):
-        yield from (
-            []
-            if one in old.get("except", [])
-            else [(guards, f"has an exception {_exception(one)}")]
-        )
-    for one in old.get("except", []):
-        yield from (
-            []
-            if one in new.get("except", [])
-            else [(not guards, f"loses its exception {_exception(one)}")]
-        )
+    had, has = (rule.get("except", []) for rule in (old, new))
+    yield from ((guards, f"has an exception {_exception(one)}") for one in has if one not in had)
+    for one in (one for one in had if one not in has):
+        yield not guards, f"loses its exception {_exception(one)}"
     for key in ("event", "agents", "except in", "deep", "locked"):
         a, b = (set(map(str, _flat(rule.get(key) or []))) for rule in (old, new))
         if a != b:
             is_less = {"except in": b - a, "agents": b and (not a or a - b)}.get(key, a - b)
             yield bool(is_less) == guards, _changed(key, old.get(key), new.get(key))
-    for key in {**old[was], **new[now]} if was == now else ():
-        if old[was].get(key) != new[now].get(key):
-            yield (
-                key not in _WORDING and _strength(new) > 1,
-                _changed(key, old[was].get(key), new[now].get(key)),
-            )
+
+
+def _of_action(old: Json, new: Json) -> Iterator[tuple[bool, str]]:
+    action, decides = _action(new), _strength(new) > 1
+    for key in {**old[action], **new[action]} if action == _action(old) else ():
+        was, now = old[action].get(key), new[action].get(key)
+        if was != now:
+            yield decides and key not in _WORDING, _changed(key, was, now)
+    for name in new.get(CHANGED_SCRIPTS, []):
+        yield decides, f"runs {code(name)}, which has changed"
 
 
 def _changed(key: str, old: object, new: object) -> str:
@@ -196,11 +202,14 @@ def _changed(key: str, old: object, new: object) -> str:
 
 def option_sentences(change: RuleChange) -> Iterator[tuple[bool, str]]:
     old, new = ({"agents": ["claude"], **(side or {})} for side in (change.before, change.after))
+    had, has = (side.pop("policy", {}) for side in (old, new))
+    for pack in (pack for pack in has if has[pack] != had.get(pack)):
+        before = f", and no longer at {code(had[pack][:12])}" if pack in had else ""
+        yield False, f"takes the pack {code(pack)} at {code(has[pack][:12])}{before}"
+    yield from ((False, f"drops the pack {code(pack)}") for pack in had if pack not in has)
     for key in (key for key in {**old, **new} if old.get(key) != new.get(key)):
         if key == "on_error":
             is_looser = "ignore ask deny".find(new[key]) < "ignore ask deny".find(old[key])
         else:
-            is_looser = key != "policy" and any(
-                one not in _flat(new.get(key)) for one in _flat(old.get(key)) if one
-            )
+            is_looser = any(one not in _flat(new.get(key)) for one in _flat(old.get(key)) if one)
         yield is_looser, _changed(key, old.get(key), new.get(key))

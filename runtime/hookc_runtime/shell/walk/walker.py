@@ -30,6 +30,7 @@ def read_line(
     walker = Walker(project)
     given = {FOLDER: cwd, "HOME": home, "IFS": " \t\n", "CLAUDE_PROJECT_DIR": project}
     variables = Variables({name: (value,) for name, value in given.items()})
+    variables.set("USERPROFILE", [home, None])  # Git Bash has it, and other systems do not
     if script:
         variables.set_arguments(script[1:])
         for name in ("0", "BASH_SOURCE"):

@@ -8,7 +8,8 @@ from hookc_runtime.shell.line import Command, Word
 from hookc_runtime.shell.programs.arguments import Arguments
 from hookc_runtime.shell.programs.cmdlets import NAMES, Bound
 from hookc_runtime.shell.programs.table import WINDOWS_SHELLS
-from hookc_runtime.shell.syntax.powershell import Element, Token, parse
+from hookc_runtime.shell.programs.windows_programs import as_posix
+from hookc_runtime.shell.syntax.powershell import Element, Token
 from hookc_runtime.shell.walk.powershell import dotnet, items
 from hookc_runtime.shell.walk.powershell.expressions import Expressions
 from hookc_runtime.shell.walk.powershell.shells import code_of
@@ -23,36 +24,12 @@ _DIFFERENT_ON_WINDOWS = ("find", "tree", "diff", "date", "test")
 class PowerShell(Expressions):
     """Programs that are no cmdlets go to the bash walker, which knows their wrappers and code."""
 
-    def code(self, text: str, in_place: bool = False) -> None:
-        walker, outer, first = self.walker, self._text, len(self.line.commands)
-        walker.spend(len(text))
-        walker.depth += 1
-        walker.handing_on += not in_place
-        (elements, error), self._text = parse(text, walker.depth), text
-        self._run(elements)
-        if error:
-            self.line.error = error
-            self.doubt(f"it does not parse: {error}")
-            self._record([unknown(text)])
-            for command in self.line.commands[first:]:
-                command.opaque = True
-        walker.depth -= 1
-        walker.handing_on -= not in_place
-        self._text = outer
-
     def started_by(self, command: Command) -> None:
         """The command is `pwsh`, `powershell` or `cmd`."""
         program, *words = command.forms[-1].words
         name, cwd = program.text.lower().removesuffix(".exe"), self.session.cwd
         self._nested(command, code_of(name, words, command.input), words)
         self.session.cwd = cwd
-
-    def _nested(self, command: Command, text: str | None, given: list[Word]) -> None:
-        self.doubt("it runs text as code")
-        command.code_feeders = [*command.feeders, *[one for word in given for one in word.feeders]]
-        command.opaque = text is None or not all(word.known for word in given)
-        if text:
-            self.code(text)
 
     def _command(self, element: Element, feeders: list[Command], fed: list[Word]) -> list[Word]:
         tokens, variables = element.tokens, self.session.variables
@@ -64,6 +41,7 @@ class PowerShell(Expressions):
         if not tokens or not tokens[0].parts or tokens[0].parts[0][0] == "block":
             return []
         program = lists[0][0]
+        program.text = self.session.aliases.get(program.text.lower(), program.text)
         name = NAMES.get(program.text.lower().rpartition("management\\")[2])
         if not (name and program.known):
             self._native(lists, element, Streams(feeders, as_input(fed)))
@@ -115,15 +93,21 @@ class PowerShell(Expressions):
         command = self._record([bound.spelled_out(), written, posix], streams)
         command.forms[1].readings = [Arguments(written[:1])]
         command.redirects = self._redirects(element)
+        self._change_session(bound, operands)
+        return items.output_of(session, bound, command, operands, fed)
+
+    def _change_session(self, bound: Bound, operands: list[Word]) -> None:
+        session, name = self.session, bound.name
         if name == "Push-Location":
             session.pushed.append(session.cwd)
         if name == "Pop-Location" and session.pushed:
             session.cwd = session.pushed.pop()
         elif name == "Set-Location" or (name == "Push-Location" and operands):
-            session.cwd = paths.absolute(
-                session.cwd, operands[0].text if operands else session.home
-            )
-        return items.output_of(session, bound, command, operands, fed)
+            target = operands[0].text if operands else session.home
+            session.cwd = paths.absolute(session.cwd, target)
+        elif name == "Set-Alias" and operands and bound.at("2"):
+            self.doubt("it gives a name another meaning")
+            session.aliases[operands[0].text.lower()] = bound.at("2")[0].text
 
     def _native(self, lists: list[list[Word]], element: Element, streams: Streams) -> None:
         session, words = self.session, [word for words in lists for word in words]
@@ -135,6 +119,10 @@ class PowerShell(Expressions):
         words[0] = Word(folder + slash + program, words[0].known)
         if program in WINDOWS_SHELLS:
             self.started_by(self._record([[Word(program), *words[1:]]], streams))
+            return
+        if posix := as_posix(program, words[1:], session.path):
+            self.doubt(f"hookc cannot vouch for the switches of `{program}`")
+            self._record([words, posix], streams).redirects = self._redirects(element)
             return
         if any(len(one) > 1 or one[0].text == "--%" or '"' in one[0].text for one in lists):
             self.doubt("PowerShell may take its arguments apart")

@@ -5,7 +5,7 @@ from __future__ import annotations
 from hookc_runtime.base import paths
 from hookc_runtime.base.regex import regex
 from hookc_runtime.shell.line import Command, Form, Word
-from hookc_runtime.shell.syntax.powershell import Element, Token
+from hookc_runtime.shell.syntax.powershell import Element, Token, parse
 from hookc_runtime.shell.walk.powershell import dotnet
 from hookc_runtime.shell.walk.powershell.values import Session, member_of, unknown
 from hookc_runtime.shell.walk.progress import Streams
@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
     from hookc_runtime.shell.walk.progress import Walk
 
+_CONDITION = r"(?i)(?:if|elseif|else|switch)\b"
 _ASSIGNMENT = r"(?i)(?:\[[\w.\[\]]+\]\s*)?\$\{?([\w:]+)\}?\s*(\+?=|in\b)"
 
 
@@ -25,6 +26,30 @@ class Expressions:
         self.session = Session(walker, cwd, home)
         self.doubt = self.session.doubt
         self._text = ""
+
+    def code(self, text: str, in_place: bool = False) -> None:
+        walker, outer, first = self.walker, self._text, len(self.line.commands)
+        walker.spend(len(text))
+        walker.depth += 1
+        walker.handing_on += not in_place
+        (elements, error), self._text = parse(text, walker.depth), text
+        self._run(elements)
+        if error:
+            self.line.error = error
+            self.doubt(f"it does not parse: {error}")
+            self._record([unknown(text)])
+            for command in self.line.commands[first:]:
+                command.opaque = True
+        walker.depth -= 1
+        walker.handing_on -= not in_place
+        self._text = outer
+
+    def _nested(self, command: Command, text: str | None, given: list[Word]) -> None:
+        self.doubt("it runs text as code")
+        command.code_feeders = [*command.feeders, *[one for word in given for one in word.feeders]]
+        command.opaque = text is None or not all(word.known for word in given)
+        if text:
+            self.code(text)
 
     def _command(self, element: Element, feeders: list[Command], fed: list[Word]) -> list[Word]:
         raise NotImplementedError  # commands.PowerShell has it
@@ -70,12 +95,13 @@ class Expressions:
         if called := regex(dotnet.STATIC_CALL).match(self._text, token.start):
             at = [*[kind for kind, _ in parts], "code"].index("code")
             given = self._run(parts[at][1]) if at < len(parts) else []
-            current = self._call(called[1], called[2], given) or unknown(called[0] + "…)")
+            inner = self.line.commands[first:]
+            current = self._call(called[1], called[2], given, inner) or unknown(called[0] + "…)")
             parts, last = parts[at + 1 :], "code"
         for kind, value in parts:
             is_bare = kind in ("text", "other") and not token.is_quoted
             if is_bare:
-                self._method(value)
+                self._method(value, current)
             if kind == "list":
                 done, current = done + current, [Word("")]
             elif is_bare and last in ("var", "code") and regex(r"\.\w+$").match(value):
@@ -104,23 +130,32 @@ class Expressions:
         self.session.open_blocks -= kind == "block"
         return given if kind == "code" and given else unknown()
 
-    def _call(self, kind: str, method: str, given: list[Word]) -> list[Word]:
+    def _call(self, kind: str, method: str, given: list[Word], inner: list[Command]) -> list[Word]:
+        """`inner` are the commands among its arguments."""
         self.doubt("it calls .NET")
         if words := dotnet.as_posix(self.session, kind, method, given):
             self._record([words], Streams([], "".join([word.text for word in given[1:2]])))
+        elif f"{kind} {method}".lower() == "scriptblock create":
+            command = self._record([[Word("Invoke-Expression"), *given]], Streams(inner))
+            self._nested(command, "".join([word.text for word in given]), given)
         else:
-            self._method("::" + method)
+            self._method("::" + method, [])
         return dotnet.result_of(self.session, kind, method, given)
 
-    def _method(self, text: str) -> None:
+    def _method(self, text: str, owners: list[Word]) -> None:
         if regex(dotnet.DOWNLOADS).search(text):
             self._record([[Word("Invoke-WebRequest")], [Word("curl")]])
         elif regex(dotnet.HIDES_ITS_WORK).search(text):
             self._record([unknown(text)]).opaque = True
+            if text.lower() == ".delete":  # perhaps of a file or a folder
+                self._record([[Word("rm"), Word("-r"), *map(self.session.path, owners)]])
 
     def _expression(self, element: Element) -> list[Word]:
         self.doubt("it holds an expression")
+        is_condition = regex(_CONDITION).match(self._text, element.start) is not None
+        self.session.open_conditions += is_condition
         values = [self._words(token) for token in element.tokens]
+        self.session.open_conditions -= is_condition
         found = self._sum(values)
         if element.value:
             self._assign(element)

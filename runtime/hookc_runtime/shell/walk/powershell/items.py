@@ -6,10 +6,12 @@ from hookc_runtime.base import paths, system
 from hookc_runtime.shell.line import Command, Word
 from hookc_runtime.shell.programs.cmdlets import CMDLETS, Bound
 from hookc_runtime.shell.programs.output import printed_by
-from hookc_runtime.shell.walk.powershell.values import Session
+from hookc_runtime.shell.walk.powershell.values import Session, some_of
 
 TAKING_ITEMS = ("Remove-Item", "Get-Content", "Copy-Item", "Move-Item", "Clear-Content")
-_NO_PATHS = ("Write-Output", "Write-Host", "Invoke-WebRequest", "Invoke-RestMethod", "New-Object")
+_NO_PATHS = (
+    "Write-Output Write-Host Invoke-WebRequest Invoke-RestMethod New-Object Set-Alias"
+).split()
 
 
 def operands_of(
@@ -52,8 +54,8 @@ def output_of(
         if "Filter" in bound.values or "Include" in bound.values:
             return operands
         return [item for place in operands or [Word(".")] for item in _children(session, place)]
-    if name in ("Where-Object", "Select-Object"):  # some of them, and so not the whole folder
-        return [Word(w.text[:-1] + "_") if w.pattern[-2:] == "/*" else w for w in fed]
+    if name in ("Where-Object", "Select-Object"):
+        return some_of(fed)
     if name == "Sort-Object":
         return fed
     if name in ("Get-Item", "Resolve-Path"):

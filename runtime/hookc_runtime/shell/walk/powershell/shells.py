@@ -8,14 +8,16 @@ from hookc_runtime.shell.line import Word
 _VALUED = ("executionpolicy", "windowstyle", "inputformat", "outputformat", "workingdirectory")
 # cmd's own commands, as cmdlets. Its switches start with a slash.
 _CMD = {
-    "rd": "ri",
-    "rmdir": "ri",
-    "del": "ri",
-    "erase": "ri",
-    "type": "gc",
-    "copy": "cpi",
-    "move": "mi",
+    **dict.fromkeys(("rd", "rmdir", "del", "erase"), "ri"),
+    **{"type": "gc", "copy": "cpi", "move": "mi", "cd": "sl", "chdir": "sl", "pushd": "pushd"},
 }
+_CMD_TOKEN = r"""(?s)&&?|\|\|?|[\n()]|\d?>&\d|\d?>>?|(?:"[^"]*"?|\^.|[^\s"&|>^()])+"""
+# What may stand before a command, and a switch that is joined to its name.
+_BEFORE_COMMAND = (
+    r"""(?i)(^|[&|()\n])[ \t]*(?:@|(?:call|else|do) |for (?:\S+ ){1,4}in |if (?:/i )?(?:not )?"""
+    r"""(?:(?:exist|defined|errorlevel) (?:"[^"]*"|\S+)|[^\s=]+ ?== ?\S+) )+"""
+)
+_JOINED_SWITCH = r"(?i)\b(rd|rmdir|del|erase)(?=/[a-z]\b)"
 
 
 def code_of(program: str, words: list[Word], fed: str | None) -> str | None:
@@ -55,10 +57,12 @@ def _for_cmd(texts: list[str]) -> list[str]:
 
 
 def _from_cmd(line: str) -> str:
-    pieces, is_first, is_own = [], True, False
-    for token in regex(r"""(?s)&&?|\|\|?|\n|\d?>&\d|\d?>>?|(?:"[^"]*"?|\^.|[^\s"&|>^])+""").findall(
-        line
-    ):
+    line = regex(_JOINED_SWITCH).sub(lambda found: found[1] + " ", line)
+    line = regex(_BEFORE_COMMAND).sub(lambda found: found[1], line)
+    pieces, is_first, is_own, groups = [], True, False, 0
+    for token in regex(_CMD_TOKEN).findall(line):
+        if (token == "(" and is_first) or (token == ")" and groups):  # elsewhere they are text
+            groups, token = groups + (1 if token == "(" else -1), "&"
         if token[0] in "&|\n" or token.lstrip("012")[:1] == ">":
             pieces.append(";" if token == "&" else token)
             is_first = is_first or ">" not in token

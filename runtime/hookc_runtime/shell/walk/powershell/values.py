@@ -29,6 +29,11 @@ def member_of(items: list[Word], member: str) -> list[Word]:
     return [Word(item.text + member, known=False) for item in items]
 
 
+def some_of(items: list[Word]) -> list[Word]:
+    """What a filter leaves of a folder's listing is not the whole folder."""
+    return [Word(item.text[:-1] + "_") if item.pattern[-2:] == "/*" else item for item in items]
+
+
 def as_input(items: list[Word] | None) -> str | None:
     return "".join([item.text + "\n" for item in items]) if items else None
 
@@ -40,7 +45,8 @@ class Session:
         self.walker, self.cwd, self.home = walker, cwd, home
         self.pushed: list[str] = []  # the folders that Pop-Location returns to
         self.tables: dict[str, list[tuple[str, list[Word]]]] = {}  # for splatting
-        self.open_blocks = 0
+        self.aliases: dict[str, str] = {}
+        self.open_blocks = self.open_conditions = 0
         given = {
             **dict.fromkeys(("home", "env:home", "env:userprofile"), home),
             **dict.fromkeys(("env:temp", "env:tmp"), "/tmp"),
@@ -55,7 +61,8 @@ class Session:
 
     def get(self, name: str) -> list[Word]:
         key = _key(name)
-        return [Word(self.cwd)] if key == "pwd" else self.variables.get(key) or unknown("$" + name)
+        found = [Word(self.cwd)] if key == "pwd" else self.variables.get(key) or unknown("$" + name)
+        return some_of(found) if self.open_conditions else found
 
     def assign(self, name: str, items: list[Word], adds: bool = False) -> None:
         """A block may not run, so there the earlier values stay too."""
