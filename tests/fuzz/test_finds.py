@@ -6,9 +6,13 @@ import pytest
 
 from fuzz import mutations, targets
 from hookc.json_text import Document
+from hookc_runtime.shell.programs.arguments import row_of
+from hookc_runtime.shell.programs.table import ROWS
+from hookc_runtime.shell.services.table import CLIS
 
 FINDS = {
     "rules: {a: {event: PreToolUse, match: {writes: '{a,}'}, deny: No.}}": "bad-pattern",
+    f"folders: [{'x' * 300}]": "bad-pattern",
 }
 
 
@@ -22,6 +26,21 @@ def test_a_find_is_now_refused_by_name(text):
 def test_a_comment_may_hold_a_blank_that_json_does_not_know():
     text = '{"a": 1 // no\u00a0break\x1c\n}'
     assert Document(text, "settings", comments=True).text() == text
+
+
+def test_a_path_that_no_file_can_have_weakens_no_deny(project):
+    project.apply("use: [git]")
+    assert project.bash("git commit -F a\0b; git push -f").decision == "deny"
+
+
+def test_each_program_with_its_own_options_in_any_order_raises_nothing():
+    chance = random.Random(0)
+    odd = ["", "-", "--", "''", "a", "/", "{}", "$x", "*", "--in", "-i", "-c", "a=b", ":::", "-- a"]
+    targets.shell(b"yq --in a")
+    for program in [*ROWS, *CLIS]:
+        words = [*row_of(program).options, *odd]
+        for count in (0, 1, 1, 2, 2, 3, 4, 5):
+            targets.shell(" ".join([program, *chance.choices(words, k=count)]).encode())
 
 
 @pytest.mark.parametrize("target", targets.TARGETS)

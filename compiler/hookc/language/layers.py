@@ -83,7 +83,7 @@ def folders_named(layer: Layer, top: Path, problems: Problems) -> list[str]:
                 raise Invalid(node.at, "a folder must lie beneath this one", "bad-pattern")
             try:
                 paths = [path for path in top.glob(pattern.removeprefix("!")) if path.is_dir()]
-            except (ValueError, NotImplementedError) as error:
+            except (ValueError, NotImplementedError, OSError) as error:
                 raise Invalid(node.at, f"bad folder pattern: {error}", "bad-pattern") from None
             names = {
                 path.relative_to(top).as_posix()

@@ -48,7 +48,7 @@ def _kind(path: str) -> int:
 def size_of(path: str) -> int:
     try:
         return os.stat(path).st_size
-    except OSError:
+    except (OSError, ValueError):
         return 0
 
 

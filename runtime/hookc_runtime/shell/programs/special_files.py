@@ -135,7 +135,7 @@ def _in_place(form: Form, arguments: Arguments, roles: Roles) -> Roles:
     files = arguments.with_role("read")
     if [word.text for word in arguments.with_role("script")] == [""]:
         files = files[1:]  # BSD's `sed -i '' script file`
-    if program == "yq" and files and arguments.operands[0].text in ("e", "eval"):
+    if program == "yq" and arguments.operands and arguments.operands[0].text in ("e", "eval"):
         files = files[1:]
     return roles + [("edit", word) for word in files]
 

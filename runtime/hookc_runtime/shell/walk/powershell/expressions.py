@@ -103,7 +103,8 @@ class Expressions:
             if is_bare:
                 self._method(value, current)
             if kind == "list":
-                done, current = done + current, [Word("")]
+                done += current
+                current = [Word("")]
             elif is_bare and last in ("var", "code") and regex(r"\.\w+$").match(value):
                 self.doubt("it reads a property")
                 current = member_of(current, value)
