@@ -74,6 +74,9 @@ def lose(project, line):
     "mv other notes/run", "sed -i s/a/b/ src/a.py", "truncate -s 0 other", "find . -name '*.log' -delete", "find . -name 'x*' | xargs rm",
     "git reset --hard", "git clean -fd", "git clean -fdx src", "git checkout -- .", "git restore src/a.py", "git rm -qf src/a.py",
     "rm -r notes && echo x > notes", "rm -r notes && ln -s src notes", "rm other && mkdir -p other/new",
+    "git ls-files -oz --exclude-standard | xargs -0 rm", "rm $(git ls-files -o src)", "ls | grep -e oth -e not | xargs rm -r",
+    "grep -rl ignored src | xargs -I{} rm {}", "for f in $(grep -l other ot*); do rm $f; done", "git status -s | cut -c4- | xargs rm -r",
+    'git ls-files -o src | while read f; do rm "$f"; done', "find src -type f | grep log | xargs rm",
 ])  # fmt: skip
 def test_undo_brings_it_back_and_can_itself_be_undone(furnished, line):
     before = tree(furnished)
@@ -86,9 +89,19 @@ def test_undo_brings_it_back_and_can_itself_be_undone(furnished, line):
     assert tree(furnished) == after
 
 
-@pytest.mark.parametrize("line", ["rm .gitignore", "echo x >> other", "echo x > new", "mv other new", "touch other", "rm -r notes/node_modules", "git clean -n"])  # fmt: skip
+@pytest.mark.parametrize("line", ["rm .gitignore", "echo x >> other", "echo x > new", "mv other new", "touch other", "rm -r notes/node_modules", "git clean -n", 'rm "$(mktemp)"', "ls .gitignore | xargs rm", "sudo rm .gitignore"])  # fmt: skip
 def test_what_needs_no_saving(furnished, line):
     assert furnished.bash(line).silent and furnished.json("undo", "--list")["saves"] == []
+
+
+@pytest.mark.parametrize("line", ["grep -rl ignored . | xargs rm", "fd -I -e log -x rm", "rm $(cat list)"])  # fmt: skip
+def test_of_what_could_be_listed_only_what_is_gone_comes_back(furnished, line):
+    assert furnished.bash(line).silent
+    (furnished / "src/deep/x.log").unlink(), furnished.write("other", "later work")
+    assert furnished.json("undo")["restored"] == [str(furnished / "src/deep/x.log")]
+    assert (furnished / "other").read_text() == "later work"
+    furnished.hookc("undo", "other")
+    assert (furnished / "other").read_text() == "other"
 
 
 def test_file_tools_ids_and_paths(furnished):

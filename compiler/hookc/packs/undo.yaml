@@ -13,9 +13,11 @@ rules:
           - {program: git checkout|switch|checkout-index, flags: -f|--force|--discard-changes}
           - {program: git read-tree, flags: --reset}
           - {program: git clean}
+          - {program: rm|unlink, from: "*"}
+          - {program: fd|fdfind, flags: -x|-X|--exec|--exec-batch}
     unless:
       command: {program: mkdir|touch}
     save: true
     examples:
-      hits: [rm -r notes, git reset --hard, {writes: notes.md}]
+      hits: [rm -r notes, grep -l old * | xargs rm, git reset --hard, {writes: notes.md}]
       misses: [cat notes.md, git reset HEAD~1, rm /tmp/a]

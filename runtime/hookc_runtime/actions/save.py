@@ -50,7 +50,8 @@ def losses_of(hit: Hit, facts: Facts) -> Losses | None:
     files = [file for file in files if file.path in picked or not by_path]
     files = [file for file in files if system.exists(file.path) or system.link_target(file.path)]
     searches = [(word, one.cwd) for one in commands for word in _found_by(one)]
-    if not (files or by_git or searches):
+    listed = [path for path in _listed_for(commands) if not by_path or _picks(hit, path, facts)]
+    if not (files or by_git or searches or listed):
         return None
     from hookc_runtime.undo.losses import Losses
 
@@ -63,6 +64,7 @@ def losses_of(hit: Hit, facts: Facts) -> Losses | None:
     for command in by_git:
         named = [file.path for file in facts.files_of(command) if "tree" in file.uses]
         losses.add_git(command, named)
+    losses.add_some_of(listed)
     return losses
 
 
@@ -95,6 +97,22 @@ def _found_by(command: Command) -> list[Word]:
     return [word for word in words if takes and "/" in word.text]
 
 
+def _listed_for(commands: list[Command]) -> list[str]:
+    fed = [one for one in commands if one.feeders or len(one.forms) > 1]
+    deletes = [one for one in fed if one.forms[-1].program in ("rm", "unlink")]
+    if not deletes:
+        return []
+    from hookc_runtime.undo.listings import places_for
+
+    return places_for(deletes)
+
+
+def _picks(hit: Hit, path: str, facts: Facts) -> bool:
+    from hookc_runtime.matching.line_conditions import is_picked
+
+    return any("writes" in keys and is_picked(keys, path, facts) for keys in hit.rule["match"])
+
+
 def _save(losses: Losses, step: Step) -> None:
     from hookc_runtime.base.redact import redact
     from hookc_runtime.undo.store import Store, all_stores
@@ -108,13 +126,14 @@ def _save(losses: Losses, step: Step) -> None:
             entries = store.entries_for([*losses.folders, *losses.files])
             latest = [store.record(name) for name in store.names()[-1:]]
             if not any(
-                record and record["entries"] == entries and "places" not in record
+                record and (record["entries"], record.get("if_gone")) == (entries, losses.if_gone)
                 for record in latest
             ):
                 cause = redact(step.call.subject[:2000], step.rules.options["redact"])[:200]
                 about = {
                     "cause": cause if step.call.shell else f"{step.call.tool} {cause}",
                     "left_to_git": losses.left_to_git,
+                    "if_gone": losses.if_gone,
                 }
                 store.write(entries, step.options["keep"], **about)
         except OSError:

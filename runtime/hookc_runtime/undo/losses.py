@@ -20,6 +20,7 @@ class Losses:
         self.project = project
         self.files: dict[str, None] = {}  # links too
         self.folders: dict[str, None] = {}
+        self.if_gone: list[str] = []  # those of the files that the call may well leave alone
         self.left_to_git = 0
         self._known: dict[str, tuple[set[str], set[str], set[str]]] = {}
 
@@ -90,6 +91,15 @@ class Losses:
         """For one of find's stand-ins, which may lie at any depth."""
         folder, _, name = paths.absolute(cwd, word.text).rpartition("/")
         self.add(paths.resolved(folder), True, "*" if name == "{}" else name)
+
+    def add_some_of(self, places: list[str]) -> None:
+        """For a delete that does not show which of these it takes."""
+        certain, left_to_git = len(self.files), self.left_to_git
+        for place in places:
+            is_folder = os.path.isdir(place) and not os.path.islink(place)
+            self.add(place, True, "*" if is_folder else "")
+        self.if_gone += list(self.files)[certain:]
+        self.left_to_git = left_to_git
 
     def add_git(self, command: Command, named: list[str]) -> None:
         """`named` are the paths that a checkout or a restore overwrites."""

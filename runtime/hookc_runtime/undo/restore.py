@@ -42,7 +42,8 @@ def restore(record: Json, places: list[str]) -> tuple[list[str], Json | None]:
         }
         if not wanted:
             raise ValueError(f"{record['id']} holds none of those paths")
-        differing = _differing(wanted, store)
+        spared = {path for path in record.get("if_gone", ()) if os.path.lexists(path)} - {*places}
+        differing = _differing({p: e for p, e in wanted.items() if p not in spared}, store)
         saved = None
         if differing or earlier:
             entries = store.entries_for(_in_the_way(differing))
