@@ -106,6 +106,35 @@ def test_other_spellings(decide, name, text, old, weaker, fine):
     assert found == {**dict.fromkeys(weaker, "ask"), **dict.fromkeys(fine, "")}
 
 
+BLOCKS = {"py": ('"""', '"""', "#"), "rb": ("=begin", "=end", "#")}
+
+
+@pytest.mark.parametrize("ending", ["\n", "\r\n"])
+@pytest.mark.parametrize("name", LANGUAGES)
+def test_a_block_comment_around_a_test(decide, name, ending):
+    template, assertion = LANGUAGES[name][:2]
+    start, end, remark = BLOCKS.get(name.rpartition(".")[2], ("/*", "*/", "//"))
+    test = template.format(assertion, "", "")
+    hidden = f"{start}\n{test}{end}\n"
+    weaker = [hidden, f"{start}\n{test}", template.format(f"\n{start}\n{assertion}\n{end}", "", "")]
+    fine = [
+        f"{start}\nAbout sums.\n{end}\n{test}",
+        f"{remark} {start}\n{test}",
+        f"x = '{start}'\n{test}",
+        test + hidden,
+    ]
+    found = {new: decide(name, *(t.replace("\n", ending) for t in (test, new))) for new in weaker + fine}  # fmt: skip
+    assert found == {**dict.fromkeys(weaker, "ask"), **dict.fromkeys(fine, "")}
+    assert [decide(name, hidden, new) for new in (test, hidden + "\n")] == ["", ""]
+
+
+def test_a_block_comment_is_told_at_the_stop_by_its_lines(project):
+    project.apply("use: [tests]")
+    project.write("a.test.js", SCRIPT), project.commit(), project.prompt()
+    project.write("a.test.js", SCRIPT.replace("});\nit('b'", "}); /*\nit('b'") + "*/\n")
+    assert project.stop().message.splitlines()[1:] == ["a.test.js:4: " + SCRIPT.splitlines()[3]]
+
+
 def test_an_assertion_may_move_into_a_helper(project):
     project.apply("use: [tests]")
     project.write("tests/test_a.py", PYTHON)

@@ -79,6 +79,7 @@ CONDITIONS: dict[str, tuple[Callable[[Node], Any], str]] = {
     "fewer": (patterns.text_patterns, "The files together have fewer such lines than before."),
     "no_more": (patterns.text_patterns, "The file has no more such lines than before."),
     "lowers": (patterns.text_patterns, "The number in such a setting is lower, or it is gone."),
+    "comments_out": (patterns.text_patterns, "Such a line was code, and is in a block comment."),
     "lines_changed": (_over, "More lines than this are added and removed."),
     "succeeds": (shell_command, "This command exits with 0."),
     "exists": (lambda node: [item.text() for item in patterns.some(node)], "That path exists."),

@@ -106,6 +106,7 @@ x-at-the-stop: &at-the-stop
     - {changed: *tests, adds: *trivial}
     - {changed: *tests, fewer: *test}
     - {changed: *with-helpers, fewer: *assertion}
+    - {changed: *tests, comments_out: [*test, *assertion]}
     - {changed: *tests, adds: *skip-if, no_more: *test}
     - {changed: *tests, adds: *excuse, no_more: *test}
     - {changed: *settings, lowers: *threshold}
@@ -141,6 +142,7 @@ rules:
     match:
       - {writes: *tests, fewer: *test}
       - {writes: *with-helpers, fewer: *assertion}
+      - {writes: *tests, comments_out: [*test, *assertion]}
     ask: "This leaves fewer tests or assertions. These would go:\n{{ lines }}"
     examples:
       hits: [{command: rm test_a.py, before: "def test_a(): pass"}]

@@ -21,7 +21,7 @@ _HOLDS = {
     "wipes": "it wipes", "touches": "it touches", "changed": "there is a change to",
     "unchanged": "there is no change to", "adds": "it adds", "removes": "it removes",
     "fewer": "it leaves fewer", "branch": "the branch is", "content": "the new text is",
-    "succeeds": "this succeeds:",
+    "succeeds": "this succeeds:", "comments_out": "it comments out",
 }  # fmt: skip
 _STRENGTH = {
     "deny": 3,

@@ -183,6 +183,7 @@ CONDITIONS = {
     "fewer": Condition(FILE, _lines),
     "no_more": Condition(FILE, _lines),
     "lowers": Condition(FILE, _lines),
+    "comments_out": Condition(FILE, _lines),
     "lines_changed": Condition(FILE, _lines),
     "succeeds": Condition(LAST, _succeeds),
 }

@@ -101,6 +101,11 @@ class Picked:
         return [found for found in self._surplus[gone] if _matches(patterns, found.text)]
 
     def _lines_for(self, key: str, patterns: list[Json]) -> list[Found]:
+        if key == "comments_out":
+            from hookc_runtime.repo.comments import commented_out
+
+            hidden = [one for change in self.changes.values() for one in commented_out(change)]
+            return [one for one in hidden if _matches(patterns, one.text)]
         found = self._matching(patterns, gone=key != "adds")
         if key == "fewer":
             changes = list(self.changes.values())

@@ -30,7 +30,7 @@ def _lines(text: str) -> list[str]:
 
 
 class Change:
-    """Only the part between the lines that both sides start and end with is kept."""
+    """`old` and `new` are the part between the lines that both sides start and end with."""
 
     def __init__(self, path: str, before: str | None, after: str | None) -> None:
         self.path, self.is_known = path, before is not None and after is not None
@@ -38,6 +38,7 @@ class Change:
         old, new = (
             _lines(text or "") if self.is_known and is_short else [] for text in (before, after)
         )
+        self.texts = before or "", after or ""
         start = _shared(old, new)
         end = _shared(old[start:][::-1], new[start:][::-1])
         self.first = start + 1  # the number of the first line of each
