@@ -104,6 +104,12 @@ def test_of_what_could_be_listed_only_what_is_gone_comes_back(furnished, line):
     assert (furnished / "other").read_text() == "other"
 
 
+def test_a_listed_folder_behind_a_link_is_saved_once(furnished):
+    (furnished / "via").symlink_to("src")
+    saves = furnished.json("explain", "grep -rl ignored via/deep | xargs rm")["saves"]
+    assert saves == ["src/deep/x.log"]
+
+
 def test_file_tools_ids_and_paths(furnished):
     furnished.file_tool("Write", "other", content="new"), furnished.write("other", "new")
     Codex(furnished).before(("patch", "*** Delete File: notes/run\n*** Delete File: src/a.py"))

@@ -57,14 +57,13 @@ def losses_of(hit: Hit, facts: Facts) -> Losses | None:
 
     losses = Losses(facts.project)
     for file in files:
-        path = paths.join(paths.resolved(paths.parent(file.path)), paths.name(file.path))
-        losses.add(path, "tree" in file.uses)
+        losses.add(paths.entry(file.path), "tree" in file.uses)
     for word, cwd in searches:
         losses.add_found(word, cwd)
     for command in by_git:
         named = [file.path for file in facts.files_of(command) if "tree" in file.uses]
         losses.add_git(command, named)
-    losses.add_some_of(listed)
+    losses.add_some_of([*dict.fromkeys(map(paths.entry, listed))])
     return losses
 
 

@@ -92,6 +92,11 @@ def within(path: str, folder: str) -> str | None:
     return None
 
 
+def entry(path: str) -> str:
+    """Resolved but for its last name, so that a link there is meant itself."""
+    return join(resolved(parent(path)), name(path))
+
+
 def resolved(path: str) -> str:
     """Where the system would arrive: links followed, and `..` taken after them."""
     if system.WINDOWS:

@@ -131,7 +131,7 @@ def files_at(path: str, role: str) -> list[File]:
         return []
     if role in ("delete", "wipe", "move") and path[-1] != "/" and system.link_target(path):
         # Removing a link leaves its target alone.
-        real = paths.join(paths.resolved(paths.parent(path)), paths.name(path))
+        real = paths.entry(path)
     else:
         real = paths.resolved(path)
     spellings = [given, real]
