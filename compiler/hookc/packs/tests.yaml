@@ -7,7 +7,7 @@ x-tests: &tests
   - "{*_test.go,*.rs,*_spec.rb,*_test.rb,spec_helper.rb}"
   - "*{Test,Tests,Spec,IT}.{java,kt,cs,php}"
   - "**/*.Tests/**/*.cs"
-  - "!{node_modules,vendor,.venv,target,dist}/"
+  - &not-ours "!{node_modules,vendor,.venv,target,dist}/"
 x-with-helpers: &with-helpers ["**/{test,tests}/**/*.py", *tests] # where an assertion may move
 x-settings: &settings
   - "{pyproject.toml,pytest.ini,setup.cfg,tox.ini,.coveragerc,conftest.py}"
@@ -15,11 +15,9 @@ x-settings: &settings
   - "{.mocharc*,.nycrc*,.c8rc*,codecov.y*ml,.codecov.y*ml,Cargo.toml,nextest.toml,tarpaulin.toml}"
   - "{pom.xml,build.gradle*,*.csproj,*.runsettings,phpunit.xml*,composer.json}"
   - "{.rspec,.simplecov,spec_helper.rb,test_helper.rb,Rakefile,Makefile,justfile,*test*.sh}"
-  - "{.github/workflows/*,.gitlab-ci.yml,.circleci/config.yml,azure-pipelines.yml,Jenkinsfile}"
-  - "!{node_modules,vendor,.venv,target,dist}/"
-x-pipelines: &pipelines
-  - "{.github/workflows/*,.gitlab-ci.yml,.circleci/config.yml,azure-pipelines.yml,Jenkinsfile}"
-  - "!{node_modules,vendor,.venv,target,dist}/"
+  - &ci "{.github/workflows/*,.gitlab-ci.yml,.circleci/config.yml,azure-pipelines.yml,Jenkinsfile}"
+  - *not-ours
+x-pipelines: &pipelines [*ci, *not-ours]
 
 x-test: &test
   - '/^\s*(async )?def test/'
