@@ -106,6 +106,10 @@ class Line:
         # The commands at its end that must all have succeeded if the line did.
         self.must_succeed: list[Command] = []
 
+    def doubt(self, why: str) -> None:
+        """An earlier reason stays."""
+        self.uncertainty = self.uncertainty or why
+
     @property
     def opaque(self) -> bool:
         return any(command.opaque for command in self.commands)

@@ -60,12 +60,11 @@ def _wrapped(form: Form, piped: list[Word]) -> list[Word]:
         return inner[1:]
     if form.program in ("npx", "bunx", "pnpx") and "@" in inner[0].text[1:]:
         return [inner[0].piece(inner[0].text.rpartition("@")[0]), *inner[1:]]
-    if form.program not in ("xargs", "parallel", "mise"):
-        return inner
     texts = [word.text for word in inner]
-    if form.program == "mise":  # whose tools stand before the dashes
-        is_after = arguments.dashes_at < 0 and "--" in texts
-        return inner[texts.index("--") + 1 :] if is_after else inner
+    if form.program == "mise" and arguments.dashes_at < 0 and "--" in texts:
+        return inner[texts.index("--") + 1 :]  # its tools stand before the dashes
+    if form.program not in ("xargs", "parallel"):
+        return inner
     if ":::" in texts:
         inner, piped = inner[: texts.index(":::")], inner[texts.index(":::") + 1 :]
     given = arguments.value_of("-I", "-i", "-J", "--replace")

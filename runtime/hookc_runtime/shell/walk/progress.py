@@ -63,7 +63,7 @@ class Walk:
     def folder_of(self, value: Value) -> str:
         if isinstance(value, str):
             return value
-        self.line.uncertainty = self.line.uncertainty or "its folder is not known ahead"
+        self.line.doubt("its folder is not known ahead")
         return self.project + "/$PWD"
 
     def guess(self, words: list[Word], variables: Variables, streams: Streams, cwd: str) -> None:

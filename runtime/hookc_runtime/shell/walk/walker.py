@@ -211,7 +211,7 @@ class Walker(Walk):
                 if output is not None and commands[0].text == "cat" and len(commands) == 1:
                     commands[0].only_text = True
                 else:
-                    self.line.uncertainty = self.line.uncertainty or "it uses a command's output"
+                    self.line.doubt("it uses a command's output")
                 ran[id(part)] = (output and output.rstrip("\n"), commands)
 
     def _redirected(self, node: Node, expanders: list[Expander], streams: Streams) -> Streams:

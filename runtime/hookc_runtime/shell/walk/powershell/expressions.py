@@ -24,7 +24,7 @@ class Expressions:
     def __init__(self, walker: Walk, cwd: str, home: str) -> None:
         self.walker, self.line = walker, walker.line
         self.session = Session(walker, cwd, home)
-        self.doubt = self.session.doubt
+        self.doubt = walker.line.doubt
         self._text = ""
 
     def code(self, text: str, in_place: bool = False) -> None:

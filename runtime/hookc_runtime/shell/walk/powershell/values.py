@@ -34,7 +34,7 @@ def some_of(items: list[Word]) -> list[Word]:
     return [Word(item.text[:-1] + "_") if item.pattern[-2:] == "/*" else item for item in items]
 
 
-def as_input(items: list[Word] | None) -> str | None:
+def as_input(items: list[Word]) -> str | None:
     return "".join([item.text + "\n" for item in items]) if items else None
 
 
@@ -43,6 +43,7 @@ class Session:
 
     def __init__(self, walker: Walk, cwd: str, home: str) -> None:
         self.walker, self.cwd, self.home = walker, cwd, home
+        self.doubt = walker.line.doubt
         self.pushed: list[str] = []  # the folders that Pop-Location returns to
         self.tables: dict[str, list[tuple[str, list[Word]]]] = {}  # for splatting
         self.aliases: dict[str, str] = {}
@@ -55,9 +56,6 @@ class Session:
             **{"env:claude_project_dir": walker.project, "true": "True", "false": "False"},
         }
         self.variables = {name: [Word(text)] for name, text in given.items()}
-
-    def doubt(self, why: str) -> None:
-        self.walker.line.uncertainty = self.walker.line.uncertainty or why
 
     def get(self, name: str) -> list[Word]:
         key = _key(name)
