@@ -5,7 +5,7 @@ from __future__ import annotations
 import time
 
 from hookc_runtime.actions.step import Step
-from hookc_runtime.base import state
+from hookc_runtime.base import paths, state
 from hookc_runtime.base.limit import TimeLimit
 from hookc_runtime.matching.match import find_hit
 from hookc_runtime.model.actions import (
@@ -164,7 +164,8 @@ class _Run:
             work()
         except Exception as error:
             guards = is_guard(rule) and self.event.guarded
-            self.answer.fail(name, error, self.rules.options["on_error"] if guards else "ignore")
+            blamed = "hookc" if isinstance(error, paths.TooLarge) else name  # the limit is its own
+            self.answer.fail(blamed, error, self.rules.options["on_error"] if guards else "ignore")
         self.seconds[name] = self.seconds.get(name, 0) + time.perf_counter() - started
 
     def _act(self, hit: Hit | None) -> None:

@@ -224,8 +224,6 @@ def test_everyday_calls_start_no_python(tmp_path, shell):
     needs(shell)
     project = Project(tmp_path, "dev/flask-app")
     project.apply(PACKS.replace(", undo, tests", ""))  # these must see a Write
-    scripts = {"build": "tsc && npm run lint", "lint": "eslint .", "test": "CI=1 vitest run"}
-    project.write("package.json", json.dumps({"scripts": scripts}, indent=2))
     options = {
         "shell": SHELLS[shell],
         "env": {"HOOKC_PYTHON": str(project.tool("spy", "touch ~/spied"))},
@@ -233,21 +231,18 @@ def test_everyday_calls_start_no_python(tmp_path, shell):
     for line in (
         "ls -la",
         "git status",
-        "npm run build",
         "cargo test 2>&1 | tail -5",
         "cat src/a.py",
         'git commit -m "Mend the parser (again)"',
         "cd src && grep -n 'def .*main' a.py",
-        "cd src && npm run lint && npm test -- -t 'a b'",
         "git checkout -b topic; git diff HEAD~1",
         'find . -name "*.py" | wc -l *.json',
-        "make",
-        'npm install && git commit -m "Patch the code that won\'t install"',
-        "sed -n '1,80p' a.py; git diff main...HEAD; pnpm install && ls src/*",
+        'git commit -m "Patch the code that won\'t install"',
+        "sed -n '1,80p' a.py; git diff main...HEAD; ls src/*",
     ):
         assert project.bash(line, **options).silent
     assert project.file_tool("Write", "src/a.py", content='print("paths_a")\n', **options).silent
-    assert project.settled() == 14 and not (project.home / "spied").exists()
+    assert project.settled() == 11 and not (project.home / "spied").exists()
     assert project.bash("git push -f", **options).decision == "deny"
 
 

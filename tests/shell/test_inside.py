@@ -1,6 +1,7 @@
 """`deep`: what a line starts. The lines and the files are only ever read."""
 
 import json
+import re
 
 import pytest
 
@@ -93,12 +94,22 @@ def test_it_is_off_unless_asked_for(project):
     ]
 
 
-@pytest.mark.parametrize("text", ["#" * 600_000, 'sh big.sh "$1"x'], ids=["large", "endless"])
-def test_past_a_limit_it_is_no_pass(project, judge, text):
+@pytest.mark.parametrize(
+    ("text", "limit"),
+    [("#" * 600_000, "512 kB"), ("( " * 500 + "a" + " )" * 500, "deep"), ("a;" * 60_000, "commands")],
+    ids=["large", "deep", "long"],
+)
+def test_past_a_limit_hookc_asks_in_its_own_name(project, text, limit):
     project.write("big.sh", text)
-    answer = judge.answer(tool_name="Bash", tool_input={"command": "sh big.sh a"})
-    assert answer.decision == "ask" and "to look into" in answer.reason
-    assert (
-        judge.answer(tool_name="Bash", tool_input={"command": "sh big.sh; git push -f"}).decision
-        == "deny"
-    )
+    project.apply("use: [destructive, git]")
+    reply = project.bash("sh big.sh a")
+    assert reply.decision == "ask" and reply.reason.startswith("[hookc] ")
+    assert re.search(r"[→:] big.sh", reply.reason) and limit in reply.reason
+    assert reply.message.startswith("[hookc] ") and "\n" not in reply.message
+    assert project.bash("sh big.sh; git push -f").decision == "deny"
+
+
+def test_a_script_that_calls_itself_is_read_with_those_arguments(project, judge):
+    project.write("again.sh", 'sh again.sh "$1"x')
+    project.write("wipe.sh", 'rm -rf "$1"; sh wipe.sh .git')
+    assert [judge.line(line) for line in ("sh again.sh a", "sh wipe.sh build")] == ["", "ask"]

@@ -5,7 +5,6 @@ from collections import defaultdict
 from functools import cache
 
 from hookc.build import needles
-from hookc_runtime.shell.inside.make import MAKEFILES
 from hookc_runtime.shell.programs import starters
 from hookc_runtime.shell.programs.arguments import row_of
 from hookc_runtime.shell.programs.files import SPECIAL
@@ -129,23 +128,16 @@ def running_text() -> set[str]:
 def starting() -> dict[str, list[str]]:
     """Whole words, for telling whether a line starts code that is not in it."""
     kinds = {kind: names.split("|") for kind, names in starters.STARTERS.items()}
-    managers, containers = kinds["packages"][:4], kinds["remote"][1:]
-    scripts = starters.NPM_SCRIPTS.items()
+    containers = kinds["remote"][1:]
     runs = _with_role({"run", *_CODE_ROLES})
     leading = [key.split()[:2] for key in runs]
     others = {name for names in kinds.values() for name in names}
     return {
-        "always": sorted(others - {*managers, *containers, *kinds["make"], "."}),
+        "always": sorted(others - {*containers, "."}),
         "wrappers": sorted(
             {key.split()[0] for key in runs} - others - {"git"} | {*_KEYWORDS, *READS_CODE}
         ),
         "containers": containers,
         "git": [name for name in starters.GIT_COMMANDS if ["git", name] not in leading],
-        "make": kinds["make"],
-        "makefiles": list(MAKEFILES),
-        "run": list(starters.RUN),
-        "npm_tests": [f"npm:{short}" for short, name in scripts if name == "test"],
-        "npm_scripts": [f"npm:{short}" for short, name in scripts if name != "test"],
-        "no_scripts": [f"*:{name}" for name in starters.NOT_SCRIPTS],
         "endings": [f"*/*.{ending}" for ending in starters.SCRIPT_ENDINGS],
     }

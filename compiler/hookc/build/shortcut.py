@@ -2,8 +2,8 @@
 
 The launcher judges only plain shell lines (no escapes, expansions or redirections into files, and
 quotes only around whole words), in which every word that the runtime could find is there to be
-seen, and only paths with no link on the way. It expands a `*` and reads a package's script as the
-runtime would. Anything else starts Python.
+seen, and only paths with no link on the way. It expands a `*` as the runtime would.
+Anything else starts Python.
 """
 
 import re

@@ -11,6 +11,7 @@ FOLDS_CASE = sys.platform in ("darwin", "win32")  # as their usual file systems 
 _AFTER_DRIVE = (":/", ":") if system.WINDOWS else (":/",)
 MAX_LINKS = 40
 MAX_WILDCARD_FILES = 20_000
+MAX_GLOB_FOLDERS = 200_000
 
 
 class TooLarge(Exception):
@@ -182,3 +183,20 @@ def expand_wildcards(folder: str, pattern: str) -> list[str]:
                 raise TooLarge(f"a wildcard matches more than {MAX_WILDCARD_FILES:,} files")
         found = matched
     return [path for path in found if system.exists(path) or system.link_target(path)]
+
+
+def expand_glob(folder: str, pattern: str, skipping: tuple[str, ...] = ()) -> list[str]:
+    """As `expand_wildcards`, where `**` is any number of folders but hidden and skipped ones."""
+    steps = pattern.split("/")
+    if "**" not in steps:
+        return expand_wildcards(folder, pattern)
+    at = steps.index("**")
+    folders = expand_wildcards(folder, "/".join(steps[:at])) if at else [folder]
+    for path in folders:  # which grows on the way
+        inner = [f"{path}/{n}" for n in system.names_in(path) if n[0] != "." and n not in skipping]
+        folders += [one for one in inner if system.is_folder(one) and not system.link_target(one)]
+        if len(folders) > MAX_GLOB_FOLDERS:
+            raise TooLarge(f"`{pattern}` goes through more than {MAX_GLOB_FOLDERS:,} folders")
+    rest = "/".join(steps[at + 1 :]) or "*"
+    found = [path for one in folders for path in expand_glob(one, rest, skipping)]
+    return list(dict.fromkeys(found))

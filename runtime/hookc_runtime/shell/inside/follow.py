@@ -18,13 +18,14 @@ REMOTE_HOME = "/home/remote"
 
 
 class Inside:
-    """`commands` has all that was found. `fault` is the limit that was met on the way, if any."""
+    """`commands` has all that was found. `fault` is what ended the search early, if anything."""
 
     def __init__(self, commands: list[Command], home: str, root: str) -> None:
         self.commands: list[Command] = []
         self.fault: Exception | None = None
         self._home, self._root, self._spent = home, root, 0
         self._seen: set[object] = set()
+        self._open: list[Start] = []
         for command in commands:
             self._follow(command, None)
 
@@ -37,25 +38,40 @@ class Inside:
                 reader = __import__("hookc_runtime.shell.inside." + kind, fromlist=["starts"])
                 for start in reader.starts(form, command, self._home, self._root):
                     start.place = start.place or (outer.place if outer else None)
-                    self._enter(start, command)
-            except paths.TooLarge as error:
-                self.fault = error
+                    self._try(start, command)
+            except Exception as error:
+                self._fail(command, "", error)
+
+    def _try(self, start: Start, command: Command) -> None:
+        """A script that names itself is read once more, with those arguments, and no further."""
+        place = (start.file, start.line)
+        if start.file and [(one.file, one.line) for one in self._open].count(place) > 1:
+            return
+        self._open.append(start)
+        try:
+            self._enter(start, command)
+        except Exception as error:
+            self._fail(command, start.file, error)
+        self._open.pop()
+
+    def _fail(self, command: Command, file: str, error: Exception) -> None:
+        way = [*(command.way or [command.text]), *[file] * bool(file)]
+        text = f"{' → '.join(way)} is too much to look into: {str(error) or type(error).__name__}"
+        self.fault = self.fault or paths.TooLarge(text.replace(self._root + "/", ""))
 
     def _enter(self, start: Start, command: Command) -> None:
         given = [word.text for word in start.arguments or ()]
         identity = (start.text, start.cwd, start.file, start.line, *given, bool(start.place))
-        if identity in self._seen:
+        if identity in self._seen or not start.text.strip():
             return
         self._seen.add(identity)
         self._spent += len(start.text) + 100
-        if (
-            len(command.way) > MAX_DEPTH
-            or self._spent > MAX_SOURCE
-            or len(self.commands) > MAX_COMMANDS
-        ):
-            raise paths.TooLarge(
-                f"`{(command.way or [command.text])[0]}` starts too much to look into"
-            )
+        if len(self._open) > MAX_DEPTH:
+            raise paths.TooLarge(f"it goes more than {MAX_DEPTH} scripts deep")
+        if self._spent > MAX_SOURCE:
+            raise paths.TooLarge(f"it starts more than {MAX_SOURCE >> 20} MB of code")
+        if len(self.commands) > MAX_COMMANDS:
+            raise paths.TooLarge(f"it starts more than {MAX_COMMANDS:,} commands")
         home = REMOTE_HOME if start.place else self._home
         read = read_powershell if start.file.lower().endswith(".ps1") else read_line
         found = read(start.text, start.cwd, home, self._root, start.arguments).commands

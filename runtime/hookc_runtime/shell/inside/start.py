@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from hookc_runtime.base import paths, system
+from hookc_runtime.shell.programs.wrappers import is_assignment
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-    from hookc_runtime.shell.line import Word
+    from hookc_runtime.shell.line import Command, Word
 
 MAX_FILE = 512 * 2**10
 
@@ -26,7 +27,7 @@ def source_of(path: str) -> str:
     if not system.is_file(path):
         return ""
     if system.size_of(path) > MAX_FILE:
-        raise paths.TooLarge(f"{path} is too large to look into (over {MAX_FILE >> 10} kB)")
+        raise paths.TooLarge(f"{path} is over {MAX_FILE >> 10} kB")
     return system.read_text(path).removeprefix("\ufeff").replace("\r\n", "\n")
 
 
@@ -38,3 +39,17 @@ def nearest(folder: str, *names: str) -> str:
 
 def quoted(texts: list[str]) -> str:
     return " ".join(["'" + text.replace("'", "'\\''") + "'" for text in texts])
+
+
+def assignments_before(command: Command) -> dict[str, str]:
+    """The variables that the line sets for the command, where their values are known."""
+    words = [form.words[0] for form in command.forms if form.words]
+    return dict(word.text.split("=", 1) for word in words if word.known and is_assignment(word))
+
+
+def with_variables(text: str, variables: dict[str, str]) -> str:
+    """Shell source that sets those variables first which the text uses."""
+    if "$" not in text:
+        return text
+    used = [name for name in variables if "$" + name in text or "${" + name in text]
+    return "".join([f"{name}={quoted([variables[name]])}; " for name in used]) + text

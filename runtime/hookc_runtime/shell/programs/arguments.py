@@ -98,6 +98,9 @@ class Arguments:
     def value_of(self, *options: str) -> Word | None:
         return next((word for name, word in self.values if name in options), None)
 
+    def texts_of(self, *options: str) -> list[str]:
+        return [word.text for name, word in self.values if name in options]
+
     @property
     def own_operands(self) -> list[Word]:
         return self.operands[self.subcommands :]
@@ -264,3 +267,10 @@ def readings_of(form: Form) -> list[Arguments]:
                     choices.append((*switched, fork[0]))
                     readings.append(Arguments(form.words, switched=choices[-1]))
     return readings
+
+
+def split_at_operand(words: list[Word]) -> tuple[Arguments, list[Word]]:
+    """For a program whose options end at its first operand: those, and the words from there on."""
+    operands = Arguments(words).operands
+    end = words.index(operands[0]) if operands else len(words)
+    return Arguments(words[:end]), words[end:]

@@ -7,20 +7,14 @@ from hookc_runtime.shell.programs.arguments import arguments_of
 from hookc_runtime.shell.programs.table import SHELLS
 
 STARTERS = {
-    "packages": "npm|pnpm|yarn|bun|run-s|run-p|npm-run-all|concurrently",
-    "make": "make|gmake",
-    "just": "just",
+    "packages.scripts": "npm|pnpm|yarn|bun|run-s|run-p|npm-run-all|concurrently",
+    "make.goals": "make|gmake",
+    "just.recipes": "just",
     "scripts": SHELLS + "|source|.|pwsh|powershell",
     "remote": "ssh|docker|podman|docker-compose|kubectl|oc",
     "spread": "xargs|parallel",
 }
 _KINDS = {name: kind for kind, names in STARTERS.items() for name in names.split("|")}
-RUN = ("run", "run-script", "rum", "urn")
-NPM_SCRIPTS = {"t": "test", "tst": "test", **{n: n for n in ("test", "start", "stop", "restart")}}
-# pnpm, yarn and bun take any other word for a script.
-NOT_SCRIPTS = (
-    "add audit ci dlx exec i info install link list ls outdated pack publish remove update why x"
-).split()
 SCRIPT_ENDINGS = ("sh", "bash", "zsh", "command", "ps1")  # or none, for one that is run by its path
 # An alias cannot take the name of one of git's own commands. These are the usual ones.
 GIT_COMMANDS = (
@@ -38,7 +32,7 @@ def starters_in(command: Command) -> list[tuple[str, Form]]:
             named = [word.text for word in arguments_of(form).operands[:1]]
             kind = "aliases" if named and named[0] not in GIT_COMMANDS else ""
         elif form.program == "node" and arguments_of(form).value_of("--run"):
-            kind = "packages"
+            kind = "packages.scripts"
         elif "/" in form.program and "=" not in form.program:
             kind = "scripts"
         if kind:

@@ -231,15 +231,21 @@ OTHERS = {
     "aws": "--profile= --region= --output= --endpoint-url= --query=",
     "gcloud": "--project= --account= --configuration= --zone= --region= --format=",
     "gh": "-R= --repo= -b= --body= -t= --title= --body-file=read --input=read",
-    "npm": "--prefix=dir -C=dir -w= --workspace= --registry= --loglevel= --userconfig= --global",
-    "pnpm": "-C=dir --dir=dir -F= --filter= --registry= --global",
-    "yarn|bun": "--cwd=dir --registry= --global",
+    "npm": "--prefix=dir -C=dir -w= --workspace= --registry= --loglevel= --userconfig= --global "
+    "-ws --workspaces --cache= --tag= --omit= --include= --script-shell= --access= --otp=",
+    "pnpm": "-C=dir --dir=dir -F= --filter= --registry= --global --reporter= --loglevel= "
+    "--workspace-concurrency= --workspace-root --workspace",
+    "yarn": "--cwd=dir --registry= --global --include= --exclude= --from= -j= --jobs=",
+    "bun": "--cwd=dir --registry= --global -F= --filter= --env-file= --elide-lines= --shell=",
+    "just": "-f=look --justfile=look -d= --working-directory= --set== -c= --command= --shell= "
+    "--shell-arg= --color= --chooser= -E= --dotenv-path= --dotenv-filename= --tempdir= --list",
     "pip|pip3|uv pip": "-r=look --requirement=look -c=look -e=look -i= --index-url= "
     "--extra-index-url= -f= --find-links= -t=write --target=write --prefix=write --root=write",
     "cargo": "-C=dir --config= -Z= --color= -p= --package= --manifest-path=look --features= "
     "--target-dir=write",
     "go": "+long -C=dir -o=write -run= -tags= -exec= -toolexec= -ldflags= -coverprofile=write",
-    "make|gmake": "-C=dir --directory=dir -f=look --file=look -I= -o= -W= -j? -E= --eval=",
+    "make|gmake": "-C=dir --directory=dir -f=look --file=look --makefile=look -I= "
+    "--include-dir= -o= -W= -j? -l? -O? -E= --eval= --dry-run --just-print",
     "psql": "-c= --command= -d= --dbname= -h= --host= -p= --port= -U= --username= -f=read "
     "--file=read -o=write -v=",
     "mysql|mariadb": "-e= --execute= -h= --host= -P= -u= --user= -p? -D= --database=",

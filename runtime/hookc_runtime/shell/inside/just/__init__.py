@@ -1,0 +1,1 @@
+"""just, with the justfile's imports and modules."""
