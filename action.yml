@@ -18,16 +18,20 @@ runs:
     - name: Install hookc
       shell: bash
       run: |
-        python3 -m venv "$RUNNER_TEMP/hookc"
-        "$RUNNER_TEMP/hookc/bin/pip" install -q "$GITHUB_ACTION_PATH"
+        if [ "$RUNNER_OS" = Windows ]; then python=python bin=Scripts; else python=python3 bin=bin; fi
+        "$python" -m venv "$RUNNER_TEMP/hookc"
+        "$RUNNER_TEMP/hookc/$bin/python" -m pip install -q "$GITHUB_ACTION_PATH"
     - name: Plan and check
       shell: bash
       working-directory: ${{ inputs.directory }}
       env:
         BASE: ${{ inputs.base }}
         STRICT: ${{ inputs.strict }}
+        PYTHONUTF8: "1"
       run: |
-        PATH=$RUNNER_TEMP/hookc/bin:$PATH
+        # A Windows folder has a colon in its name, which PATH cannot hold. `pwd` gives it without.
+        if [ "$RUNNER_OS" = Windows ]; then bin=Scripts; else bin=bin; fi
+        PATH=$(cd "$RUNNER_TEMP/hookc/$bin" && pwd):$PATH
         if [ -n "$BASE" ] && ! git cat-file -e --end-of-options "$BASE" 2>/dev/null; then
           git fetch -q --depth=1 -- origin "$BASE"
           BASE=FETCH_HEAD

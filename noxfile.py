@@ -169,3 +169,10 @@ def docs(session: nox.Session) -> None:
     """Rewrites the docs' tables that are made from the packs and the table of events."""
     session.install("-e", ".")
     session.run("python", "tests/docs/generated.py")
+
+
+@nox.session
+def aws(session: nox.Session) -> None:
+    """Derives the AWS operations that `safe-services` approves from botocore's models."""
+    session.install("--upgrade", "botocore")
+    session.run("python", "tasks/aws_reads.py")

@@ -8,7 +8,7 @@ from typing import TypeVar
 
 import click
 
-from hookc_runtime.base.text import printable
+from hookc_runtime.base.text import printable, printable_line
 
 T = TypeVar("T")
 Piece = str | tuple[str, str]  # text, or text and its colour
@@ -45,7 +45,7 @@ def listing(lines: list[str], most: int) -> str:
 
 
 def one_line(text: str, width: int = 100) -> str:
-    text = text.replace("\n", "\\n").replace("\t", " ")
+    text = printable_line(text).replace("\t", " ")
     return text if len(text) <= width else text[: width - 1] + "…"
 
 

@@ -194,7 +194,7 @@ class _Run:
         for hit, why in lifted if answer.decision != "deny" else ():  # else the leave is kept
             from hookc_runtime.actions.sparing import spare
 
-            if overrides.use_up(self.facts.root, hit.rule):
+            if overrides.use_up(self.facts.root, hit.rule, self.original.call):
                 spare(hit, self.facts, answer, "override", why)
             else:
                 self._act(hit)

@@ -30,8 +30,7 @@ def agent_named(name: str) -> Agent:
 
 def main(folder: str, name: str, event: str, on_error: str, save_cache: Callable[[], None]) -> None:
     started = time.perf_counter() - time.process_time()
-    folder = folder.replace("\\", "/")
-    folder = paths.absolute("/" if paths.is_absolute(folder) else system.os.getcwd(), folder)
+    folder = paths.absolute("/" if folder[:1] == "/" else system.os.getcwd(), folder)
     agent, call, rules = agent_named(name), None, None
     answer, origin = agent.new_answer(event), log.Origin(name, agent.started_in())
     try:

@@ -8,7 +8,7 @@ import os
 import sys
 
 from hookc_runtime.base import paths
-from hookc_runtime.base.text import printable
+from hookc_runtime.base.text import printable, printable_line
 from hookc_runtime.records import overrides
 from hookc_runtime.records.log import timestamp
 from hookc_runtime.undo.restore import records_for, restore
@@ -27,8 +27,9 @@ def run(words: list[str]) -> int:
     own.add_argument("names", nargs="*", metavar="ID or PATH")
     own.add_argument("--list", action="store_true")
     own.add_argument("--json", action="store_true")
-    own = verbs.add_parser("allow-once", help="Let the call that a rule last stopped through.")
+    own = verbs.add_parser("allow-once", help="Let a call that a rule stopped through.")
     own.add_argument("rule")
+    own.add_argument("--call", default="", metavar="ID")
     own.add_argument("--reason", required=True)
     try:
         given = parser.parse_args(words)
@@ -36,7 +37,7 @@ def run(words: list[str]) -> int:
         print(
             undo(given.names, given.list, given.json)
             if is_undo
-            else allow_once(given.rule, given.reason)
+            else allow_once(given.rule, given.reason, given.call)
         )
     except SystemExit as leaving:
         return int(bool(leaving.code))
@@ -50,8 +51,8 @@ def _here() -> str:
     return paths.resolved(paths.absolute("/", os.getcwd()))
 
 
-def allow_once(rule: str, reason: str) -> str:
-    shown = " ".join(overrides.grant(_here(), rule, reason).split())
+def allow_once(rule: str, reason: str, call_id: str = "") -> str:
+    shown = printable_line(overrides.grant(_here(), rule, reason, call_id))
     minutes = overrides.SECONDS // 60
     return printable(f"`{rule}` will let this through once, within {minutes} minutes: {shown}")
 
@@ -66,7 +67,7 @@ def undo(names: list[str], as_list: bool, as_json: bool) -> str:
     records = [r for r in records or records_for(here) if not places or _holds(r, places)]
     if as_list:
         rows = [_described(record) for record in records]
-        lines = [f"{r['id']}  {r['files']:>5} files  {' '.join(r['cause'].split())}" for r in rows]
+        lines = [f"{r['id']}  {r['files']:>5} files  {printable_line(r['cause'])}" for r in rows]
         return (
             json.dumps({"format": 1, "saves": rows}, indent=2)
             if as_json
@@ -89,10 +90,12 @@ def undo(names: list[str], as_list: bool, as_json: bool) -> str:
             },
             indent=2,
         )
-    lines = [f"  {paths.within(path, here) or path}" for path in changed[:_SHOWN_PATHS]]
+    lines = [
+        "  " + printable_line(paths.within(path, here) or path) for path in changed[:_SHOWN_PATHS]
+    ]
     if len(changed) > len(lines):
         lines.append(f"  and {len(changed) - len(lines):,} more")
-    cause = " ".join(records[0]["cause"].split())
+    cause = printable_line(records[0]["cause"])
     if not saved:
         return printable(
             f"All that was saved before `{cause}` is in place. Name an older save from --list."

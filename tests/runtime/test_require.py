@@ -22,6 +22,7 @@ def runs(project):
 
 
 def agent_ran(project, line, response=None, event="PostToolUse", **fields):
+    project.bash(line, **fields)
     project.bash(line, event, tool_response=response or {"stdout": ""}, **fields)
 
 

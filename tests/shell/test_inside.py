@@ -96,7 +96,11 @@ def test_it_is_off_unless_asked_for(project):
 
 @pytest.mark.parametrize(
     ("text", "limit"),
-    [("#" * 600_000, "512 kB"), ("( " * 500 + "a" + " )" * 500, "deep"), ("a;" * 60_000, "commands")],
+    [
+        ("#" * 600_000, "512 kB"),
+        ("( " * 500 + "a" + " )" * 500, "deep"),
+        ("a;" * 60_000, "commands"),
+    ],
     ids=["large", "deep", "long"],
 )
 def test_past_a_limit_hookc_asks_in_its_own_name(project, text, limit):

@@ -25,20 +25,31 @@ MEMBERS = {
     "other/package.json": package("other", "test"),
 }
 WORKSPACE = {"package.json": package("a", "test", private=True, workspaces=["libs/**"]), **MEMBERS}
-PNPM = {"package.json": package("a", "test"), "pnpm-workspace.yaml": "packages: ['libs/**']\n", **MEMBERS}
-PNPM_BLOCK = {**PNPM, "pnpm-workspace.yaml": "packages:\n  # all\n  - libs/**\n  - '!libs/y'\nx:\n  - other\n"}
-LENIENT = {"package.json": '{ // a\n "scripts": {/* b */ "c": "touch c.ran // d.ran",},\n}'.replace(" // d.ran", "")}
+PNPM = {
+    "package.json": package("a", "test"),
+    "pnpm-workspace.yaml": "packages: ['libs/**']\n",
+    **MEMBERS,
+}
+PNPM_BLOCK = {
+    **PNPM,
+    "pnpm-workspace.yaml": "packages:\n  # all\n  - libs/**\n  - '!libs/y'\nx:\n  - other\n",
+}
+LENIENT = {
+    "package.json": '{ // a\n "scripts": {/* b */ "c": "touch c.ran // d.ran",},\n}'.replace(
+        " // d.ran", ""
+    )
+}
 # (the files, the line, and what hookc also finds because versions differ)
 CASES = [
     (ALONE, "npm install"), (ALONE, "npm i --ignore-scripts"), (ALONE, "npm it"), (ALONE, "npm pack"),
     (ALONE, "npm version patch --no-git-tag-version"), (ALONE, "npm version"), (ALONE, "npm restart"),
     ({"package.json": package("a", "stop start prerestart")}, "npm restart"), (ALONE, "npm t"),
-    (ALONE, "npm test --ignore-scripts"), (ALONE, "npm rebuild"),
+    (ALONE, "npm test --ignore-scripts"), (ALONE, "npm rebuild", "preinstall install postinstall prepare"),
     (ALONE, "pnpm t"), (ALONE, "pnpm install"), (ALONE, "pnpm pack"), (ALONE, "pnpm restart"),
     (ALONE, 'pnpm run "/^clean/"'), (ALONE, "pnpm build -a"),
     (ALONE, "yarn"), (ALONE, "yarn build"), (ALONE, "yarn pack", "prepare"),
     (ALONE, "bun test"), (ALONE, "bun build a.test.js"), (ALONE, "bun run test"), (ALONE, "bun start"),
-    (ALONE, "bun install"), (ALONE, "bun pm pack"), (LENIENT, "bun run c"),
+    (ALONE, "bun install"), ({"package.json": package("a", "prepack prepare test")}, "bun pm pack", ""), (LENIENT, "bun run c"),
     (WORKSPACE, "npm test --workspaces"), (WORKSPACE, "npm test -w @a/deep"), (WORKSPACE, "npm install"),
     (WORKSPACE, "yarn workspace @a/deep build"), (WORKSPACE, "bun --filter '@a/d*' build"),
     (PNPM, "pnpm -r test"), (PNPM, "cd libs/y && pnpm -w run test"), (PNPM, "pnpm -F ./libs/y test"),
@@ -59,7 +70,9 @@ def test_against_the_package_manager(project, case):
     assert bool(ran) == (line not in runs_none)
 
 
-@pytest.mark.parametrize("line", ["bun test", "bun run test", "npm test", "yarn again", "pnpm again"])
+@pytest.mark.parametrize(
+    "line", ["bun test", "bun run test", "npm test", "yarn again", "pnpm again"]
+)
 def test_a_script_that_names_itself_ends_the_search(project, line):
     scripts = {"test": "bun test src", "again": "yarn again more && pnpm again -x"}
     project.write("package.json", json.dumps({"scripts": scripts}))

@@ -28,7 +28,7 @@ APPROVED = "aws az gcloud gh glab docker kubectl helm terraform brew npm pip car
         "curl -d delete=1 a.example", "curl a.example/delete", "split -l 9 a", "prisma db push", "alembic downgrade -1",
     ]),
     ("use: safe-services", "allow", [
-        "aws --region r glue get-jobs --max-results 3", "az aks nodepool list -g g -o table", "gcloud beta run jobs describe j",
+        "aws --region r glue list-jobs --max-results 3", "az aks nodepool list -g g -o table", "gcloud beta run jobs describe j",
         "glab mr list --all", "docker compose logs --tail 9", "kubectl get secrets", "helm history a", "terraform state list",
         "brew deps a", "npm view @a/b version", "pip show a", "cargo search a",
     ]),
@@ -41,6 +41,12 @@ APPROVED = "aws az gcloud gh glab docker kubectl helm terraform brew npm pip car
         "docker -H a ps", "docker inspect a", "docker compose config", "kubectl get secret,pod -ojson", "kubectl get -o yaml secrets",
         "kubectl get --raw /a", "kubectl -s a get pods", "helm get values a", "helm template a --post-renderer b", "helm lint /etc",
         "terraform output", "terraform plan", "brew info ./a.rb", "npm view git+ssh://a", "npm view a --registry b", "npm audit fix",
+        "gcloud tasks queues pause get-orders", "gcloud sql instances reschedule-maintenance list-db", "az storage message get",
+        "aws license-manager check-in-license", "aws s3control get-data-access", "aws codepipeline get-job-details",
+        "aws athena get-session-endpoint", "aws lambda list-functions", "aws appsync list-api-keys", "az iot hub policy list",
+        "gcloud iap oauth-clients list", "docker top web auxe", "docker container top web -o e", "glab api projects/1",
+        "gh api repos/a/b/hooks", "kubectl cluster-info -n kube-system dump", "terraform providers -no-color mirror a",
+        "npm fund --json a", "npm config get registry _authToken", "aws ecs describe-task-definition", "aws ec2 get-new-thing",
         "pip list --log a", "pip config list", "cargo tree --config a", "A=1 aws s3 ls", "aws s3 ls > a", "kubectl get $A",
     ]),
 ])  # fmt: skip

@@ -16,13 +16,19 @@ def found_by_hookc(project, line):
     inside = Inside(read_line(line, root, home, root).commands, home, root)
     assert inside.fault is None
     forms = [command.forms[-1] for command in inside.commands]
-    words = [(form.cwd, word.text) for form in forms if form.program == "touch" for word in form.words]
-    return {os.path.relpath(f"{cwd}/{text}", root)[:-4] for cwd, text in words if text.endswith(".ran")}
+    words = [
+        (form.cwd, word.text) for form in forms if form.program == "touch" for word in form.words
+    ]
+    return {
+        os.path.relpath(f"{cwd}/{text}", root)[:-4] for cwd, text in words if text.endswith(".ran")
+    }
 
 
 def run_by_the_tool(project, line, tool):
     env = {"PATH": f"{Path(needs(tool)).parent}:{os.environ['PATH']}", "npm_config_offline": "true"}
-    done = project.run("sh", "-c", line, env={**env, "npm_config_update_notifier": "false"}, status=None)
+    done = project.run(
+        "sh", "-c", line, env={**env, "npm_config_update_notifier": "false"}, status=None
+    )
     files = [path for path in project.root.rglob("*.ran") if "node_modules" not in path.parts]
     for path in files:
         path.unlink()

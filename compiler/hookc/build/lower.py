@@ -1,5 +1,6 @@
 """From typed rules to the JSON that the runtime reads. What can be decided now, is."""
 
+import copy
 import hashlib
 import os
 from pathlib import Path
@@ -7,6 +8,7 @@ from urllib.parse import urlsplit
 
 from hookc.agents.claude_code.events import EVENTS
 from hookc.agents.claude_code.vocabulary import VOCABULARY
+from hookc.build.pack_files import FILES, copies_for, redirect_commands
 from hookc.build.prefilter import rule_signs, with_text_signs
 from hookc.build.targets import Target
 from hookc.language import model
@@ -16,6 +18,7 @@ from hookc.language.diagnostics import Invalid, Problems
 from hookc.language.files import refuse_leaving
 from hookc.language.model import Json, Rule
 from hookc.language.options import plain_options
+from hookc.language.shelf import COPIES
 from hookc_runtime.matching.rules import FORMAT
 
 # Provider -> its endpoint, and the usual variable for its key.
@@ -27,7 +30,7 @@ _DEFAULT_MODEL = "claude-haiku-5-5"
 
 
 class Lowering:
-    """`root` holds the top hooks.yaml. For a plugin, `bundled` collects the files to copy in."""
+    """`root` holds the top hooks.yaml. `bundled` collects the files to copy in."""
 
     def __init__(self, target: Target, root: Path, problems: Problems) -> None:
         self.target, self.root, self.problems = target, root, problems
@@ -45,7 +48,14 @@ class Lowering:
         lowered["match"] = _match(rule)
         lowered["unless"] = [_by_name_too(condition.keys) for condition in rule.unless]
         lowered = {key: value for key, value in lowered.items() if value}
-        return with_filters({**lowered, "action": rule.action_name, "options": self._options(rule)})
+        lowered.update(action=rule.action_name, options=self._options(rule))
+        if self.target.scope != "plugin" and COPIES in repr(lowered):
+            lowered = copy.deepcopy(lowered)
+            commands = [lowered["options"].get("command")]
+            tested = [*lowered.get("match", []), *lowered.get("unless", [])]
+            commands += [keys.get("succeeds") for keys in tested]
+            self.bundled.update(redirect_commands(commands, self.root, self.target.folder))
+        return with_filters(lowered)
 
     def _options(self, rule: Rule) -> Json:
         action, options = rule.action, plain_options(rule.action)
@@ -91,13 +101,16 @@ class Lowering:
                 self.problems.warn(at, f"there is no file `{name}` yet", "missing-file")
             return name
         self.named.update([found] if key == "path" else [])
+        if copies := copies_for(found, self.root):
+            self.bundled.update(copies)
+            return f"hookc:{FILES}/{found.relative_to(self.root).as_posix()}"
         if self.target.scope == "plugin":
             inside = Path(os.path.relpath(found, self.root))
             if inside.parts[0] == "..":  # two such files may share a name
                 folder = hashlib.sha256(inside.parent.as_posix().encode()).hexdigest()[:8]
                 inside = Path(f"outside-{folder}", found.name)
-            self.bundled[f"files/{inside.as_posix()}"] = found
-            return f"hookc:files/{inside.as_posix()}"
+            self.bundled[f"{FILES}/{inside.as_posix()}"] = found
+            return f"hookc:{FILES}/{inside.as_posix()}"
         if os.path.isabs(os.path.expanduser(name)) or (
             key == "file"
             and not at.source.pack

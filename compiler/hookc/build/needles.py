@@ -208,6 +208,8 @@ def _service_needles(effect: str) -> list[Sequence]:
             found += [(named(name)[0], _runs(verb)[0]) for verb in dict.fromkeys(verbs)]
         else:
             found.append(named(name))
+    if effect != "reads":
+        found.append(("jenkins",))  # java -jar jenkins-cli.jar
     for name in HTTP_CLIENTS * (effect != "reads"):
         options = ("-X", "-x", "-m", "-M", "-d", "-D", "--request", "--method", "--data", "--json")
         marks = map(option_mark, options) if name in ("curl", "gh") else ()

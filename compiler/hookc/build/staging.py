@@ -9,6 +9,18 @@ from hookc.language.files import PACKS
 from hookc_runtime.repo.git import GitError, git
 
 
+def ignored(plan: Plan) -> list[str]:
+    """The project's generated files that git ignores, so that no commit would carry them."""
+    root = plan.target.root
+    inside = [path for path in plan.generated if path.is_relative_to(root)]
+    names = "".join(plan.target.shown(path) + "\0" for path in inside)
+    try:
+        found = git(str(root), "check-ignore", "-z", "--stdin", text=names)
+    except GitError:  # none is, or this is no repository
+        return []
+    return sorted(filter(None, found.split("\0")))
+
+
 def unstaged(plan: Plan, sources: set[Path]) -> list[str]:
     """The generated files and sources that git's index lacks, or has in another state."""
     root = plan.target.root

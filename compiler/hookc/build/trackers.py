@@ -12,6 +12,8 @@ from hookc_runtime.model.actions import ACTIONS
 from hookc_runtime.model.events import Traits
 from hookc_runtime.shell.walk.walker import read_line
 
+_AROUND_A_CALL = ["PreToolUse", "PostToolUse"]
+
 
 def trackers_for(rules: list[Json], log: bool) -> list[Json]:
     found = [with_filters(rule) for rule in _trackers([r for r in rules if _acts_or_looks(r)], log)]
@@ -79,7 +81,7 @@ def _trackers(rules: list[Json], log: bool) -> Iterator[Json]:
     if holds or needs_files:
         kept = {"files": needs_files, **{key: value for key, value in more.items() if value}}
         yield _tracker("track_turn", ["UserPromptSubmit", "Stop"], options=kept)
-    if needs_files or any("report" in rule["options"] for rule in rules):
+    if needs_files:
         yield _tracker("track_call", ["PreToolUse"])
     once = [rule for rule in rules if rule["action"] == "context" and not rule["options"]["repeat"]]
     if once:
@@ -129,7 +131,9 @@ def _evidence(rule: Json) -> Iterator[Json]:
     options = rule["options"]
     kept = {key: rule[key] for key in ("folder",) if key in rule}
     report = {
-        key: options[key] for key in ("report", "in") if key in options and "report" in options
+        key: options[key]
+        for key in ("report", "in", "inputs")
+        if key in options and "report" in options
     }
     bash = {"tool": [{"glob": "Bash"}]}
     if "accept" in options:
@@ -138,7 +142,7 @@ def _evidence(rule: Json) -> Iterator[Json]:
             {"accept": options["accept"], **report},
         )
         yield _tracker(
-            "track_evidence", ["PostToolUse"], rule["name"], match=match, options=own, **kept
+            "track_evidence", _AROUND_A_CALL, rule["name"], match=match, options=own, **kept
         )
     source = options["command"].get("sh", options["command"]["text"])
     commands = read_line(source, "/", "/", "/").commands
@@ -147,7 +151,7 @@ def _evidence(rule: Json) -> Iterator[Json]:
         bash["command"] = [{"contains": form.program}]
     yield _tracker(
         "track_evidence",
-        ["PostToolUse"],
+        _AROUND_A_CALL,
         rule["name"],
         match=[bash],
         options=report,

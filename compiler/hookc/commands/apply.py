@@ -4,7 +4,14 @@ import click
 
 from hookc.build import render
 from hookc.build.apply import apply_plan, refuse_unsafe
-from hookc.commands.shared import compile_all, plans_for, require_staged, scope_option, targets_for
+from hookc.commands.shared import (
+    compile_all,
+    plans_for,
+    require_staged,
+    scope_option,
+    targets_for,
+    warn_if_ignored,
+)
 from hookc.terminal import say
 from hookc.writing import locked
 from hookc_runtime.base import state
@@ -38,5 +45,6 @@ def command(scope: str | None, force: bool, staged: bool) -> None:
             "bold",
         )
     )
+    warn_if_ignored(every_plan)
     if staged:
         require_staged(scopes, every_plan)

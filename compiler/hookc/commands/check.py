@@ -2,7 +2,14 @@ import click
 
 from hookc import __version__
 from hookc.build.plan import Plan, verb_for
-from hookc.commands.shared import compile_all, plans_for, require_staged, scope_option, targets_for
+from hookc.commands.shared import (
+    compile_all,
+    plans_for,
+    require_staged,
+    scope_option,
+    targets_for,
+    warn_if_ignored,
+)
 from hookc.failure import Failure
 from hookc.terminal import count, listing, say
 
@@ -17,6 +24,7 @@ def command(scope: str | None, staged: bool, strict: bool) -> None:
     (plan,) = plans = plans_for(scopes)
     if plan.files:
         raise Failure(_drift(plan))
+    warn_if_ignored(plans, strict)
     if staged:
         require_staged(scopes, plans)
     say(f"OK: {count(len(scopes[0].rules), 'rule')}, and the output is up to date.")

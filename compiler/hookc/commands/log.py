@@ -102,7 +102,7 @@ def _show(record: Json) -> None:
         + one_line(
             " ".join(filter(None, (record["event"], record["tool"], record["subject"]))), 140
         ),
-        (f"  [{rules}]" if rules else "", "cyan"),
+        (f"  [{one_line(rules, 1000)}]" if rules else "", "cyan"),
         (f"  {one_line(str(record['agent']))}, {record['ms']:.0f} ms", "dim"),
     )
     for error in record["errors"]:

@@ -8,7 +8,7 @@ import click
 from hookc.agents.known import PROFILES
 from hookc.build.compile import Compiled, Stacks, compile_scope
 from hookc.build.plan import Plan, plan_for
-from hookc.build.staging import unstaged
+from hookc.build.staging import ignored, unstaged
 from hookc.build.targets import (
     SCOPES,
     Target,
@@ -121,6 +121,18 @@ def is_applied(scopes: list[Compiled]) -> bool:
         text = f"the applied hooks differ from the rules shown here. See `hookc plan{flag}`"
         say((f"warning: {text}", "yellow"), err=True)
     return not flags
+
+
+def warn_if_ignored(plans: list[Plan], strict: bool = False) -> None:
+    names = [name for plan in plans if plan.target.scope == "project" for name in ignored(plan)]
+    if names:
+        text = (
+            "warning: git ignores these generated files, so teammates get no hooks. "
+            f"`git check-ignore -v FILE` shows the line to change:{listing(names, 5)}"
+        )
+        say((text, "yellow"), err=True)
+        if strict:
+            raise Failure("1 warning, and --strict allows none")
 
 
 def require_staged(scopes: list[Compiled], plans: list[Plan]) -> None:

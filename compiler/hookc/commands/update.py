@@ -12,8 +12,10 @@ from hookc.commands.shared import report, scope_option, targets_for
 from hookc.language.diagnostics import Problems
 from hookc.language.shelf import COPIES, LOCK, Shelf, files_in
 from hookc.policy.update import move_in, stage, what_runs
-from hookc.terminal import say
+from hookc.terminal import listing, one_line, say
 from hookc.writing import locked
+
+_SHOWN_FILES = 20
 
 
 @click.command("update")
@@ -23,12 +25,14 @@ def command(name: str | None, scope: str | None) -> None:
     """Fetch the packs that come from git, and write hooks.lock."""
     target = targets_for(scope or "project")[0]
     with locked(target.root), tempfile.TemporaryDirectory() as scratch:
-        staging, before, problems = Path(scratch), Shelf(target.root).locked(), Problems()
+        present = Shelf(target.root, is_lenient=True)
+        staging, before, problems = Path(scratch), present.locked(), Problems()
         packs = stage(target, name, staging)
         new = compile_scope(target, problems, stacks=Stacks(Shelf(staging)))
         report(problems)
         own = Problems()
-        old = {rule.name: as_written(rule) for rule in compile_scope(target, own).rules}
+        rules = compile_scope(target, own, stacks=Stacks(present)).rules
+        old = {rule.name: as_written(rule) for rule in rules}
         old = applied_rules(target, [])[0] if own.errors else old
         files = [_contents(root / COPIES) for root in (target.root, staging)]
         move_in(target, staging, packs)
@@ -42,12 +46,11 @@ def command(name: str | None, scope: str | None) -> None:
         )
     render.show_rules(rule_changes(old, {rule.name: as_written(rule) for rule in new.rules}), None)
     changed = sorted(n for n in {*files[0], *files[1]} if files[0].get(n) != files[1].get(n))
-    for title, lines in (
-        ("Files that differ", changed),
-        ("It runs", [f"{r}: {t}" for r, t in what_runs(new)]),
-    ):
-        if lines:
-            say((title, "bold"), *(f"\n  {line}" for line in lines), "\n")
+    runs = [one_line(f"{rule}: {text}", 1000) for rule, text in what_runs(new)]
+    if runs:
+        say(("It runs", "bold"), listing(runs, len(runs)), "\n")
+    if changed:
+        say(("Files that differ", "bold"), listing([*map(one_line, changed)], _SHOWN_FILES), "\n")
     say(
         f"Next: `hookc apply{target.flag}`, and commit {LOCK} and {COPIES}/."
         if packs

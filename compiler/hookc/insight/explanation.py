@@ -175,4 +175,4 @@ def show_explanation(found: Json) -> None:
     if found["updated_input"]:
         say(f"  rewritten to {json.dumps(found['updated_input'], ensure_ascii=False)}")
     if found["not_approved"]:
-        say(f"  Not approved: {found['not_approved']}.")
+        say(f"  Not approved: {one_line(found['not_approved'], 1000)}.")

@@ -108,11 +108,13 @@ def replay_calls(scopes: list[Compiled], since: str = "") -> Json:
     change_for = _comparer(_applied(scopes, new[0].project), new)
     extra = [pattern for scope in scopes for pattern in scope.lowered["options"]["redact"]]
     outcomes: Counter[str] = Counter()
+    assumed: set[str] = set()  # the rules whose `succeeds` was not run
     by_rule: dict[tuple[str, str, str], Json] = {}
     audited, total = {rule.name for one in scopes for rule in one.rules if rule.is_audited}, 0
     for facts in _past_calls(root, new[0].project, since):
         total += 1
         change = change_for(facts)
+        assumed.update(facts.unrun)
         if change is None:
             continue
         (before, old_rules), (after, new_rules) = change
@@ -124,7 +126,8 @@ def replay_calls(scopes: list[Compiled], since: str = "") -> Json:
             row["calls"] += 1
             _add_sample(row, facts, extra)
     rules = sorted(by_rule.values(), key=lambda row: -row["calls"])
-    return {"calls": total, "changed": outcomes.total(), "now": dict(outcomes), "rules": rules}
+    found = {"calls": total, "changed": outcomes.total(), "now": dict(outcomes), "rules": rules}
+    return {**found, "depends_on_succeeds": sorted(assumed)} if assumed else found
 
 
 def _add_sample(row: Json, facts: Facts, extra: list[str]) -> None:
@@ -156,4 +159,6 @@ def show_replay(replay: Json) -> None:
             say(f"    {row['rule']}: {row['calls']:,}{was}")
             for sample in row["samples"]:
                 say((f"      {one_line(sample)}", "dim"))
+    for name in replay.get("depends_on_succeeds", ()):
+        say(f"  `succeeds` in {name} was not run. The replay assumed that the rule would fire.")
     say()

@@ -13,6 +13,8 @@ from hookc.language.shell_commands import shell_command
 from hookc.language.vocabulary import Vocabulary
 from hookc_runtime.matching.conditions import FILE_KEYS
 
+_NAMING_PATHS = ("exists", "unchanged", "copied_to")  # beside the keys that pick files
+
 
 def _tools(given: list[Json], vocabulary: Vocabulary) -> list[Json]:
     found = []
@@ -69,6 +71,7 @@ CONDITIONS: dict[str, tuple[Callable[[Node], Any], str]] = {
     "reads": (patterns.path_patterns, "The call reads such a file."),
     "wipes": (patterns.path_patterns, "The call deletes such a folder recursively, or empties it."),
     "touches": (patterns.path_patterns, "The call reads, writes, lists or runs in such a path."),
+    "copied_to": (patterns.path_patterns, "The file is only copied or moved, to such a path."),
     "content": (patterns.text_patterns, "The text being written matches."),
     "opaque": (patterns.boolean, "The line runs something that cannot be read ahead."),
     "branch": (patterns.text_patterns, "The current git branch matches."),
@@ -129,7 +132,7 @@ def _condition(node: Node, vocabulary: Vocabulary, problems: Problems) -> Condit
                     ]
     if "tool" in keys:
         keys["tool"] = _tools(keys["tool"], vocabulary)
-    if node.at.source.base and any(key in keys for key in (*FILE_KEYS, "exists", "unchanged")):
+    if node.at.source.base and any(key in keys for key in (*FILE_KEYS, *_NAMING_PATHS)):
         keys["in"] = node.at.source.base
     return Condition(keys, node)
 

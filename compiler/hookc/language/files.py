@@ -41,8 +41,7 @@ def read_layer(source: Source, problems: Problems) -> Layer:
     keys: dict[str, Node] = {}
     with problems.collecting():
         node = load_nodes(read_text(source.path, source.shown), source, problems)
-        if source.pack:
-            fill_in_lists(node)
+        fill_in_lists(node)
         if "requires" in node.mapping():  # first, since a newer file may have keys that are new
             _check_requires(node.mapping()["requires"])
         given = node.known_keys(TOP_KEYS, "the file", problems)

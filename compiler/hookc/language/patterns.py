@@ -6,6 +6,7 @@ import warnings
 from hookc.language.diagnostics import Invalid, Position, nearest
 from hookc.language.model import Json
 from hookc.language.nodes import Node
+from hookc.language.secret_lists import refuse_names
 
 TEXT_FORMS = ("glob", "regex", "contains")
 PROGRAM_KEYS = (
@@ -74,7 +75,10 @@ def text_pattern(node: Node) -> Json:
             raise Invalid(node.at, "give one of glob, regex and contains", "bad-pattern")
         ((form, inner),) = node.value.items()
         return {form: checked_regex(inner.text(), inner.at) if form == "regex" else inner.text()}
-    return {"regex": regex_of(node)} if SLASHED.fullmatch(node.text()) else {"glob": node.text()}
+    if SLASHED.fullmatch(node.text()):
+        return {"regex": regex_of(node)}
+    refuse_names(node, is_text=True)
+    return {"glob": node.text()}
 
 
 def text_patterns(node: Node) -> list[Json]:
@@ -90,6 +94,8 @@ def _command_pattern(node: Node) -> Json:
         return _program_pattern(node)
     pattern = text_pattern(node)
     if "glob" in pattern:
+        if isinstance(node.value, str):
+            refuse_names(node)
         glob = " ".join(pattern["glob"].split())
         if not glob:
             raise Invalid(node.at, "an empty pattern can never match", "bad-pattern")
@@ -128,6 +134,7 @@ def _program_pattern(node: Node) -> Json:
 
 
 def _alternatives(node: Node) -> list[list[str]]:
+    refuse_names(node)
     steps = [word.split("|") for word in node.text().split()]
     if not steps or any(not name or name[0] == "-" for step in steps for name in step):
         message = "`program` is a program and its subcommands; options go in `flags`"
@@ -147,6 +154,7 @@ def _flags(text: str, at: Position) -> list[list[str]]:
 def path_patterns(node: Node) -> list[str]:
     found = []
     for item in some(node):
+        refuse_names(item)
         text = item.text().strip()
         body = text.removeprefix("!")
         if not body or "\0" in body or re.search(r"\[(?!.+\])", re.sub(r"\\.", "", body)):

@@ -1,9 +1,13 @@
-"""The one list of secret files, and the lists that packs name as `{{ name }}`."""
+"""The one list of secret files, and the lists that a pattern may name as `{{ name }}`."""
+
+import re
 
 from attrs import evolve
 
+from hookc.language.diagnostics import Invalid, nearest
 from hookc.language.nodes import Node
 from hookc_runtime.base.keys import KEY_SHAPES
+from hookc_runtime.matching.placeholders import PLACEHOLDER
 
 # Who goes by a pattern: guards deny reading it, and approvals never cover reading or editing it.
 # A guard must be sure. An approval also leaves to the person what only may be a secret.
@@ -48,17 +52,32 @@ def _anywhere(pattern: str) -> str:
 
 
 LISTS = {
-    "{{ secret_files }}": [_anywhere(pattern) for pattern in _files("guard")],
-    "{{ files_not_to_read_unasked }}": _files("read"),
-    "{{ files_not_to_edit_unasked }}": _files("edit"),
-    "{{ key_shapes }}": [f"/{start}{rest}/" for start, _, rest in KEY_SHAPES if rest],
+    "secret_files": [_anywhere(pattern) for pattern in _files("guard")],
+    "files_not_to_read_unasked": _files("read"),
+    "files_not_to_edit_unasked": _files("edit"),
+    "key_shapes": [f"/{start}{rest}/" for start, _, rest in KEY_SHAPES if rest],
 }
+_NAMED = re.compile(PLACEHOLDER)
 
 
 def fill_in_lists(node: Node) -> None:
     if isinstance(node.value, str):
-        if node.value in LISTS:
-            node.value = [evolve(node, value=text) for text in LISTS[node.value]]
+        named = _NAMED.fullmatch(node.value.strip())
+        if named and named[1] in LISTS:
+            node.value = [evolve(node, value=text) for text in LISTS[named[1]]]
     else:
         for inner in node.value.values() if isinstance(node.value, dict) else node.value:
             fill_in_lists(inner)
+
+
+def refuse_names(node: Node, is_text: bool = False) -> None:
+    """A pattern with `{{ name }}` would never match. Text may hold that, as a template's does."""
+    text = node.text().strip()
+    for named in _NAMED.finditer(text):
+        if named[1] in LISTS:
+            message = f"`{named[0]}` is a list, and must stand alone"
+            raise Invalid(node.at, message, "bad-pattern")
+        if not is_text or named[0] == text:
+            message = f"there is no list `{named[1]}`{nearest(named[1], LISTS)}"
+            hint = ". To match that very text, write it as {contains: TEXT}" if is_text else ""
+            raise Invalid(node.at, message + hint, "unknown-list")

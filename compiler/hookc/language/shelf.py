@@ -70,8 +70,14 @@ class Shelf:
     root: Path  # which holds the lock and the copies
     uses: dict[str, GitUse] = field(factory=dict)  # all that were asked for
     commits: dict[str, str] = field(factory=dict)
+    is_lenient: bool = False  # a lock with merge markers is taken for an empty one
 
     def locked(self) -> Json:
+        path = self.root / LOCK
+        if path.is_file() and re.search(rb"(?m)^<{7} ", path.read_bytes()):
+            if self.is_lenient:
+                return {}
+            raise Failure(f"{LOCK} has merge markers. Run `hookc update` to write it again")
         data = read_json(self.root / LOCK, LOCK) or {"format": FORMAT, "packs": {}}
         packs = data.get("packs") if isinstance(data, dict) else None
         if not isinstance(packs, dict) or not all(isinstance(v, dict) for v in packs.values()):

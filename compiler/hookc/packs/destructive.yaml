@@ -29,7 +29,14 @@ x-sql: &sql
   - /(^|;|\*\/)\s*(drop\s+(database|schema|table|keyspace)\b|truncate\s+[\w"`])/im
   - /(^|;)\s*delete\s+from\s+[\w."`]+\s*(;|\Z)/im # with no WHERE
   - /\.drop(Database)?\(/
-x-sql-clients: &sql-clients psql|pgcli|mysql|mariadb|mycli|sqlite3|duckdb|mongo|mongosh|sqlcmd|cqlsh|cockroach|clickhouse*
+x-sql-clients: &sql-clients psql|pgcli|mysql|mariadb|mycli|sqlite3|litecli|duckdb|mongo|mongosh|sqlcmd|cqlsh|cockroach|clickhouse*
+
+# Names that many unrelated processes run under, the agent's own among them.
+x-shared-names: &shared-names
+  - /^\^?(node(js)?|bun|deno|npm|npx|pnpm|yarn|python[\d.]*|java|ruby|php|perl|dotnet)(\.exe|\.?\*|\$)?$/i
+  - /^\^?((ba|z|fi)?sh|pwsh|powershell|tmux|screen|sshd?|systemd|init|docker(d)?|containerd)(\.exe|\$)?$/i
+  - /^(code|cursor|claude|codex|electron|(google )?chrome|chromium|firefox|i?term(inal|2))(\.exe)?$/i
+  - /^(\.?[*+]?|\^)$/
 
 rules:
   wipe:
@@ -75,7 +82,13 @@ rules:
     unless:
       command:
         - {program: fdisk|sfdisk|gdisk|parted, flags: -l|--list}
-        - {program: sfdisk, flags: -d|--dump}
+        - {program: sfdisk, flags: -d|--dump|-n|--no-act}
+        - {program: wipefs, flags: -n|--no-act}
+        - {program: mke2fs|mkfs.ext*|mkntfs|mkfs.ntfs, flags: -n}
+        - {program: mkfs.xfs|newfs*, flags: -N}
+        - {program: sgdisk, flags: -P|--pretend}
+        - {program: lvremove|vgremove|pvremove|pvcreate, flags: -t|--test}
+        - {flags: --help|--dry-run}
         - /^parted (-\S+ )*\S+ (unit \S+ )?print( \w+)?$/
         - /^sgdisk (-p|--print) \S+$/
     deny:
@@ -112,6 +125,66 @@ rules:
     examples:
       hits: [":(){ :|:& };:", "b() { b & b; }; b"]
       misses: ["echo ':(){ :|:& };:'", "f() { ls | wc -l; }; f"]
+
+  stop-machine:
+    description: Shutting the machine down, or ending all of its processes.
+    event: PreToolUse
+    deep: true
+    match:
+      command:
+        - program:
+            - reboot|shutdown|halt|poweroff|killall5|Restart-Computer|Stop-Computer
+            - systemctl|loginctl reboot|soft-reboot|poweroff|halt|kexec|suspend|hibernate|rescue|emergency
+            - init|telinit 0|1|6
+            - launchctl reboot
+        - {program: kill, operand: "1"}
+        - /^kill (\S+ )+-1( |$)/
+    unless:
+      command:
+        - {flags: --help|--dry-run}
+        - {program: shutdown, flags: -c|-k|--show}
+        - {program: kill, flags: -0|-l|-L}
+    ask: This stops the machine or everything that runs on it. Ask the user to do that.
+    examples:
+      hits: [sudo reboot, shutdown -h now, systemctl poweroff, kill -9 -1]
+      misses: [kill -1 4242, shutdown -c, last reboot, systemctl restart app]
+
+  kill-by-name:
+    description: Ending every process of a runtime, a shell or a user.
+    event: PreToolUse
+    deep: true
+    match:
+      command:
+        - {program: killall|pkill|taskkill|Stop-Process, operand: *shared-names}
+        - {program: kill, from: {program: pgrep|pidof|grep, operand: *shared-names}}
+        - {program: Stop-Process, from: {program: Get-Process, operand: *shared-names}}
+        - /^(killall|pkill) (-\S+ )*(-[uU]|--user|--e?uid)[ =]\S+( -\S+)*$/
+    unless:
+      command:
+        - {program: pkill, flags: -0|-P|--parent|-g|--pgroup|-F|--pidfile|-n|--newest}
+        - {program: kill, flags: "-0"}
+        - {program: kill, from: [{program: lsof|ss|netstat}, {program: pgrep, flags: -P|--parent|-n|--newest}]}
+    ask: >-
+      This also ends other people's programs of that name, and perhaps the agent.
+      End your own by its process id, its port or its whole command line.
+    examples:
+      hits: [killall node, pkill -9 python3, kill $(pgrep java), pkill -u deploy]
+      misses: [pkill -f "node server.js", "lsof -ti:3000 | xargs kill", killall my-server, kill 4242]
+
+  crontab:
+    description: Removing or replacing all of a user's scheduled jobs.
+    event: PreToolUse
+    deep: true
+    match:
+      command:
+        - {program: crontab, flags: -r}
+        - /^crontab( -u \S+)?( -| \/dev\/null)$/
+    unless:
+      command: {program: crontab, operand: "-", from: {program: crontab, flags: -l}}
+    ask: This removes every scheduled job of the user. Keep them with `crontab -l` first.
+    examples:
+      hits: [crontab -r, "echo '@daily job' | crontab -"]
+      misses: [crontab -l, "(crontab -l; echo '@daily job') | crontab -"]
 
   delete-outside:
     description: A recursive delete outside the project and the temp folders.
@@ -214,7 +287,7 @@ rules:
               - atlas schema clean
           - program: [dropdb, prisma migrate reset, supabase db reset, mix ecto.drop|ecto.reset, heroku pg:reset]
     unless:
-      command: {flags: --help|--dry-run|--pretend|--sql|--dump-sql}
+      command: {flags: --help|--dry-run|--dryRun|--pretend|--sql|--dump-sql}
     ask: This drops or empties a database. Make sure that it is a disposable one, or take a dump first.
     examples:
       hits: ["psql -c 'DROP DATABASE app'", "echo 'drop table users;' | mysql app", redis-cli FLUSHALL, npx prisma db push --accept-data-loss]
@@ -250,7 +323,7 @@ rules:
         - {program: gcloud|az|doctl, operand: delete}
         - {program: docker|podman system prune, flags: --volumes|-a|--all}
     unless:
-      command: {flags: --dry-run|--dryrun|--help|-help}
+      command: {flags: --dry-run|--dryrun|-dry-run|--preview-only|--help|-help}
     ask: This destroys infrastructure. Show the user a plan or a dry run first.
     examples:
       hits: [terraform -chdir=prod destroy, kubectl delete ns prod, aws s3 rm s3://b --recursive]

@@ -68,7 +68,8 @@ rules:
     unless:
       command:
         - {program: git checkout|restore|reset, flags: --ours|--theirs|-p|--patch|--help}
-        - {program: git rm, flags: --cached|-n|--dry-run}
+        - {program: git rm, flags: --cached}
+        - {program: git rm|read-tree, flags: -n|--dry-run}
     ask: This overwrites uncommitted changes. `git stash` would keep them.
     examples:
       hits: [git checkout -- ., git checkout HEAD src/app.py, git restore ., git switch -f main, git reset --merge, hub rm -f a.py]
@@ -80,6 +81,8 @@ rules:
     deep: true
     match:
       command: {program: git stash drop|clear}
+    unless:
+      command: {flags: -h|--help}
     ask: This deletes stashed work. Check it with `git stash show -p`, or leave it where it is.
     examples:
       hits: [git stash drop, git stash clear]
@@ -93,6 +96,8 @@ rules:
       command:
         - {program: git branch, flags: [-D, -d|--delete -f|--force]}
         - {program: git update-ref, flags: -d, operand: [refs/heads/*, HEAD]}
+    unless:
+      command: {flags: -h|--help}
     ask: This deletes a branch even if it is not merged. `git branch -d` checks that first.
     examples:
       hits: [git branch -D topic, git branch --delete --force topic]
@@ -122,10 +127,15 @@ rules:
       command:
         - program: [git reflog expire|delete, git filter-branch|filter-repo]
         - {program: git gc, values: {--prune: [now, all]}}
+    unless:
+      command:
+        - {program: git reflog, flags: -n|--dry-run}
+        - {program: git filter-repo, flags: --dry-run|--analyze|--version}
+        - {flags: -h|--help}
     ask: After this, lost commits cannot be recovered. Make a backup clone first.
     examples:
       hits: [git reflog expire --expire=now --all, git gc --prune=now]
-      misses: [git reflog, git gc]
+      misses: [git reflog, git gc, git reflog expire --dry-run --all]
 
   no-verify:
     description: Skipping git's hooks.
@@ -139,6 +149,10 @@ rules:
         - /^git config (--\w+ )*core\.hooks[pP]ath \/dev\/null$/
         - /^(HUSKY=0|LEFTHOOK=0|SKIP=\S+) (\S+=\S* )*git (commit|push)\b/
         - /^export (HUSKY|LEFTHOOK)=0$/
+    unless:
+      command:
+        - {program: git commit|push|pull, flags: --dry-run|--help}
+        - {program: git push, flags: -n}
     deny:
       reason: This skips the project's checks.
       suggest: Fix what the hook reports, then run the command without skipping it.

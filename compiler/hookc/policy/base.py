@@ -48,10 +48,10 @@ def against_base(plan: Plan, compiled: Compiled, ref: str) -> Plan:
 
 def _changed_scripts(compiled: Compiled, commit: str) -> dict[str, list[str]]:
     """By rule. What a rule does also changes with the files that it runs."""
-    root, found = compiled.target.root, {}
+    root, folder, found = compiled.target.root, compiled.target.folder, {}
     listed = git(str(root), "diff", "-z", "--name-only", "--relative", commit, "--").split("\0")
     own = {
-        rule["name"]: {Path(os.path.normpath(compiled.target.folder / path))}
+        rule["name"]: {compiled.bundled.get(path) or Path(os.path.normpath(folder / path))}
         for rule in compiled.lowered["rules"]
         if (path := rule["options"].get("path", "").removeprefix("hookc:"))
     }

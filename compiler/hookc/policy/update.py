@@ -22,7 +22,7 @@ _GIT_FILES = {
 
 def stage(target: Target, name: str | None, staging: Path) -> Json:
     """Fills the staging place as the project is to be. Returns the packs of its lock."""
-    shelf = Shelf(target.root)
+    shelf = Shelf(target.root, is_lenient=True)
     Stacks(shelf).of(target, problems := Problems())
     unread = [p for p in problems.sorted() if p.is_error and p.at.source.path == target.source]
     if not shelf.uses and unread:
@@ -32,7 +32,7 @@ def stage(target: Target, name: str | None, staging: Path) -> Json:
     packs = {key: entry for key, entry in shelf.locked().items() if key in shelf.uses}
     for use in shelf.uses.values():
         folder, present = staging / COPIES / use.name, target.root / COPIES / use.name
-        if name in (None, use.name):
+        if name in (None, use.name) or use.name not in packs:
             commit = fetch(use, use.at.source.path.parent, folder)
             packs[use.name] = {
                 "git": use.url,
@@ -58,7 +58,7 @@ def move_in(target: Target, staging: Path, packs: Json) -> None:
             shutil.copytree(new, draft)
             shutil.rmtree(copies / name, ignore_errors=True)
             draft.rename(copies / name)
-    for name in set(Shelf(target.root).locked()) - set(packs):
+    for name in set(Shelf(target.root, is_lenient=True).locked()) - set(packs):
         if name in [path.name for path in copies.glob("*")]:
             shutil.rmtree(copies / name)
     for name, text in _GIT_FILES.items() if packs else ():

@@ -12,17 +12,66 @@ from hookc.language.model import ACTIONS, Json
 CHANGED_SCRIPTS = "changed scripts"  # a key that a comparison with a base adds to a rule
 _SHOWN = 8
 _DOES = {
-    "deny": "denies", "ask": "asks", "allow": "approves without asking", "rewrite": "rewrites",
-    "context": "tells the model", "warn": "tells the user", "run": "runs", "require": "requires",
-    "script": "runs the script", "judge": "asks a model", "native": "adds the handler",
-}  # fmt: skip
+    "deny": "denies",
+    "ask": "asks",
+    "allow": "approves without asking",
+    "rewrite": "rewrites",
+    "context": "tells the model",
+    "warn": "tells the user",
+    "run": "runs a command",
+    "require": "requires a check",
+    "script": "runs a script",
+    "judge": "asks a model",
+    "notify": "sends a notification",
+    "snapshot": "takes a snapshot",
+    "save": "saves copies",
+    "review_plan": "holds the plan for review",
+    "native": "adds a handler",
+}
+# The same with the option that says what it is about.
+_DOES_WITH = {
+    "rewrite": {"replace": "rewrites {}"},
+    "context": {
+        "text": "tells the model {}",
+        "file": "tells the model what is in {}",
+        "command": "tells the model what {} prints",
+    },
+    "warn": {"text": "tells the user {}"},
+    "run": {"command": "runs {}"},
+    "require": {"command": "requires {}"},
+    "script": {"path": "runs the script {}"},
+    "judge": {"question": "asks a model {}"},
+    "notify": {"text": "sends the notification {}"},
+    "native": {"command": "adds the handler {}"},
+}
 _HOLDS = {
-    "command": "the command is", "tool": "the tool is", "writes": "it writes", "reads": "it reads",
-    "wipes": "it wipes", "touches": "it touches", "changed": "there is a change to",
-    "unchanged": "there is no change to", "adds": "it adds", "removes": "it removes",
-    "fewer": "it leaves fewer", "branch": "the branch is", "content": "the new text is",
-    "succeeds": "this succeeds:", "comments_out": "it comments out",
-}  # fmt: skip
+    "tool": "the tool is {}",
+    "command": "the command is {}",
+    "writes": "it writes {}",
+    "reads": "it reads {}",
+    "wipes": "it wipes {}",
+    "touches": "it touches {}",
+    "copied_to": "the file is only copied to {}",
+    "content": "the new text is {}",
+    "branch": "the branch is {}",
+    "changed": "there is a change to {}",
+    "unchanged": "there is no change to {}",
+    "adds": "it adds {}",
+    "removes": "it removes {}",
+    "fewer": "it leaves fewer {}",
+    "no_more": "it leaves no more {} than before",
+    "lowers": "it lowers {}",
+    "comments_out": "it comments out {}",
+    "lines_changed": "more than {} lines change",
+    "succeeds": "{} succeeds",
+    "exists": "{} exists",
+    "env": "the environment has {}",
+}
+# For the conditions that are true or false.
+_HOLDS_OR_NOT = {
+    "opaque": ("the line cannot be read ahead", "the line can be read ahead"),
+    "has_plan": ("the conversation has a plan", "the conversation has no plan"),
+}
 _STRENGTH = {
     "deny": 3,
     "require": 3,
@@ -34,6 +83,7 @@ _STRENGTH = {
     "save": 2,
     "allow": -1,
 }
+_ON_ERROR = ("ignore", "ask", "deny")  # the loosest first
 _WORDING = ("reason", "suggest", "text", "title")
 # One way for a mapping to hold: each of its keys, with one of that key's values.
 _Way = frozenset[tuple[str, str]]
@@ -57,14 +107,32 @@ def _flat(value: Any) -> list[Any]:
     )
 
 
-def _value(value: object) -> str:
+def _choices(value: object) -> str:
+    return " or ".join(map(code, _flat(value)))
+
+
+def _value(key: str, value: object) -> str:
+    """A condition's value, as it stands in that condition's sentence."""
+    if key in _HOLDS_OR_NOT:
+        return _HOLDS_OR_NOT[key][str(value).lower() not in ("true", "yes", "on")]
     if not isinstance(value, dict):
         return code(value)
-    named = [
-        (f"with {code(key)} " if key != "program" else "", " or ".join(map(code, _flat(item))))
-        for key, item in value.items()
-    ]
-    return " ".join(start + rest for start, rest in named)
+    if key == "lines_changed":
+        return code(str(value.get("over")))
+    if key == "succeeds":
+        return code(value.get("command"))
+    if key == "env":
+        return " and ".join(f"{code(name)} as {_choices(item)}" for name, item in value.items())
+    if key in ("changed", "unchanged"):
+        since = {"turn": "the turn began", "conversation": "the conversation began"}
+        start = str(value.get("since", "turn"))
+        return f"{_choices(value.get('paths', '**'))} since {since.get(start) or code(start)}"
+    leads = {"program": "", "glob": "", "regex": "matched by ", "contains": "anything with "}
+    if key == "command" and "program" not in value and not set(value) & set(leads):
+        value = {"program": "*", **value}
+    return " ".join(
+        leads.get(name, f"with {code(name)} ") + _choices(item) for name, item in value.items()
+    )
 
 
 def _ways(given: object) -> list[_Way]:
@@ -74,7 +142,9 @@ def _ways(given: object) -> list[_Way]:
         buts = {
             (f"not {key}", code(v[1:])) for key in values for v in values[key] if str(v)[:1] == "!"
         }
-        choices = [[(key, _value(v)) for v in values[key] if str(v)[:1] != "!"] for key in values]
+        choices = [
+            [(key, _value(key, v)) for v in values[key] if str(v)[:1] != "!"] for key in values
+        ]
         found += (
             frozenset({*way, *buts}) for way in itertools.islice(itertools.product(*choices), 2000)
         )
@@ -83,11 +153,11 @@ def _ways(given: object) -> list[_Way]:
 
 def _when(ways: list[_Way]) -> str:
     def phrase(key: str, value: str) -> str:
-        return (
-            f"not {value}"
-            if key.startswith("not ")
-            else f"{_HOLDS.get(key) or code(key) + ' is'} {value}"
-        )
+        if key.startswith("not "):
+            return f"not {value}"
+        if key in _HOLDS_OR_NOT:
+            return value
+        return _HOLDS[key].format(value) if key in _HOLDS else f"{code(key)} is {value}"
 
     ordered = [
         sorted(way, key=lambda pair: (pair[0].startswith("not "), pair))[:_SHOWN] for way in ways
@@ -121,17 +191,14 @@ def described(rule: Json) -> str:
     action = _action(rule)
     if not action:
         return "is switched off"
-    first = [code(value) for value in rule[action].values()][:1]
-    text = " ".join(
-        [
-            _DOES.get(action, f"does {code(action)}"),
-            *([] if action in ("deny", "ask", "allow") else first),
-        ]
-    )
+    options, forms = rule[action], _DOES_WITH.get(action, {})
+    named = [form.format(code(options[key])) for key, form in forms.items() if key in options]
+    text = named[0] if named else _DOES[action]
     text += f" on {', '.join(map(code, _flat(rule['event'])))}"
     text += f" when {_when(_ways(rule['match']))}" if rule.get("match") else ""
     text += f", unless {_when(_ways(rule['unless']))}" if rule.get("unless") else ""
-    text += f", saying {first[0]}" if first and action in ("deny", "ask") else ""
+    if action in ("deny", "ask") and "reason" in options:
+        text += f", saying {code(options['reason'])}"
     return (
         text
         + (" (audited only)" if _strength(rule) == 0 else "")
@@ -140,7 +207,7 @@ def described(rule: Json) -> str:
 
 
 def sentences(change: RuleChange) -> Iterator[tuple[bool, str]]:
-    """Each with whether it may let more through. Where that cannot be told, it may."""
+    """Yields (is_loosened, text) for each change. One that cannot be judged counts as loosened."""
     old, new = change.before, change.after
     if old is None or new is None or not (_action(old) and _action(new)):
         if new:
@@ -156,10 +223,11 @@ def sentences(change: RuleChange) -> Iterator[tuple[bool, str]]:
 def _of_strength(old: Json, new: Json) -> Iterator[tuple[bool, str]]:
     if _action(old) != _action(new) or _strength(old) != _strength(new):
         before, after = (
-            "only audits" if _strength(r) == 0 else _DOES.get(_action(r), code(_action(r)))
-            for r in (old, new)
+            "only audits" if _strength(r) == 0 else _DOES[_action(r)] for r in (old, new)
         )
-        yield _strength(new) < _strength(old), f"now {after}, and no longer {before}"
+        was_guard, is_denial = _strength(old) > 1, _action(new) == "deny" and _strength(new) > 0
+        is_loosened = not is_denial if was_guard else _strength(new) < _strength(old)
+        yield is_loosened, f"now {after}, and no longer {before}"
 
 
 def _of_reach(old: Json, new: Json) -> Iterator[tuple[bool, str]]:
@@ -209,7 +277,7 @@ def option_sentences(change: RuleChange) -> Iterator[tuple[bool, str]]:
     yield from ((False, f"drops the pack {code(pack)}") for pack in had if pack not in has)
     for key in (key for key in {**old, **new} if old.get(key) != new.get(key)):
         if key == "on_error":
-            is_looser = "ignore ask deny".find(new[key]) < "ignore ask deny".find(old[key])
+            is_looser = _ON_ERROR.index(new[key]) < _ON_ERROR.index(old[key])
         else:
             is_looser = any(one not in _flat(new.get(key)) for one in _flat(old.get(key)) if one)
         yield is_looser, _changed(key, old.get(key), new.get(key))

@@ -35,6 +35,39 @@ class Step:
         """Where the rule's commands run."""
         return self._package or self.facts.folder_for(self.hit)
 
+    @property
+    def root(self) -> str:
+        """The project's root in the worktree where the rule's commands run."""
+        return self.facts.project.root_for(self.folder)
+
+    def in_worktrees(self) -> list[Step]:
+        """A step for each worktree with a match. git's work on another repository has none."""
+        from hookc_runtime.shell.programs.switches import worked_in
+
+        project, rule = self.facts.project, self.hit.rule
+        if self.hit.files:
+            pieces = [Hit(rule, None, file) for file in self.hit.files]
+        else:
+            pieces = [
+                Hit(rule, command)
+                for command in self.hit.commands
+                if command.forms[-1].program != "git"
+                or not project.is_other_repository(worked_in(command))
+            ]
+        hits: dict[str, Hit] = {}
+        for piece in pieces:
+            hits.setdefault(self.facts.folder_for(piece), Hit(rule)).include(piece)
+        if not (self.hit.files or self.hit.commands) or (self.hit.files and len(hits) == 1):
+            return [self]
+        return [self._narrowed(hit, folder) for folder, hit in hits.items()]
+
+    def _narrowed(self, hit: Hit, folder: str) -> Step:
+        hit.commands = hit.commands or self.hit.commands
+        hit.parts, hit.lines = self.hit.parts, self.hit.lines
+        step = Step(hit, self.facts, self.rules, self.event, self.answer, self.dry)
+        step._package = folder
+        return step
+
     def in_packages(self) -> list[Step]:
         """By the option `in`: a step for each folder, with the matched files that belong to it."""
         if "in" not in self.options:
@@ -45,14 +78,7 @@ class Step:
         for file in files or [None]:
             folder = self._package_of(file.given, top) if file else top
             if folder not in steps:
-                hit = Hit(self.hit.rule)
-                hit.commands, hit.parts, hit.lines = (
-                    self.hit.commands,
-                    self.hit.parts,
-                    self.hit.lines,
-                )
-                steps[folder] = Step(hit, self.facts, self.rules, self.event, self.answer, self.dry)
-                steps[folder]._package = folder
+                steps[folder] = self._narrowed(Hit(self.hit.rule), folder)
             if file:
                 steps[folder].hit.files.append(file)
         return list(steps.values())

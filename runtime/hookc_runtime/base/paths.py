@@ -62,7 +62,19 @@ def normal(path: str) -> str:
 
 
 def absolute(folder: str, path: str) -> str:
-    return normal(join(folder, path.replace("\\", "/")))
+    return normal(join(folder, with_slashes(folder, path)))
+
+
+def with_slashes(folder: str, path: str) -> str:
+    """A backslash separates names, as on Windows, unless a file here really has it in its name."""
+    if "\\" not in path:
+        return path
+    names = [] if system.WINDOWS or len(path) > 4096 else path.split("/")
+    for count in range(len(names), 0, -1):
+        start = "/".join(names[:count])
+        if "\\" in names[count - 1] and system.exists(join(folder, start)):
+            return start + path[len(start) :].replace("\\", "/")
+    return path.replace("\\", "/")
 
 
 def parent(path: str) -> str:

@@ -72,6 +72,16 @@ def write(name: str, data: bytes, keep: int = 0) -> bool:
     return True
 
 
+def append(name: str, data: bytes) -> bool:
+    """In one write, so that parallel hooks' lines do not mix."""
+    try:
+        with open(open_file(path_of(name), os.O_WRONLY | os.O_APPEND), "wb", buffering=0) as file:
+            file.write(data)
+    except OSError:
+        return False
+    return True
+
+
 def save(name: str, value: object, keep: int = 0) -> bool:
     return write(name, jsonio.dumps({"format": FORMAT, "value": value}).encode(), keep)
 
@@ -84,6 +94,17 @@ def load(name: str, kind: type) -> Any:
     except (ValueError, KeyError, TypeError, RecursionError):
         return None
     return value if isinstance(value, kind) else None
+
+
+def name_after(now: float, digits: int, earlier: list[str]) -> str:
+    """The time as a name that sorts after the earlier ones, even if the clock was set back."""
+    fraction = str(int(now % 1 * 10**digits)).zfill(digits)
+    name, last = time.strftime("%Y%m%d-%H%M%S-", time.gmtime(now)) + fraction, max(earlier or [""])
+    if name > last:
+        return name
+    day, _, rest = last.partition("-")
+    counted = str(int(rest.replace("-", "")) + 1).zfill(6 + digits)
+    return f"{day}-{counted[:6]}-{counted[6:]}"
 
 
 def claim(name: str) -> bool:
@@ -124,7 +145,9 @@ def forget(prefix: str) -> None:
 def trim(where: str, keep: int) -> None:
     names = system.names_in(where)
     if len(names) > keep:
-        for path in sorted((f"{where}/{name}" for name in names), key=age)[: -keep * 3 // 4]:
+        ages = {path: age(path) for path in (f"{where}/{name}" for name in names)}
+        soon = time.time() + 60  # what is dated later was written before the clock was set back
+        for path in sorted(ages, key=lambda one: (ages[one] < soon, ages[one]))[: -keep * 3 // 4]:
             for inner in system.names_in(path):
                 _remove(f"{path}/{inner}")
             _remove(path)

@@ -13,6 +13,8 @@ if TYPE_CHECKING:
     from hookc_runtime.base.jsonio import Json
     from hookc_runtime.shell.line import Command, Form, Word
 
+_SWITCHED_OFF = ("false", "none", "no", "0")
+
 
 def with_their_words(patterns: list[Json], commands: list[Command]) -> list[Command]:
     """A quick first sieve: a pattern with subcommands needs the last of them among the words."""
@@ -90,6 +92,12 @@ def _lacking_words(
 
 
 def _has_flag(arguments: Arguments, spellings: list[str], side: str) -> bool:
+    if side == EXCUSES:  # `--dry-run=false` and `--no-dry-run` are no dry run
+        given = arguments.texts_of(*spellings)
+        if any(text.lower() in _SWITCHED_OFF for text in given):
+            return False
+        if arguments.has(*["--no-" + flag[2:] for flag in spellings if flag[:2] == "--"]):
+            return False
     if side != WITHHOLDS:
         return arguments.has(*spellings)
     unknown = [flag for flag in arguments.flags if flag not in arguments.row.options]

@@ -110,8 +110,21 @@ def _succeeds(keys: Json, key: str, trial: Trial) -> bool:
 
 
 def _branch(keys: Json, _: str, trial: Trial) -> bool:
-    branch = trial.facts.branch(trial.command, trial.file)
-    return bool(branch) and any_matches(keys["branch"], branch)
+    branches = trial.facts.branches(trial.command, trial.file)
+    matches = [bool(branch) and any_matches(keys["branch"], branch) for branch in branches]
+    return any(matches) if trial.side in (STOPS, WITHHOLDS) else all(matches)
+
+
+def _copied_to(keys: Json, _: str, trial: Trial) -> bool:
+    if trial.command is None or trial.file is None:
+        return False
+    from hookc_runtime.matching.path_patterns import path_matches
+    from hookc_runtime.shell.programs.copies import copies_of
+
+    copies, project = copies_of(trial.file, trial.command), trial.facts.project
+    return bool(copies) and all(
+        path_matches(keys["copied_to"], copy, project, keys.get("in", ""), False) for copy in copies
+    )
 
 
 def _exists(keys: Json, _: str, trial: Trial) -> bool:
@@ -176,6 +189,7 @@ CONDITIONS = {
     "reads": Condition(FILE, _path, "names"),
     "touches": Condition(FILE, _path),
     "changed": Condition(FILE, _path, traits="turn"),
+    "copied_to": Condition(FILE, _copied_to),
     "branch": Condition(FILE, _branch),
     "exists": Condition(FILE, _exists),
     "adds": Condition(FILE, _lines),

@@ -50,7 +50,7 @@ class Facts:
         self.unrun: list[str] = []  # the rules whose `succeeds` was assumed for that reason
         self.found: dict[object, Any] = {}  # what conditions have worked out, by keys of their own
         self._spans: dict[str, tuple[Span | None, list[File]]] = {}
-        self._fingerprint: Json | None = None
+        self._fingerprints: dict[str, Json] = {}
 
     def revised(self, tool_input: Json | None, event: str = "") -> Facts:
         call = self.call.agent.revised(self.call, tool_input, event or self.call.event)
@@ -168,15 +168,17 @@ class Facts:
 
         return Turn(self.call, self.scope)
 
-    def fingerprint(self) -> Json:
-        if self._fingerprint is None:
+    def fingerprint(self, root: str = "") -> Json:
+        """Of the project in the call's worktree, or at that root."""
+        root = root or self.root
+        if root not in self._fingerprints:
             from hookc_runtime.repo.fingerprint import take
 
-            self._fingerprint = take(self.root)
-        return self._fingerprint
+            self._fingerprints[root] = take(root)
+        return self._fingerprints[root]
 
     def files_may_have_changed(self) -> None:
-        self._fingerprint = None
+        self._fingerprints.clear()
 
     def span(self, since: str) -> tuple[Span | None, list[File]]:
         """With the files that changed in it."""
@@ -204,16 +206,24 @@ class Facts:
     def folder_for(self, hit: Hit) -> str:
         """Where the rule's commands run."""
         project, cwd = self.project, self.call.cwd
-        near = hit.files[0].path if hit.files else cwd
-        inside = project.within(near, project.root_for(near)) is not None
-        return project.folder(hit.rule.get("folder", ""), near if inside else cwd)
+        if hit.commands:
+            from hookc_runtime.shell.programs.switches import worked_in
 
-    def branch(self, command: Command | None, file: File | None = None) -> str:
+            place = worked_in(hit.commands[0])
+            cwd = place if project.holds(place) else cwd
+        near = hit.files[0].path if hit.files else cwd
+        return project.folder(hit.rule.get("folder", ""), near if project.holds(near) else cwd)
+
+    def branches(self, command: Command | None, file: File | None = None) -> list[str]:
+        """Those that may be out when the command runs, the likeliest first. "" is none."""
         if "branch" in self.assumed:
-            return str(self.assumed["branch"])
-        where = command.cwd if command else file.path if file else self.call.cwd
-        checkout = self.project.checkout_of(where)
-        return checkout.branch() if checkout else ""
+            return [str(self.assumed["branch"])]
+        if command:
+            from hookc_runtime.shell.programs.switches import branches_at
+
+            return branches_at(command, self.project)
+        checkout = self.project.checkout_of(file.path if file else self.call.cwd)
+        return [checkout.branch() if checkout else ""]
 
     def env(self, name: str) -> str | None:
         return self.assumed["env"].get(name) if "env" in self.assumed else system.getenv(name)

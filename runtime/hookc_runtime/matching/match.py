@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from hookc_runtime.matching.facts import Facts
     from hookc_runtime.shell.line import Command, File
 
-_BY_FILE = DIFF_KEYS | {"exists", "succeeds"}
+_BY_FILE = DIFF_KEYS | {"exists", "succeeds", "copied_to"}
 
 
 class Excuses:

@@ -48,16 +48,22 @@ def may_match(texts: list[str], files: list[File]) -> list[File]:
 
 def path_matches(texts: list[str], file: File, project: Project, base: str, reach: bool) -> bool:
     """The last pattern that matches decides. With `reach`, a tree counts for what is beneath."""
+    return bool(matching_path(texts, file, project, base, reach))
+
+
+def matching_path(texts: list[str], file: File, project: Project, base: str, reach: bool) -> str:
+    """The file's path, or one beneath it by which it matches, or "" if it does not."""
     if not (reach and "tree" in file.uses) and not _worth_trying(texts, file.path):
-        return False
+        return ""
     folders = {"root": "/", "home": project.home, "base": project.folder(base, file.path)}
     starts = {start: project.spellings(folder) for start, folder in folders.items()}
     if _verdict(texts, file.path, file, starts):
-        return True
+        return file.path
     if not reach or "tree" not in file.uses:
-        return False
+        return ""
     if system.exists(file.path) and not system.is_folder(file.path):
-        return False
+        return ""
+    samples = []
     for index, pattern in enumerate(map(parsed, texts)):
         for start in [] if pattern.negated else starts[pattern.start]:
             names = _names(file.path, start)
@@ -70,8 +76,10 @@ def path_matches(texts: list[str], file: File, project: Project, base: str, reac
             if rest is not None:
                 sample = paths.normal("/".join([under, *rest]))
                 if _verdict(texts[index + 1 :], sample, file, starts) is not False:
-                    return True
-    return False
+                    if system.exists(sample):
+                        return sample
+                    samples.append(sample)
+    return samples[0] if samples else ""
 
 
 def _names(path: str, start: str) -> list[str] | None:

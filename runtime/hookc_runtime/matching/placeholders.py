@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from hookc_runtime.base import jsonio, paths, system
 from hookc_runtime.base.regex import regex
-from hookc_runtime.base.text import printable
+from hookc_runtime.base.text import printable, printable_line
 from hookc_runtime.matching.facts import Facts, values_at
-from hookc_runtime.matching.text_patterns import as_text
+from hookc_runtime.matching.text_patterns import any_matches, as_text
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -64,6 +64,23 @@ class Values:
         given = [file.given for file in self.matched_files()]
         return list(dict.fromkeys(given or filter(None, [self.facts.call.watched])))
 
+    def _named_files(self) -> list[str]:
+        """For a message. Of a folder, it is the file in it that the rule is about."""
+        found = [self._reached(file) for file in self.matched_files()]
+        given = self.facts.call.input
+        others = [given[key] for key in ("path", "file_path") if isinstance(given.get(key), str)]
+        return list(dict.fromkeys(found or self.files() or map(self.facts.path_of, others[:1])))
+
+    def _reached(self, file: File) -> str:
+        from hookc_runtime.matching.path_patterns import matching_path
+
+        for keys in self.hit.rule.get("match", []) if "tree" in file.uses else ():
+            patterns, base = keys.get("writes", []), keys.get("in", "")
+            path = matching_path(patterns, file, self.facts.project, base, True)
+            if path and path != file.path and system.exists(path):
+                return path
+        return file.given
+
     def _lines(self, name: str, file: str | None) -> str:
         lines = [found for found in self.hit.lines if not file or found.path == file]
         if name == "lines":
@@ -88,16 +105,20 @@ class Values:
         facts, commands = self.facts, self.hit.commands
         if name == "files" or name.partition(".")[0] == "file":
             shown = [
-                self._shown(path) for path in ([file] if file and name != "files" else self.files())
+                self._shown(path)
+                for path in ([file] if file and name != "files" else self._named_files())
             ]
             return ", ".join(_part_of(path, name.partition(".")[2]) for path in shown)
         if name == "command":
             asked = any("command" in condition for condition in self.hit.rule.get("match", []))
             return commands[0].text if commands and asked else facts.call.command
         if name == "branch":
-            return facts.branch(commands[0] if commands else None)
+            branches = facts.branches(commands[0] if commands else None)
+            match = self.hit.rule.get("match", [])
+            named = [pattern for keys in match for pattern in keys.get("branch", [])]
+            return next((one for one in branches if any_matches(named, one)), branches[0])
         if name == "project":
-            return facts.root
+            return facts.project.root_for(self.folder)
         if name in ("line", "line.number", "lines"):
             return self._lines(name, file)
         if name == "folder":
@@ -113,9 +134,12 @@ class Values:
         # Beside a line, the file is that line's.
         has_line = self.hit.lines and regex(r"\{\{\s*line\b").search(template)
         file = self.hit.lines[0].path if has_line else None
-        return regex(PLACEHOLDER).sub(
-            lambda found: escaped(printable(self.value(found[1], file))), template
-        )
+
+        def filled(name: str) -> str:
+            is_name = name.partition(".")[0] in ("file", "files", "folder", "project", "branch")
+            return escaped((printable_line if is_name else printable)(self.value(name, file)))
+
+        return regex(PLACEHOLDER).sub(lambda found: filled(found[1]), template)
 
     def invocations(self, command: Json, existing: bool = False) -> list[Invocation]:
         """One for each file if the command names {{ file }}, and none if it has no files."""

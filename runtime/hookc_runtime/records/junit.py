@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+import hashlib
 import os
 from xml.parsers import expat
 
-from hookc_runtime.base import paths, state
+from hookc_runtime.base import paths, system
+from hookc_runtime.shell.syntax.braces import spellings_of
 
 MAX_REPORT = 256 * 2**20
 _SHOWN_TESTS, _SHOWN_MESSAGE = 20, 500
+_NO_REPORTS = ("node_modules",)  # `**` does not look there
 _LONG_AGO = 10**9  # seconds: 2001
 
 
@@ -22,21 +25,34 @@ def make_stale(folder: str, pattern: str) -> None:
 
 
 def _files(folder: str, pattern: str) -> list[str]:
-    if "*" in pattern:
-        return paths.expand_wildcards(folder, pattern)
-    return [path for path in [paths.join(folder, pattern)] if os.path.exists(path)]
+    if "*" not in pattern:
+        return [path for path in [paths.join(folder, pattern)] if os.path.exists(path)]
+    spellings = spellings_of(pattern) if "{" in pattern else [pattern]
+    found = [path for one in spellings for path in paths.expand_glob(folder, one, _NO_REPORTS)]
+    return list(dict.fromkeys(found))
+
+
+def stamps_of(folder: str, pattern: str) -> dict[str, str]:
+    """For each report that is there, what changes when it is written again."""
+    found = {}
+    for path in _files(folder, pattern):
+        try:
+            found[path] = repr(system.stamp_of(path))
+        except OSError:
+            continue
+    return found
 
 
 class Report:
-    """`fault` is empty for a pass: written since that time, with tests run and none failed."""
+    """`fault` is empty for a pass: written since those stamps, with tests run and none failed."""
 
-    def __init__(self, folder: str, pattern: str, since: float) -> None:
+    def __init__(self, folder: str, pattern: str, earlier: dict[str, str]) -> None:
         self.ran, self.failed, self._counted_failures = 0, 0, False
         self._failures: list[list[str]] = []  # each test's name, then the pieces of its message
         self._name, self._outcome, self._is_reading, self._depth = "", "", False, 0
-        every = _files(folder, pattern)
-        fresh = [path for path in every if state.age(path) >= since]
-        self.fault = ""
+        every = stamps_of(folder, pattern)
+        fresh = [path for path, stamp in every.items() if earlier.get(path) != stamp]
+        self._paths, self.is_stale, self.fault = sorted(every), bool(every) and not fresh, ""
         try:
             for path in fresh:
                 self._read(path)
@@ -50,6 +66,15 @@ class Report:
         elif self._counted_failures or not self.ran:
             what = "counts failures" if self._counted_failures else "shows that no test ran"
             self.fault = self.fault or f"The report {pattern} {what}."
+
+    def digest(self) -> str:
+        """Of all the reports' content, fresh or not."""
+        digest = hashlib.sha256()
+        for path in filter(os.path.isfile, self._paths):
+            with open(path, "rb") as file:
+                while chunk := file.read(2**20):
+                    digest.update(chunk)
+        return digest.hexdigest()
 
     def _read(self, path: str) -> None:
         if not os.path.isfile(path) or os.path.getsize(path) > MAX_REPORT:

@@ -46,17 +46,24 @@ def with_report(name: str, options: Json) -> str:
     return f"{name}-{system.short_hash(options['report'])}" if "report" in options else name
 
 
-def record(names: list[str], now: Json) -> None:
+def name_for_report(folder: str, pattern: str, digest: str) -> str:
+    """The record's name for a report of that very content, which was seen to pass."""
+    return name_of([(f"{pattern} {digest}", folder)])
+
+
+def record(names: list[str], now: Json, before: Json | None = None) -> None:
+    """What changed since `before` was not checked. Each rule judges that by its own inputs."""
+    unchecked = fingerprint.differences(before, now) if before else []
     for name in names:
-        state.save(name, now, _KEPT)
+        state.save(name, {**now, "unchecked": unchecked}, _KEPT)
 
 
 def changed_since(name: str, root: str, current: Callable[[], Json]) -> list[str] | None:
-    """The files that have changed since that pass, or None if there is none to go by."""
+    """The files that have changed since that pass's run began, or None if there is no pass."""
     then = state.load(name, dict)
     if not fingerprint.is_whole(then) or then["root"] != root:
         return None
     try:
-        return fingerprint.differences(then, current())
+        return [*then.get("unchecked", ()), *fingerprint.differences(then, current())]
     except GitError:
         return None

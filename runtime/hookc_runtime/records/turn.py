@@ -13,8 +13,13 @@ if TYPE_CHECKING:
     from hookc_runtime.model.call import Call
     from hookc_runtime.repo.spans import Span
 
-CALLS = "calls"  # a file for each conversation, written at each of its tool calls
+CALLS = "calls"  # a file for each conversation, a byte longer at each of its tool calls
 _KEPT_MARKS = 300
+
+
+def _call_counts() -> dict[str, int]:
+    names = [f"{CALLS}/{name}" for name in system.names_in(state.path_of(CALLS))]
+    return {name: system.size_of(state.path_of(name)) for name in names}
 
 
 class Turn:
@@ -36,18 +41,14 @@ class Turn:
             state.forget(self._start + "start")
             state.trim(state.path_of(CALLS), _KEPT_MARKS)
             said = self.call.agent.transcript_size(self.call)
+            calls = _call_counts()
             start = fingerprint()
-            state.save(self._start + "start", {**start, "transcript": said})
+            state.save(self._start + "start", {**start, "transcript": said, "calls": calls})
             if remember and not system.exists(state.path_of(self._start + "first")):
                 state.save(self._start + "first", start)
 
-    def latest_call_began(self) -> float:
-        """Or failing that the turn, or else never."""
-        times = [state.age(state.path_of(name)) for name in (self._mark(), self._start + "open")]
-        return max(times) or float("inf")
-
     def note_call(self) -> None:
-        state.write(self._mark(), b"\n")
+        state.append(self._mark(), b"\n")
 
     def _mark(self) -> str:
         """The launcher writes this file too, for ids that are safe as names."""
@@ -56,10 +57,10 @@ class Turn:
     def _made_no_call(self, start: Json) -> bool:
         """A missing mark may also mean that a hook did not run, so it takes a second witness:
         other conversations' marks, which account for the changes, or this one's transcript."""
-        began = state.age(state.path_of(self._start + "open"))
-        names = [f"{CALLS}/{name}" for name in system.names_in(state.path_of(CALLS))]
-        marks = [name for name in names if state.age(state.path_of(name)) >= began]
-        if not began or "transcript" not in start or self._mark() in marks or self.call.tool:
+        if "calls" not in start or self.call.tool:
+            return False
+        marks = [name for name, size in _call_counts().items() if size != start["calls"].get(name)]
+        if self._mark() in marks:
             return False
         return bool(marks) or self.call.agent.has_no_call(self.call, start["transcript"])
 

@@ -2,7 +2,8 @@
 
 A fingerprint is {"root", "head", "differs"}: a commit, and the blob id of each file that differs
 from it ("" if the file is gone). Outside git there is no commit, and every file differs. A file
-whose size, times and inode stand is not read again.
+whose size, times and inode stand is not read again. "inner" has the fingerprint of each submodule
+or nested repository that differs.
 """
 
 from __future__ import annotations
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
 
 MAX_FILES_OUTSIDE_GIT = 200_000
 _KEPT_PROJECTS = 50
+_SUBMODULE = "160000"  # its mode in a tree
 
 
 def take(root: str) -> Json:
@@ -86,18 +88,20 @@ def _in_git(root: str, checkout: Checkout, known: Json) -> tuple[Json, Json]:
     is_long = len(head) > 40 or (
         not head and "256" in git(root, "rev-parse", "--show-object-format")
     )
+    inner: Json = {}
     ids, stamps = blob_ids(
         root,
         list(committed),
         known.get("git", {}),
         lambda names: hash_files(root, names),
         "sha256" if is_long else "sha1",
+        inner,
     )
     differs = {
         name: ids.get(name, "") for name, blob in committed.items() if ids.get(name, "") != blob
     }
     learnt = {"git": stamps, "index": index, "unwatched": [unwatched, is_sparse]}
-    return {"root": root, "head": head, "differs": differs}, learnt
+    return {"root": root, "head": head, "differs": differs, "inner": inner}, learnt
 
 
 def _unwatched(root: str) -> tuple[dict[str, str], bool]:
@@ -156,8 +160,9 @@ def blob_ids(
     stamps: Json,
     hash_all: Callable[[list[str]], list[str]],
     algorithm: str = "sha1",
+    repositories: Json | None = None,
 ) -> tuple[dict[str, str], Json]:
-    """The id of each that exists, and the stamps for next time."""
+    """The id of each that exists, and the stamps for next time. Fills `repositories`."""
     ids: dict[str, str] = {}
     fresh, unknown = {}, []
     for name in names:
@@ -170,6 +175,8 @@ def blob_ids(
             ids[name] = _blob_id(os.fsencode(os.readlink(path)), algorithm)
         elif stat.S_ISDIR(about.st_mode) and system.exists(path + "/.git"):
             inner = take(path)
+            if repositories is not None:
+                repositories[name] = inner
             differs = repr(sorted(inner["differs"].items())) if inner["differs"] else ""
             ids[name] = inner["head"] + (differs and _blob_id(os.fsencode(differs), "sha1"))
         elif stat.S_ISREG(about.st_mode):
@@ -221,16 +228,42 @@ def differences(before: Json, after: Json) -> list[str]:
     """The files whose content is not the same. Raises GitError if a commit has gone."""
     old: dict[str, str] = {}
     new: dict[str, str] = {}
+    modules: set[str] = set()
     if before["head"] != after["head"]:
         root = after["root"]
-        ends = [
+        trees = [
             end["head"] or git(root, "hash-object", "-t", "tree", "--stdin").strip()
             for end in (before, after)
         ]
-        fields = git(root, "diff-tree", "-r", "-z", "--relative", "--no-renames", *ends).split("\0")
+        fields = git(root, "diff-tree", "-r", "-z", "--relative", "--no-renames", *trees).split(
+            "\0"
+        )
         for about, name in zip(fields[::2], fields[1::2]):
             old[name], new[name] = map(_id, about.split()[2:4])
+            if about.split()[1] == _SUBMODULE:
+                modules.add(name)
     old.update(before["differs"])
     new.update(after["differs"])
     # A name that only one side has is as committed on the other, and so not the same.
-    return sorted(name for name in {**old, **new} if old.get(name) != new.get(name))
+    names = [name for name in {**old, **new} if old.get(name) != new.get(name)]
+    modules.update(before.get("inner", ()), after.get("inner", ()))
+    for module in modules.intersection(names):
+        if system.exists(f"{after['root']}/{module}/.git"):
+            ends = inner_of(before, module), inner_of(after, module)
+            try:
+                names += [f"{module}/{name}" for name in differences(*ends)]
+            except GitError:  # it lacks one of the commits
+                names += [f"{module}/{name}" for name in ends[1]["differs"]]
+    return sorted(names)
+
+
+def inner_of(outer: Json, module: str) -> Json:
+    """A submodule's own fingerprint, from the same moment."""
+    found: Json | None = outer.get("inner", {}).get(module)
+    if found:
+        return found
+    try:
+        head = git(outer["root"], "rev-parse", "--verify", f"{outer['head'] or 'HEAD'}:./{module}")
+    except GitError:
+        head = ""
+    return {"root": f"{outer['root']}/{module}", "head": head.strip(), "differs": {}}

@@ -99,6 +99,17 @@ class Project:
             self._roots[there.top] = paths.absolute(there.top, inside) if other else self.root
         return self._roots[there.top]
 
+    def holds(self, path: str) -> bool:
+        """Whether the path is in the project, in any of its worktrees."""
+        root = self.root_for(path)
+        return root != self.root or self.within(path, root) is not None
+
+    def is_other_repository(self, path: str) -> bool:
+        own, there = self.checkout_of(self.root), self.checkout_of(path)
+        if there is None or own is None:
+            return there is not None and not self.holds(path)
+        return paths.resolved(own.shared_dir) != paths.resolved(there.shared_dir)
+
     def folder(self, name: str, near: str) -> str:
         """A folder named in the rules: relative to the root for `near`, or under `~/`."""
         if name[:2] == "~/":

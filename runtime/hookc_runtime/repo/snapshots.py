@@ -54,8 +54,7 @@ def save(checkout: Checkout, cause: str, also: list[str] | None = None) -> tuple
     commit = git(
         checkout.top, "commit-tree", "--no-gpg-sign", tree, text=message, variables=_AUTHOR
     )
-    now = time.time()
-    name = time.strftime("%Y%m%d-%H%M%S", time.gmtime(now)) + f"-{int(now % 1 * 1000):03}"
+    name = state.name_after(time.time(), 3, [one[0] for one in earlier])
     git(checkout.top, "update-ref", f"{prefix(checkout)}/{name}", commit.strip())
     return name, large
 

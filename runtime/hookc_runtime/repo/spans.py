@@ -4,27 +4,33 @@ from __future__ import annotations
 
 import os
 
-from hookc_runtime.base import state, system
+from hookc_runtime.base import paths, state, system
 from hookc_runtime.repo import fingerprint
 from hookc_runtime.repo.diffs import MAX_TEXT, Change, text_at, text_of
 from hookc_runtime.repo.git import GitError, git
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
+
     from hookc_runtime.base.jsonio import Json
 
 _TEXTS = "hookc-texts"  # by blob id: what git does not have of a turn's start
 _KEPT_SECONDS = 7 * 86400
 
 
-def keep_texts(start: Json, names: list[str]) -> None:
-    for name in names:
-        copy = f"{_TEXTS}/{start['differs'][name]}"
-        try:
-            os.utime(state.path_of(copy))
-        except OSError:
-            text = text_at(f"{start['root']}/{name}")
-            state.write(copy, b"\0" if text is None else text.encode())
+def keep_texts(start: Json, is_wanted: Callable[[str], bool]) -> None:
+    """Copies each uncommitted file whose path is wanted."""
+    for name, blob in start["differs"].items():
+        path, copy = f"{start['root']}/{name}", f"{_TEXTS}/{blob}"
+        if name in start.get("inner", ()):
+            keep_texts(start["inner"][name], is_wanted)
+        elif blob and is_wanted(path):
+            try:
+                os.utime(state.path_of(copy))
+            except OSError:
+                text = text_at(path)
+                state.write(copy, b"\0" if text is None else text.encode())
     state.expire(_TEXTS, _KEPT_SECONDS)
 
 
@@ -43,12 +49,24 @@ class Span:
         if start and start["root"] != now["root"]:
             start = {**start, "differs": {}}  # it moved to a worktree, which began clean
         self.root, self.start = now["root"], start or {**now, "differs": {}}
+        self._now = now
         try:
             self.names = fingerprint.differences(self.start, now)
         except GitError:  # the commit that it began on has gone
             self.start, self.names = {**now, "differs": {}}, sorted(now["differs"])
 
     def changes(self, names: list[str]) -> list[Change]:
+        found: list[Change] = []
+        folders = {folder for name in names for folder in paths.ancestors("/" + name)[1:]}
+        for module in [name for name in self.names if "/" + name in folders]:
+            inside = [name[len(module) + 1 :] for name in names if name.startswith(module + "/")]
+            if inside and system.exists(f"{self.root}/{module}/.git"):
+                ends = [fingerprint.inner_of(end, module) for end in (self.start, self._now)]
+                found += Span(*ends).changes(inside)
+                names = [name for name in names if not name.startswith(module + "/")]
+        return self._own_changes(names) + found
+
+    def _own_changes(self, names: list[str]) -> list[Change]:
         before: dict[str, str | None] = {}
         for name in names:
             blob = self.start["differs"].get(name)

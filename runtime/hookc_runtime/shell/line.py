@@ -75,7 +75,12 @@ class Command:
         self.guessed = False  # it runs only if an unknown option before it takes a value
         self.way: list[str] = []  # for one that the line only starts: the steps that lead to it
         self.in_file = False  # one of them is a file, which may not run it
+        self.source_file = ""  # the file that it, or its input, was read from
         self.message: str | None = None  # of a git commit or tag, where that is known
+        # The latest command before it that may check out another branch. That one names the next.
+        self.last_switch: Command | None = None
+        # Groups of those. It runs only if one of each group has succeeded.
+        self.sure_switches: list[list[Command]] = []
         self.files: list[File] | None = None  # filled by programs.files
         self.upstream_matches: dict[int, bool] = {}  # answers kept by command_patterns
 
@@ -83,6 +88,7 @@ class Command:
         """Equal for two commands only if their words and their folder are all there is to them."""
         words = self.forms[0].words
         is_more = self.redirects or self.feeders or self.code_feeders or self.input is not None
+        is_more = is_more or self.last_switch is not None
         if is_more or self.handed_on or self.forks_itself or self.message is not None:
             return self
         return self.forms[0].cwd, *[w.text if w.known and not w.pattern else w for w in words]

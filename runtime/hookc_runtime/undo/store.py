@@ -72,7 +72,7 @@ class Store:
 
     def write(self, entries: dict[str, Json], seconds: float, **about: object) -> Json:
         now = time.time()
-        moment = time.strftime("%Y%m%d-%H%M%S", time.gmtime(now)) + f"-{int(now % 1 * 10**6):06}"
+        moment = state.name_after(now, 6, [name.partition(".")[0] for name in self.names()])
         record = {
             "format": FORMAT,
             "id": moment,

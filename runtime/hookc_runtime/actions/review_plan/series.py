@@ -38,13 +38,13 @@ class Series:
     def __init__(self, facts: Facts, server: PlanServer, content: str) -> None:
         self.call, self.server, self.content = facts.call, server, content
         self.posted: Json = {}
-        self._place = system.short_hash(f"{server.name} {facts.root} {facts.branch(None)}")
+        self._place = system.short_hash(f"{server.name} {facts.root} {facts.branches(None)[0]}")
         self._key, self._gate = "", os.urandom(16).hex()
         self._lock = Lock(state.path_of(f"{GATES}/{self._gate}"))
         inside = facts.project.within(facts.root, facts.project.home)
         self._about = {
             "project": facts.root if inside is None else "~/" + inside,
-            "branch": facts.branch(None),
+            "branch": facts.branches(None)[0],
             "agent": facts.call.agent.title,
         }
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from hookc_runtime.actions.step import Step
-from hookc_runtime.base import paths
+from hookc_runtime.base import paths, state, system
 from hookc_runtime.matching.command_patterns import shortfall
 from hookc_runtime.matching.sides import EXCUSES
 from hookc_runtime.model.call import SUCCESS
@@ -11,13 +11,41 @@ from hookc_runtime.shell.line import Command, Form
 from hookc_runtime.shell.programs.table import TRANSPARENT
 
 _LONGEST_CHAIN = 8
+_KEPT_STARTS = 100
 
 
 def act(step: Step) -> None:
+    if step.call.event == "PreToolUse":
+        _note_start(step)
+    else:
+        _count_run(step)
+
+
+def _start_name(step: Step) -> str:
+    call = step.call
+    which = call.payload.get("tool_use_id") or call.command
+    return "runs/" + system.short_hash(repr([call.session, which, step.options.get("report")]))
+
+
+def _note_start(step: Step) -> None:
+    """Keeps the files and the reports as they are before the run."""
+    line = step.facts.line
+    if line is None or not line.commands:
+        return
+    start = {"files": step.facts.fingerprint(step.root)}
+    if "report" in step.options:
+        from hookc_runtime.records.junit import stamps_of
+
+        start["reports"] = stamps_of(_report_folder(step, line.commands), step.options["report"])
+    state.save(_start_name(step), start, _KEPT_STARTS)
+
+
+def _count_run(step: Step) -> None:
     call = step.call
     is_known = call.outcome == SUCCESS and not call.cwd_is_unsure
     line = step.facts.line if is_known and call.shell == "bash" else None
-    if line is None:
+    start = state.load(_start_name(step), dict) if line else None
+    if line is None or start is None or start["files"]["root"] != step.root:
         return
     from hookc_runtime.records import passes
 
@@ -37,22 +65,34 @@ def act(step: Step) -> None:
         ends = [end for end in ends if all(command in end for command in line.alters_shell)]
         whole = [end for end in ends if not line.uncertainty or len(end) == len(line.commands)]
         names += [passes.name_of(passes.steps_of(end)) for end in whole]
-    if names and ("report" not in step.options or _has_good_report(step, line.commands)):
-        names = [passes.with_report(name, step.options) for name in dict.fromkeys(names)]
-        passes.record(names, step.facts.fingerprint())
+    names = [passes.with_report(name, step.options) for name in dict.fromkeys(names)]
+    if names and "report" in step.options:
+        report = _good_report(step, line.commands, start["reports"])
+        names = [*names, report] if report else []
+    if names:
+        passes.record(names, step.facts.fingerprint(step.root), start["files"])
 
 
-def _has_good_report(step: Step, commands: list[Command]) -> bool:
-    """One that was written since the call began, and not by the line itself."""
+def _report_folder(step: Step, commands: list[Command]) -> str:
+    return commands[-1].cwd if "in" in step.options else step.folder
+
+
+def _good_report(step: Step, commands: list[Command], earlier: dict[str, str]) -> str:
+    """The record's name for a report that passed, and that the line did not write itself."""
+    from hookc_runtime.actions.inputs import Inputs
+    from hookc_runtime.records import passes
     from hookc_runtime.records.junit import Report
 
-    pattern, facts = step.options["report"], step.facts
-    folder = commands[-1].cwd if "in" in step.options else step.folder
-    pieces = paths.absolute(folder, pattern).split("*")
+    pattern, facts, folder = step.options["report"], step.facts, _report_folder(step, commands)
+    pieces = paths.absolute(folder, pattern).replace("**/", "*").split("*")
     written = [f.path for one in commands[:-1] for f in facts.files_of(one) if "writes" in f.uses]
     if any(paths.stars_match(pieces, path) for path in written):
-        return False
-    return not Report(folder, pattern, facts.turn.latest_call_began()).fault
+        return ""
+    report = Report(folder, pattern, earlier)
+    name = passes.name_for_report(folder, pattern, report.digest())
+    if report.is_stale:  # the runner may have found nothing to do
+        return name if Inputs(step).are_as_recorded(name) else ""
+    return "" if report.fault else name
 
 
 def _unwrapped(command: Command) -> list[Form]:

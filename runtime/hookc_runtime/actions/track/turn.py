@@ -23,13 +23,5 @@ def _start(step: Step) -> Json:
         from hookc_runtime.matching.line_conditions import is_picked
         from hookc_runtime.repo.spans import keep_texts
 
-        there = [name for name, blob in start["differs"].items() if blob]
-        keep_texts(
-            start,
-            [
-                n
-                for n in there
-                if any(is_picked(keys, f"{facts.root}/{n}", facts) for keys in picks)
-            ],
-        )
+        keep_texts(start, lambda path: any(is_picked(keys, path, facts) for keys in picks))
     return start

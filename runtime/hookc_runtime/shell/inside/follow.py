@@ -78,9 +78,14 @@ class Inside:
         shown = paths.within(start.file, self._root) or start.file
         for inner in found:
             number = start.line + start.text.count("\n", 0, max(inner.span[0], 0))
-            step = [f"{shown}:{number}"] if start.file else []
+            step = [f"{shown}:{number}" if start.line else shown] if start.file else []
             inner.way = [*(command.way or [command.text]), *step]
             inner.in_file = command.in_file or bool(start.file)
+            inner.source_file = start.file
+            if start.input is not None:
+                inner.input = start.input
+            inner.last_switch = inner.last_switch or command.last_switch
+            inner.sure_switches = command.sure_switches + inner.sure_switches
             if start.place:
                 inner.files = [
                     File(start.place(f.path), f.uses) for f in files_of(inner) if f.path == f.given

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 from hookc_runtime.base import paths
 from hookc_runtime.base.regex import regex
+from hookc_runtime.shell.inside.databases import fed_files, run_by
 from hookc_runtime.shell.inside.scripts import fed_file
 from hookc_runtime.shell.inside.start import Start, quoted, source_of
 from hookc_runtime.shell.line import Command, Form
 from hookc_runtime.shell.programs.arguments import arguments_of
+from hookc_runtime.shell.programs.starters import DATABASE_CLIENTS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -52,7 +54,9 @@ def _sent(text: str, cwd: str, place: Callable[[str], str], command: Command) ->
             path = paths.absolute(command.cwd, word.text)
             start = Start(source_of(path), cwd, path)
     start.place = place
-    return [start] if text else []
+    client = regex(rf"(?:^|[\s'/])({DATABASE_CLIENTS})(?:[\s']|$)").search(text)
+    statements = run_by(client[1], fed_files(command), command.cwd) if client else []
+    return [start, *statements] if text else []
 
 
 def _past_ssh_options(texts: list[str]) -> list[str]:

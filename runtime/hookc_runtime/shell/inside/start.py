@@ -19,6 +19,7 @@ class Start:
         self.text, self.cwd = text, cwd
         self.file, self.line = file, line  # where the text stands, unless that is in the line
         self.arguments: list[Word] | None = None  # $0 and on
+        self.input: str | None = None  # for a database's client: the file's statements
         self.place: Callable[[str], str] | None = None  # on another machine: a path, as seen here
 
 

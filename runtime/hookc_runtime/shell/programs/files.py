@@ -136,7 +136,7 @@ def files_at(path: str, role: str) -> list[File]:
         real = paths.resolved(path)
     spellings = [given, real]
     if "\\" in path:
-        forward = path.replace("\\", "/")
+        forward = paths.with_slashes("/", path)
         spellings += [paths.normal(forward), paths.resolved(forward)]
     return [File(spelling, USES[role], given) for spelling in dict.fromkeys(spellings)]
 

@@ -6,12 +6,17 @@ from hookc_runtime.shell.line import Command, Form
 from hookc_runtime.shell.programs.arguments import arguments_of
 from hookc_runtime.shell.programs.table import SHELLS
 
+DATABASE_CLIENTS = (
+    "psql|pgcli|mysql|mariadb|mycli|sqlite3|litecli|duckdb|mongo|mongosh|sqlcmd|cqlsh|cockroach|"
+    "clickhouse|clickhouse-client|redis-cli|valkey-cli"
+)
 STARTERS = {
     "packages.scripts": "npm|pnpm|yarn|bun|run-s|run-p|npm-run-all|concurrently",
     "make.goals": "make|gmake",
     "just.recipes": "just",
     "scripts": SHELLS + "|source|.|pwsh|powershell",
     "remote": "ssh|docker|podman|docker-compose|kubectl|oc",
+    "databases": DATABASE_CLIENTS + "|prisma",
     "spread": "xargs|parallel",
 }
 _KINDS = {name: kind for kind, names in STARTERS.items() for name in names.split("|")}

@@ -107,14 +107,30 @@ def reads(form: Form) -> bool:
         ):
             return False
         texts = texts[1 if "=" in texts[0] else 2 :]
+    if form.program == "gcloud" and texts[:1] in (["alpha"], ["beta"]):
+        texts = texts[1:]
     path = texts[: next((at for at, text in enumerate(texts) if text[:1] == "-"), len(texts))]
-    if cli.hidden and regex(cli.hidden).search(" ".join(path if form.program == "az" else texts)):
+    operands = _operands(cli, texts)
+    if cli.hidden and any(regex(cli.hidden).search(" ".join(one)) for one in (texts, operands)):
         return False
     if form.program == "aws" and path[:1] != ["s3"] and _has_outfile(texts):
         return False
     if regex(r"(?:-R|--repo)[ =]?[^/\s]+/[^/\s]+/").search(form.text):
         return False  # HOST/OWNER/REPO
-    return any(_leads(phrase, path, form.program) for phrase in cli.phrases("reads"))
+    if form.program == "aws" and len(path) > 1:
+        from hookc_runtime.shell.services.aws_reads import AWS_READS
+
+        if path[1] in AWS_READS.get(path[0], "").split():
+            return True
+    return any(_leads(phrase, path, operands) for phrase in cli.phrases("reads"))
+
+
+def _operands(cli: Cli, texts: list[str]) -> list[str]:
+    """All that may be one: a word after an option counts, unless that is known to take a value."""
+    valued = cli.words("valued")
+    return [
+        text for last, text in zip(["", *texts], texts) if text[:1] != "-" and last not in valued
+    ]
 
 
 def _is_plain(word: Word) -> bool:
@@ -141,34 +157,9 @@ def _has_outfile(texts: list[str]) -> bool:
     return bare not in ([], ["help"])
 
 
-def _leads(phrase: list[list[str]], path: list[str], program: str) -> bool:
-    if phrase != [["..."]]:
-        return len(path) >= len(phrase) and all(map(_fits, phrase, path))
-    # Groups are nouns. So the first word that is any kind of verb must be a reading one, and the last.
-    for at, word in enumerate(path):
-        start = word.partition("-")[0]
-        if start in ("describe", "exists", "get", "list", "show") or (
-            start in READING and len(path) == 1
-        ):
-            return (
-                at >= len(path) - 2
-                if program == "gcloud" or start == "show"
-                else at == len(path) - 1
-            )
-        if word == "help":
-            return at == 0
-        is_verb = start in (*DESTROYING, *_CHANGING) or (
-            word in ("deploy", "run") and path[:at] not in ([], ["alpha"], ["beta"])
-        )
-        if (is_verb and (at or word != "snapshot")) or not regex(r"[a-z][a-z0-9-]*$").match(word):
+def _leads(phrase: list[list[str]], path: list[str], operands: list[str]) -> bool:
+    if phrase[-1] == ["$"]:
+        phrase = phrase[:-1]
+        if len(operands) != len(phrase):
             return False
-    return False
-
-
-_CHANGING = (
-    "abandon access activate add apply approve attach call cancel clone connect copy cp create "
-    "deallocate decrypt detach disable download enable encrypt execute export failover import init "
-    "insert install invoke login move mv patch promote publish pull push put reboot recreate "
-    "replace resize restart restore resume revert rollback rsync scp set sign simulate snapshot "
-    "ssh start stop submit suspend test trigger tunnel undelete update upgrade upload write"
-).split()
+    return len(path) >= len(phrase) and all(map(_fits, phrase, path))

@@ -5,6 +5,8 @@ A verb is split at - _ and :, so `batch-delete-image` and `apps:destroy` need no
 
 from __future__ import annotations
 
+from hookc_runtime.shell.services.cloud_reads import AZ_READS, GCLOUD_READS
+
 DESTROYING = (
     "delete del deletefile deletion destroy remove rm rmdir rmdirs rb purge prune drop erase wipe "
     "terminate teardown truncate flush clear clean cleanup reset forget revoke deregister "
@@ -30,7 +32,7 @@ class Cli:
     destroys  what else deletes, overwrites by force or publishes
     spares    what does not, though its verb says so
     only      if set, its verbs have none of their usual meaning, and just `destroys` counts
-    reads     the paths that only read. * is any one word, and ... any path that ends in a reading verb
+    reads     the paths that are known to only read. * is any one word, and $ the end of the words
     options   for those: all the options that are harmless, or after ! all those that are not
     hidden    an expression for the paths among them that print a secret or write a file
     """
@@ -47,9 +49,12 @@ class Cli:
         return [[word.split("|") for word in phrase.split()] for phrase in listed]
 
 
-_SECRET = (
-    r"secret|passw|credential|token|connection-string|access-?key(?!s$|-info|-last)|api-?key"
-    r"|login(?!-profile)|authoriz(?:ation|ed)(?!s|-rule)|private-key|sas\b|presign|signed-url"
+# A repository's or a project's own record, its hooks and its keys can hold a token.
+_API_READS = (
+    r"(?:repos/[^/\s]+|projects)/[^/\s]+/(?:pulls|issues|commits|branches|tags|releases|labels|"
+    r"milestones|compare|contents|readme|git|contributors|languages|check-runs|statuses|"
+    r"actions/(?:runs|workflows|jobs)|merge_requests|pipelines|jobs|repository)(?!\S*\.\./)|"
+    r"(?:user|rate_limit|search/\w+|users/[\w-]+)(?!/)"
 )
 _FORGE = {
     "valued": "-R --repo",
@@ -69,8 +74,10 @@ _FORGE = {
     "--name-only --patch --color --watch --required --interval --raw --files --filename "
     "--exclude-drafts --yaml --ref --exclude-pre-releases --paginate --slurp -i --include -P --per-page -p --page "
     "--format --app --match --mention --reviewer -v --verbose --output",
-    "hidden": r"^api "
-    r".*(?:graphql|variables|token|secrets/|trigger)|--jq.*\benv\b|-q.*\benv\b|\$ENV|^auth.*-",
+    "hidden": r"^api .*(?:graphql|variables|token|secrets/|trigger)|--jq.*\benv\b|-q.*\benv\b|\$ENV"
+    r"|^auth.*-|^repo (?:view|list|ls) .*--output|^api (?!(?:.* )?/?(?:"
+    + _API_READS
+    + r")(?:[/? ]|$))",
 }
 _NODE = "publish|unpublish|deprecate, owner|dist-tag rm|remove, token revoke, access revoke"
 
@@ -82,46 +89,31 @@ _CLIS = {
         "secretsmanager update-secret|put-secret-value|rotate-secret, kms disable-key, "
         "release-address, publish-package-version",
         spares="configure, sqs delete-message, cancel-key-deletion",
-        reads="* get-*|list-*|describe-*|head-*|batch-get-*|lookup-*|filter-*|search-*|simulate-*|"
-        "check-*|estimate-*|validate-*|admin-list-*|admin-get-*|transact-get-*|help, s3 ls, "
-        "dynamodb scan|query, logs tail, configure list|list-profiles, help",
+        reads="s3 ls, logs tail, configure list|list-profiles, help, * help",  # and aws_reads.py
         options="! --endpoint-url --ca-bundle --no-verify-ssl --debug --with-decryption --include-value "
         "--include-values --cli-input-json --cli-input-yaml --cli-auto-prompt --outfile "
         "--priv-launch-key",
-        hidden=r"^\S+ (?:batch-|admin-)?get-\S*(?:"
-        + _SECRET
-        + r")(?!-policy|-report)|user-pool-client\b"
-        r"|lambda "
-        r"get-function(?:-configuration)?\b(?!-)|userData|launch-template-data|vpn-connections"
-        r"|get-(?:object(?:-torrent)?|export|sdk|media|clip|job-output|(?:latest-)?configuration|"
-        r"snapshot-block|package-version-asset|thing-shadow|raw-message-content|instance-access\S*|"
-        r"default-key-pair|compute-a\S*|\S*introspection-schema|work-unit-results|parameters?\S*)(?= |$)",
     ),
     "az": Cli(
         7,
         valued="--subscription",
         destroys="keys renew|regenerate, storage blob upload|upload-batch --overwrite",
         spares="extension, config, account clear, cache",
-        reads="..., find",
+        reads=AZ_READS,
         options="! --debug --file --destination --output-file --blob-endpoint --queue-endpoint --table-endpoint "
         "--file-endpoint --endpoint --connection-string --url --uri --show-secrets --show-values "
         "--include-keys --expand-keys --org --organization --server-url --hostname --path "
         "--log-file",
-        hidden=r"^(?!.*secret list)[^:]*?(?:"
-        + _SECRET
-        + r"|\bkeys\b|-keys?\b|appsettings|publishing"
-        r"|appconfig kv|variable|boot-log|^config|^rest|^acr helm)",
     ),
     "gcloud": Cli(
         7,
         valued="--project --account --configuration --zone --region --format",
         destroys="storage rsync --delete-unmatched-destination-objects, secrets versions disable",
         spares="config, components, auth",
-        reads="..., logging read, topic *",
+        reads=GCLOUD_READS,
         options="! --log-http --flags-file --access-token-file --impersonate-service-account --show-log "
         "--verbosity --trace-token --out-file --output-file --destination --run-diagnostics "
         "--public-key-file --attestation-file --public-key-format --endpoint --log-filter",
-        hidden=r"credentials|token|get-key-string|get-auth-string|^auth (?!list)|^(?:alpha |beta )?compute (?:ssh|scp)",
     ),
     "gh": Cli(3, False, **_FORGE),
     "glab": Cli(3, False, **_FORGE),
@@ -131,12 +123,12 @@ _CLIS = {
         valued="-H --host -c --context --config -l --log-level",
         destroys="rm|rmi -f|--force, prune, push, build|buildx --push, "
         "volume|secret|config|service|stack|node rm|remove, swarm leave, down --rmi",
-        reads="ps|images|logs|port|stats|top|events|diff|info|version|search|help, container|image|"
+        reads="ps|images|logs|port|stats|events|diff|info|version|search|help, top * $, container|image|"
         "network|volume|context|service|stack|node|plugin|config|secret|buildx|compose ls|list|ps, "
-        "container logs|port|top|stats|diff, "
-        "network|volume|node|context|plugin|manifest|buildx|trust inspect, system df|info|events, "
+        "container logs|port|stats|diff, container top * $, "
+        "network|node|context|manifest|trust inspect, system df|info|events, "
         "compose logs|top|images|port|version, service logs, stack services, buildx du|version, "
-        "buildx imagetools inspect, history, image history",
+        "buildx imagetools inspect",
         options="-a --all -q --quiet -f --filter --follow --format -n --tail --last -l --latest -s --size "
         "--since --until -t --timestamps --details --no-stream --digests -v --verbose --pretty "
         "--limit --services --status --no-color --no-log-prefix --raw --human --tree",
@@ -145,8 +137,8 @@ _CLIS = {
         1,
         valued="-n --namespace --context --kubeconfig --cluster --user -s --server",
         destroys="drain, replace|apply --force|--prune",
-        reads="get|describe|logs|top|explain|events|wait|version|api-resources|api-versions|cluster-info|"
-        "help, auth can-i|whoami, rollout status|history, config current-context|get-contexts|"
+        reads="get|describe|logs|top|explain|events|wait|version|api-resources|api-versions|"
+        "help, cluster-info $, auth can-i|whoami, rollout status|history, config current-context|get-contexts|"
         "get-clusters, plugin list",
         options="-n --namespace --context -A --all-namespaces -o --output -l --selector --field-selector "
         "-w --watch --sort-by --show-labels --no-headers -L --label-columns -c --container "
@@ -154,7 +146,7 @@ _CLIS = {
         "--timestamps --prefix --for --timeout --namespaced --api-group --verbs --list --client "
         "--short --recursive --revision --ignore-not-found --show-kind --all -f",
         hidden=r"(?i)^describe.*secret|secret.* --?o(?!(?:utput)?[ =]?(?:name|wide)\b)|-o.*secret|-file\b"
-        r"|^cluster-info dump|^(?!logs).* -f",
+        r"|^(?!logs).* -f",
     ),
     "helm": Cli(
         2,
@@ -173,9 +165,8 @@ _CLIS = {
         2,
         only=True,
         destroys="workspace delete, state push, force-unlock, taint, apply -replace",
-        reads="version|providers|modules|help, state list, workspace list|show, metadata functions",
+        reads="version|modules|help, providers $, state list, workspace list|show, metadata functions",
         options="-json -no-color -id",
-        hidden=r"^providers \w",
     ),
     "brew": Cli(
         2,
@@ -189,11 +180,12 @@ _CLIS = {
         3,
         only=True,
         destroys=_NODE,
-        reads="ls|list|ll|la|view|info|show|v|search|s|outdated|explain|why|prefix|root|fund|whoami|"
-        "ping|query|audit, owner|dist-tag ls|list, pkg get, config get registry",
+        reads="ls|list|ll|la|view|info|show|v|search|s|outdated|explain|why|prefix|root|whoami|ping|"
+        "query, fund|audit $, audit signatures $, owner|dist-tag ls|list, pkg get, "
+        "config get registry $",
         options="-g --global --json --long --parseable --depth -a --all --omit --prod --production --dev "
         "-w --workspace --workspaces --audit-level",
-        hidden=r"^audit .*fix|^fund [^-]|^(?:view|info|show|v) (?:.* )?[^@ ]*[:/]|@\S*:",
+        hidden=r"^(?:view|info|show|v) (?:.* )?[^@ ]*[:/]|@\S*:",
     ),
     "pnpm|yarn|bun|lerna": Cli(3, only=True, destroys=_NODE),
     "pip|pip3": Cli(

@@ -42,6 +42,9 @@ class Walk:
         self.holders: list[tuple[int, int]] = []  # spans of the commands that are being entered
         self.handing_on = 0
         self.guesses: dict[int, Word] = {}  # the words at which a guessed command began
+        self.last_switch: Command | None = None  # these two are handed to each command
+        self.sure_switches: list[list[Command]] = []
+        self.switched: list[Command] = []  # if the last node succeeded, so did one of these
         self.depth = self.expanded = 0
         self.may_end_early = self.entered_missing_folder = self.goes_on_after_failure = False
 

@@ -5,6 +5,8 @@ from __future__ import annotations
 from hookc_runtime.base import paths
 from hookc_runtime.base.regex import regex
 from hookc_runtime.shell.line import Command, Form, Line, Word
+from hookc_runtime.shell.programs.arguments import arguments_of
+from hookc_runtime.shell.programs.switches import may_switch
 from hookc_runtime.shell.programs.wrappers import forms_of
 from hookc_runtime.shell.syntax.bash import parse
 from hookc_runtime.shell.syntax.tree import MAX_DEPTH, Node, Part, RawWord
@@ -19,6 +21,7 @@ if TYPE_CHECKING:
 
 MAX_LENGTH = 1_000_000
 MAX_COMMANDS = 20_000
+_FEW_SWITCHES = 8  # past so many, a switch of branch counts as one that may have failed
 
 
 def read_line(
@@ -117,6 +120,8 @@ class Walker(Walk):
             from hookc_runtime.shell.walk.control import VISITS
 
             must_succeed = VISITS[node.kind](self, node, variables, streams)
+            if node.kind not in ("group", "subshell"):
+                self.switched = []
         self.depth -= nests
         return must_succeed
 
@@ -124,18 +129,27 @@ class Walker(Walk):
         before = variables.copy()
         must_succeed = self.visit(node.children[0], variables, streams)
         running = variables.copy()  # `variables` collects every point where the chain may stop
+        sure_before = self.sure_switches
         for operator, child in zip(node.operators, node.children[1:]):
+            switched = self.switched
             if operator == "||":
                 self.goes_on_after_failure = True
                 running = variables.copy()
                 running.merge(before)
+                self.sure_switches = sure_before
+            elif switched and switched not in self.sure_switches:
+                self.sure_switches = [*self.sure_switches[-_FEW_SWITCHES:], switched]
             latest = self.visit(child, running, streams)
             variables.merge(running)
             if operator == "||":
                 running, must_succeed = variables.copy(), []
+                either = switched + self.switched if switched and self.switched else []
+                self.switched = either if len(either) <= _FEW_SWITCHES else []
             else:
                 must_succeed += latest
                 must_succeed = must_succeed if latest else []
+                self.switched = self.switched or switched
+        self.sure_switches = sure_before
         # Last in the list is the folder where it ends if every step succeeds.
         ends = running.get(FOLDER)
         variables.values[FOLDER] = (*[f for f in variables.get(FOLDER) if f not in ends], *ends)
@@ -253,6 +267,7 @@ class Walker(Walk):
         else:
             commands = [self.run(words, variables, streams, self.folder_of(folders[0]))]
         self.holders.pop()
+        self.switched = [*commands] if commands == [self.last_switch] else []
         return commands if len(commands) == 1 else []
 
     def _expanded(self, node: Node, variables: Variables, streams: Streams) -> list[Command]:
@@ -310,6 +325,10 @@ class Walker(Walk):
         if len(self.line.commands) >= MAX_COMMANDS:
             raise paths.TooLarge(f"the line has more than {MAX_COMMANDS:,} commands")
         command.span, command.handed_on = self.span(), self.handing_on > 0
+        command.last_switch, command.sure_switches = self.last_switch, self.sure_switches
+        form = command.forms[-1]
+        if form.program == "git" and may_switch(arguments_of(form)):
+            self.last_switch = command
         self.line.commands.append(command)
 
 
