@@ -31,7 +31,7 @@ runs:
       run: |
         # A Windows folder has a colon in its name, which PATH cannot hold. `pwd` gives it without.
         if [ "$RUNNER_OS" = Windows ]; then bin=Scripts; else bin=bin; fi
-        PATH=$(cd "$RUNNER_TEMP/hookc/$bin" && pwd):$PATH
+        PATH=$(cd "$RUNNER_TEMP" && pwd)/hookc/$bin:$PATH
         if [ -n "$BASE" ] && ! git cat-file -e --end-of-options "$BASE" 2>/dev/null; then
           git fetch -q --depth=1 -- origin "$BASE"
           BASE=FETCH_HEAD

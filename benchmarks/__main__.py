@@ -1,12 +1,16 @@
-"""Prints the table in docs/performance.md: python -m benchmarks [GROUP]..."""
+"""Prints the table in docs/performance.md: python -m benchmarks [GROUP]...
+
+Two groups take arguments, and run alone: `work REPOSITORY TRANSCRIPTS` and `projects REPOSITORY...`
+"""
 
 import os
 import platform
 import sys
 import tempfile
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from benchmarks import commands, everyday, history, hooks, sizes
+from benchmarks import commands, everyday, history, hooks, real_work, sizes
 
 GROUPS = {
     "calls": hooks.calls,
@@ -26,11 +30,20 @@ GROUPS = {
     "replay": commands.replay,
     "history": history.history,
 }
+WITH_ARGUMENTS: dict[str, Callable[..., Iterator[str]]] = {
+    "work": real_work.work,
+    "projects": real_work.projects,
+}
 
 
 def main(names: list[str]) -> None:
+    if names[1:] and names[0] in WITH_ARGUMENTS:
+        with tempfile.TemporaryDirectory() as scratch:
+            for line in WITH_ARGUMENTS[names[0]](Path(scratch).resolve(), *names[1:]):
+                print(line, flush=True)
+        return
     if not set(names) <= set(GROUPS):
-        sys.exit(f"The groups are: {', '.join(GROUPS)}")
+        sys.exit(f"{__doc__}The others are: {', '.join(GROUPS)}")
     print(f"{os.cpu_count()} cores, {platform.platform()}, Python {platform.python_version()}\n")
     print("| Case | Compared with | Ratio | Goal | Met | Measured |\n|---|---|---|---|---|---|")
     for name in names or GROUPS:

@@ -12,17 +12,22 @@ PYTHON = os.path.realpath(sys.executable)
 
 
 class Scratch:
-    def __init__(self, base: Path, rules: str = "") -> None:
-        """With no rules it gets those of `hookc init`."""
+    def __init__(self, base: Path, rules: str = "", source: str = "") -> None:
+        """With no rules it gets those of `hookc init`. `source` is a repository to copy."""
         self.home, self.root = base, base / "project"
-        (self.root / "src").mkdir(parents=True)
+        (self.root if source else self.root / "src").mkdir(parents=True)
         self.env = {
             "PATH": f"{Path(PYTHON).parent}:{os.environ['PATH']}",
             "HOME": str(base),
             "LANG": "C.UTF-8",
             "CLAUDE_PROJECT_DIR": str(self.root),
         }
-        self.job("git", "init", "-q", "-b", "main").run()
+        if source:
+            self.job("git", "clone", "-q", "--shared", os.path.abspath(source), ".").run()
+            for name in (".claude/settings.json", ".claude/settings.local.json"):
+                (self.root / name).unlink(missing_ok=True)  # its own hooks must not run
+        else:
+            self.job("git", "init", "-q", "-b", "main").run()
         if rules:
             (self.root / "hooks.yaml").write_text(rules)
         else:

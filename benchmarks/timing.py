@@ -27,6 +27,12 @@ class Job:
             raise RuntimeError(f"{self.argv} failed: {done.stdout!r} {done.stderr!r}")
         return done.stdout
 
+    def output(self) -> bytes:
+        """Untimed, and whatever its exit status."""
+        return subprocess.run(
+            self.argv, cwd=self.cwd, env=self.env, input=self.stdin, capture_output=True
+        ).stdout
+
     @property
     def ms(self) -> float:
         return statistics.median(self.seconds) * 1000

@@ -226,7 +226,12 @@ def test_the_action(project, tmp_path):
     project.run(needs("actionlint"))
     project.apply("use: secrets")
     script = yaml.safe_load((REPOSITORY / "action.yml").read_text())["runs"]["steps"][1]["run"]
-    env = {"BASE": "main", "STRICT": "true", "GITHUB_STEP_SUMMARY": str(tmp_path / "summary")}
+    env = {
+        "RUNNER_TEMP": str(tmp_path),
+        "BASE": "main",
+        "STRICT": "true",
+        "GITHUB_STEP_SUMMARY": str(tmp_path / "summary"),
+    }
     (
         project.run("bash", "-ec", script, env=env),
         project.run(needs("shellcheck"), "-s", "bash", "-", stdin=script),
@@ -265,3 +270,59 @@ def test_a_fence_and_a_trailing_comma_are_named(project):
         project.write(".claude/settings.json", '{"a": [1],\n}'),
     )
     assert "trailing comma" in project.hookc("plan", status=1).stderr
+
+
+@pytest.mark.parametrize("action", [
+    "script: scripts/check.sh", "require: sh hooks.packs/policy/scripts/check.sh",
+    "require: ./hooks.packs/policy/scripts/check.sh", "context: {file: scripts/word}",
+])  # fmt: skip
+def test_nothing_that_hooks_run_changes_before_apply(project, policy, action):
+    policy.write("scripts/check.sh", 'cat "$(dirname "$0")/word" >&2; exit 2', executable=True)
+    rules = f"rules: {{check: {{event: PreToolUse, {action}}}}}"
+    policy.write("scripts/word", "first")
+    publish(policy, "a", rules)
+    adopt(project, policy, f"use: {{git: {URL}, ref: main}}")
+    policy.write("scripts/word", "second")
+    publish(policy, "b", rules)
+    project.hookc("update")
+    reply = project.bash("ls")
+    assert "first" in (reply.reason or reply.context)
+    project.hookc("apply")
+    reply = project.bash("ls", session_id="s2")
+    assert "second" in (reply.reason or reply.context)
+
+
+def test_update_writes_a_lock_with_merge_markers_again(project, policy):
+    for number in range(100):
+        policy.write(f"docs/{number}")
+    publish(policy, "v2", GUIDE[0])
+    said = adopt(project, policy, GUIDE[1].replace("v1", "v2"))
+    assert said.index("acme/prod") < said.index("docs/0") and len(said.splitlines()) < 60
+    whole = (project / "hooks.lock").read_text()
+    project.write("hooks.lock", f"<<<<<<< HEAD\n{whole}=======\n{whole}>>>>>>> other\n")
+    assert "Run `hookc update`" in project.hookc("plan", status=1).stderr
+    project.hookc("update")
+    assert (project / "hooks.lock").read_text() == whole
+
+
+@pytest.mark.parametrize(
+    ("system", "python", "folder"), [("Linux", "python3", "bin"), ("Windows", "python", "Scripts")]
+)
+def test_the_action_finds_its_environment_on_each_system(project, tmp_path, system, python, folder):
+    """The stand-in for Python lays an environment out as that system's does."""
+    project.tool(
+        python,
+        f"""mkdir -p "$3/{folder}"; cd "$3/{folder}"
+        echo 'echo "$@" >> "$HOME/ran"' | tee python > hookc; chmod +x python hookc""",
+    )
+    env = {
+        "RUNNER_OS": system,
+        "RUNNER_TEMP": str(tmp_path),
+        "GITHUB_ACTION_PATH": "here",
+        "GITHUB_STEP_SUMMARY": "summary",
+    }
+    for step in yaml.safe_load((REPOSITORY / "action.yml").read_text())["runs"]["steps"]:
+        project.run("bash", "-ec", step["run"], env=env)
+    assert (
+        project.home / "ran"
+    ).read_text() == "-m pip install -q here\nplan --format markdown\ncheck\n"

@@ -68,7 +68,7 @@ def started(data):
 
 def report(data):
     (ROOT / "report.xml").write_bytes(data)
-    found = Report(str(ROOT), "report.xml", 0)
+    found = Report(str(ROOT), "report.xml", {})
     assert found.fault or (found.ran and not found.failed)
 
 

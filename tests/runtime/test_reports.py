@@ -94,6 +94,7 @@ def test_passes_are_kept_by_folder(project):
     )
     project.write("a/package.json"), project.write("b/package.json")
     project.prompt(), project.bash("ls"), project.write("a/1.js"), project.write("b/1.js")
+    project.bash("cd a && make test")
     project.bash("cd a && make test", "PostToolUse", cwd=str(project / "a"), tool_response={})
     reason = project.stop().reason
     assert "from b," in reason and "from a," not in reason

@@ -27,7 +27,10 @@ _FILE_OPTIONS = {
     "prisma": ("--file",),
 }
 # How the clients' own commands bring in a file: \i, source, .read, :r and load().
-_INCLUDES = r"""(?im)(?:^|;)[ \t]*(\\ir?|\\include\w*|\\\.|source|\.read|:r|load\()[ \t]*["']?([^\s"';)]+)"""
+_INCLUDES = (
+    r"(?im)(?:^|;)[ \t]*(\\ir?|\\include\w*|\\\.|source|\.read|:r|load\()"
+    r"""[ \t]*["']?([^\s"';)]+)"""
+)
 # A text in quotes, or a comment. MySQL runs what stands in /*! ... */.
 _NO_STATEMENT = r"(?s)'[^']*'|--[^\n]*|/\*(?!!)(?:.*?\*/|.*)"
 # The rows that follow a dump's COPY, up to a line with only \. on it.

@@ -29,6 +29,8 @@ def copies_of(file: File, command: Command) -> list[File]:
             sources, target = sources[:-1], sources[-1]
         if target is None or target.pattern or arguments.has(*_RENAMING):
             return []
+        if arguments.has("-r", "-R", "-a", "--recursive") and not system.is_file(file.path):
+            return []
         if ":" in target.text[2:].partition("/")[0] or arguments.with_role("read"):
             return []
         given = [one.given for word in sources for one in files_named("read", word, form.cwd)]

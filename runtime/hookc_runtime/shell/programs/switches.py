@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from hookc_runtime.shell.line import Command
 
 MAX_SWITCHES = 200
+_BACK = ("-", "@{-1}")
 _CREATING = {
     "git checkout": ("-b", "-B", "--orphan"),
     "git switch": ("-c", "-C", "--create", "--force-create", "--orphan"),
@@ -49,9 +50,10 @@ def worked_in(command: Command) -> str:
 
 def branches_at(command: Command, project: Project) -> list[str]:
     """Each branch that may be out when the command runs, the latest first. "" is none."""
-    folder, found = worked_in(command), []
+    folder = worked_in(command)
+    found: list[str] = []
     checkout = project.checkout_of(folder)
-    switch, certain = command.last_switch, set()
+    switch, certain, groups = command.last_switch, set(), command.sure_switches
     for _ in range(MAX_SWITCHES):
         if switch is None:
             return [*found, checkout.branch() if checkout else ""]
@@ -60,7 +62,9 @@ def branches_at(command: Command, project: Project) -> list[str]:
             found += names
             if is_certain:
                 certain.add(switch)
-            if any(certain.issuperset(group) for group in command.sure_switches):
+            if switch.forms[-1].words[-1].text in _BACK:
+                groups = []  # it undoes an earlier switch
+            if any(certain.issuperset(group) for group in groups):
                 return found
         switch = switch.last_switch
     raise paths.TooLarge(f"the line switches branches more than {MAX_SWITCHES} times")
@@ -89,7 +93,7 @@ def _arrival(switch: Command, project: Project) -> tuple[list[str], bool]:
         return [], False
     word = words[1] if arguments.key == "git stash" else words[0]
     checkout = project.checkout_of(worked_in(switch))
-    if word.text in ("-", "@{-1}"):
+    if word.text in _BACK:
         return _left_last(switch, checkout), False
     if arguments.has("-t", "--track"):
         return [word.text.partition("/")[2]], word.known
