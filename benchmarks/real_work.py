@@ -32,9 +32,9 @@ def projects(base: Path, *repositories: str) -> Iterator[str]:
         project = Scratch(base / str(number), source=repository)
         calls = [
             {"cwd": str(project.root), "tool_name": "Bash", "tool_input": {"command": line}}
-            for line in _own_commands(project.root)
+            for line in dict.fromkeys(_own_commands(project.root))
         ]
-        yield from _interruptions(repository, project, calls, "")
+        yield from _interruptions(Path(repository).name, project, calls, "")
 
 
 def _recorded_calls(folder: Path, project: Scratch) -> Iterator[Call]:
@@ -62,12 +62,12 @@ def _own_commands(root: Path) -> Iterator[str]:
     if (root / "package.json").exists():
         yield from (f"{manager} install", f"{manager} test")
     if (root / "Makefile").exists():
-        yield "make"
+        yield from ("make", "make test", "make clean")
     for tool, name, shape in (
         (f"{manager} run", "package.json", '"NAME": *"'),
         ("make", "Makefile", "(?m)^NAME *:"),
-        ("just", "justfile", "(?m)^NAME(?: [^:=]*)?:"),
-        ("just", "Justfile", "(?m)^NAME(?: [^:=]*)?:"),
+        ("just", "justfile", "(?m)^@?NAME(?: [^:=]*)?:"),
+        ("just", "Justfile", "(?m)^@?NAME(?: [^:=]*)?:"),
         ("task", "Taskfile.yml", "(?m)^  NAME:$"),
         ("mise run", "mise.toml", r'(?m)^\[tasks\."?NAME'),
         ("mise run", "tasks.toml", r'(?m)^\["?NAME'),

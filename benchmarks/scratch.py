@@ -24,6 +24,7 @@ class Scratch:
         }
         if source:
             self.job("git", "clone", "-q", "--shared", os.path.abspath(source), ".").run()
+            (self.root / ".claude").mkdir(exist_ok=True)  # so that `init` picks Claude Code
             for name in (".claude/settings.json", ".claude/settings.local.json"):
                 (self.root / name).unlink(missing_ok=True)  # its own hooks must not run
         else:

@@ -76,7 +76,7 @@ def test_a_script_gets_claudes_payload_and_answers_in_its_form(project, agent):
 def test_only_a_run_that_is_known_to_have_passed_counts(project, agent, status):
     apply(project, "event: Stop, require: {command: make test, run: false}")
     agent.fire("UserPromptSubmit", prompt="go")
-    agent.before(agent.shell("make test"))
+    agent.fire("PreToolUse", agent.shell("make test"))
     agent.ran("make test", status)
     counts = status == 0 and not isinstance(agent, Codex)
     assert agent.fire("Stop").decision == (None if counts else "deny")

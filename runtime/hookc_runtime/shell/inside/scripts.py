@@ -15,6 +15,8 @@ def starts(form: Form, command: Command, home: str, root: str) -> list[Start]:
     path = paths.absolute(form.cwd, words[0].text) if words else ""
     if not system.is_file(path) or (by_path and not _is_shell_script(path)):
         return []
+    if _is_from_autotools(path):
+        return []
     start = Start(source_of(path), form.cwd, path)
     start.arguments = words
     return [start]
@@ -45,11 +47,21 @@ def _is_shell_script(path: str) -> bool:
         return False
     if ending == "ps1":
         return True
-    try:
-        with open(path, "rb") as file:
-            head = file.read(200).removeprefix(b"\xef\xbb\xbf").decode("latin-1")
-    except OSError:
-        return False
+    head = _head_of(path)
     if head[:2] == "#!":
         return regex(r"#!.*\b(?:ba|da|z|k|a)?sh\b").match(head) is not None
     return "\0" not in head
+
+
+def _is_from_autotools(path: str) -> bool:
+    """Such scripts are far too large to read, and none of their text is the project's own."""
+    is_named_so = paths.name(path) in ("configure", "config.status", "libtool", "ltmain.sh")
+    return is_named_so and regex(r"(?m)^#.*(?:GNU|Generated) ").search(_head_of(path)) is not None
+
+
+def _head_of(path: str) -> str:
+    try:
+        with open(path, "rb") as file:
+            return file.read(300).removeprefix(b"\xef\xbb\xbf").decode("latin-1")
+    except OSError:
+        return "\0"

@@ -54,7 +54,7 @@ def _assign(word: Word, variables: Variables) -> None:
 def follow(walker: Walk, command: Command, variables: Variables, streams: Streams) -> None:
     form = command.forms[-1]
     program, words = form.program, form.words
-    if walker.functions:
+    if walker.functions and len(walker.line.commands) < walker.follows_calls_up_to:
         _call_function(walker, command, variables, streams)
     if not _ENDING.isdisjoint([earlier.program for earlier in command.forms]):
         walker.may_end_early |= not (program == "set" and "n" not in form.text.partition("o")[0])

@@ -37,6 +37,7 @@ class Walk:
         self.project = project
         self.functions: dict[str, Node] = {}
         self.calling: list[str] = []
+        self.follows_calls_up_to = MAX_EXPANDED  # so many commands. Each body is read once anyway
         self.written: dict[str, Command] = {}  # path -> the command in this line that wrote it
         self.written_to = 0  # how many of the line's commands `written` covers
         self.holders: list[tuple[int, int]] = []  # spans of the commands that are being entered

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 MAX_LENGTH = 1_000_000
 MAX_COMMANDS = 20_000
+_LONG_SCRIPT = 1000  # commands
 _FEW_SWITCHES = 8  # past so many, a switch of branch counts as one that may have failed
 
 
@@ -35,6 +36,7 @@ def read_line(
     variables = Variables({name: (value,) for name, value in given.items()})
     variables.set("USERPROFILE", [home, None])  # Git Bash has it, and other systems do not
     if script:
+        walker.follows_calls_up_to = _LONG_SCRIPT
         variables.set_arguments(script[1:])
         for name in ("0", "BASH_SOURCE"):
             variables.set(name, [script[0].text])

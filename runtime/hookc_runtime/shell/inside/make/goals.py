@@ -14,6 +14,10 @@ from hookc_runtime.shell.programs.arguments import Arguments, arguments_of
 
 MAKEFILES = ("GNUmakefile", "makefile", "Makefile")
 MAX_STEMS = 30  # a rule for more targets than this is read once more, for an unknown one
+MAX_VARIANTS = 2  # of one line, past which those that differ only in settings are merged
+_SETTING = r"""(?<=\w=)("[^"]*"|'[^']*'|[^\s;&|]*)"""
+# Most of a C project's recipe text, and nothing in it that a rule could be about.
+_ONLY_COMPILES = r"(?:cc|c\+\+|gcc|g\+\+|clang|clang\+\+|ar) [^;&|`$<>]*$"
 _DRY = ("-n", "--dry-run", "--just-print", "--recon", "-q", "--question", "-t", "--touch")
 _BUILT_IN = {"RM": "rm -f", "CC": "cc", "CXX": "g++", "AR": "ar", "SHELL": "/bin/sh"}
 
@@ -50,8 +54,8 @@ def starts(form: Form, command: Command, home: str, root: str) -> list[Start]:
 
 
 def _unknown(operand: str) -> str:
-    name, equals, _ = operand.partition("=")
-    return name + equals + UNKNOWN if equals else operand.partition("$")[0] + UNKNOWN
+    """With all from its first unknown part on left open."""
+    return regex(r"(?s)[$`].*").sub(UNKNOWN, operand)
 
 
 def _folders(arguments: Arguments, cwd: str) -> list[str]:
@@ -152,9 +156,12 @@ class _Run:
         for makefile.at in rule.recipe[:1] if one_shell else rule.recipe:
             written = whole if one_shell else makefile.at.text
             recurses = "$(MAKE)" in written or "${MAKE}" in written
-            for text in makefile.variables.expanded_with(automatic, written.replace("\\\n", "")):
+            texts = makefile.variables.expanded_with(automatic, written.replace("\\\n", ""))
+            for text in _merged(texts) if len(texts) > MAX_VARIANTS else texts:
                 for line in [text] if one_shell else text.split("\n"):
                     signs = line[: len(line) - len(line.lstrip(" \t@+-" + UNSET))]
+                    if regex(_ONLY_COMPILES).match(line, len(signs)):
+                        continue
                     if not dry or recurses or "+" in signs:
                         self.found.append(self.start(line, makefile.at.file, makefile.at.line))
 
@@ -168,6 +175,22 @@ class _Run:
             [w.replace(UNSET, "" if is_whole and "/" not in w else UNKNOWN) for w in words]
         )
         return Start(with_variables(for_a_shell(text), self._exported), self._cwd, file, line)
+
+
+def _merged(texts: list[str]) -> list[str]:
+    """Lines that differ only in values after NAME= count as one, with those left open."""
+    groups: dict[tuple[str, ...], list[list[str]]] = {}
+    for text in texts:
+        pieces = regex(_SETTING).split(text)  # every second one is a setting's value
+        groups.setdefault(tuple(pieces[::2]), []).append(pieces)
+    return ["".join(map(_in_common, zip(*group))) for group in groups.values()]
+
+
+def _in_common(texts: tuple[str, ...]) -> str:
+    if len(set(texts)) == 1:
+        return texts[0]
+    first = {text.lstrip("'\"")[:1] for text in texts}  # enough to tell that it is set
+    return (first.pop() if len(first) == 1 and texts[0][:1].isalnum() else "") + UNKNOWN
 
 
 def _automatic(target: str, stem: str, needs: list[str]) -> dict[str, Choices]:

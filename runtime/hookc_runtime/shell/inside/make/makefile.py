@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from hookc_runtime.base import paths
 from hookc_runtime.base.regex import regex
+from hookc_runtime.shell.inside.choices import UNKNOWN
 from hookc_runtime.shell.inside.make.functions import UNSET, is_known
 from hookc_runtime.shell.inside.make.variables import (
     Variables,
@@ -18,6 +19,8 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
 
 MAX_NESTING = 20
+# Their many variants would multiply every recipe, and no rule is about them.
+_COMPILER_FLAGS = ("CFLAGS", "CPPFLAGS", "CXXFLAGS", "LDFLAGS", "ASFLAGS", "LDLIBS")
 _MODIFIERS = r"((?:(?:export|override|private|unexport)\s+)*)(?![:+?!]*=)"
 _CONDITIONALS = ("ifeq", "ifneq", "ifdef", "ifndef")
 
@@ -171,7 +174,7 @@ class Makefile:
     def _test(self, word: str, text: str) -> bool | None:
         if word.endswith("def"):
             values = self.variables.values.get("".join(self.variables.words(text)), [UNSET])
-            outcomes = {bool(value) if is_known(value) else None for value in values}
+            outcomes = {bool(value) if is_known(value[:1]) else None for value in values}
         else:
             text = text.strip()
             sides = split_arguments(text[1:-1], 2) if text[:1] == "(" else _quoted_in(text)
@@ -184,6 +187,8 @@ class Makefile:
         variables = self.variables
         for name in variables.words(assignment.name):
             value = variables.assigned(name, assignment.operator, assignment.value, is_sure)
+            if name in _COMPILER_FLAGS and len(value) > 1:
+                value = [UNKNOWN]
             if name not in variables.fixed or "override" in assignment.modifiers:
                 variables.values[name] = value
             if "export" in assignment.modifiers.split():
