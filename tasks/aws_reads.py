@@ -10,7 +10,7 @@ import botocore
 import botocore.session
 from botocore import xform_name
 
-TARGET = Path(__file__).parent.parent / "runtime/hookc_runtime/shell/services/aws_reads.py"
+TARGET = Path(__file__).parent.parent / "runtime/hookc_runtime/shell/programs/aws_reads.py"
 # The list ships with every project's hooks, so it keeps to the services in wide use.
 SERVICES = """
 acm apigateway apigatewayv2 appconfig application-autoscaling apprunner appsync athena autoscaling

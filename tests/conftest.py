@@ -1,6 +1,7 @@
 import pytest
 from hypothesis import HealthCheck, settings
 
+import hookc  # noqa: F401  # it gives the runtime its catalogue
 from support.project import Project
 from support.review import Reviews
 from support.servers import MockServer

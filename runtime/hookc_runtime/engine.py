@@ -41,6 +41,7 @@ def decide(facts: Facts, rules: RuleSet, answer: Answer, dry: bool = False) -> N
     if facts.call.fault:
         raise ValueError(facts.call.fault)
     facts.is_dry = dry
+    facts.read_with(rules.programs)
     _Run(facts, rules, answer).answer_all()
 
 

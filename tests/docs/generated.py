@@ -75,7 +75,7 @@ def abilities():
         own = ", ".join(agent.own_events.get(event, []))
         return f"{own}: {' '.join(agent.answers[event]) or 'effects only'}" if own else "no"
 
-    agents = list(ABILITIES.values())
+    agents = [one for name, one in ABILITIES.items() if name != "claude"]
     heading = [agent.title for agent in agents]
     named = [event for event in EVENTS if any(event in agent.own_events for agent in agents)]
     tools = dict.fromkeys(

@@ -4,7 +4,7 @@ import yaml
 
 from hookc.agents.claude_code.events import EVENTS
 from hookc.language import conditions, model, options, patterns
-from hookc_runtime.shell.programs.table import ROWS
+from hookc.language.catalogue import built_in
 
 SHELL = r"""$( ) ` ${ } $(( )) " ' $' \ <<E <<-'E' <<< < > >& | && ; ;; & ( [[ ]] { , .. ~ * ? [ = =( $v "$@" v=
 ${v:- - -- -c {} + if then fi for in do done case esac while function f() time ! / @ :""".split()
@@ -23,10 +23,8 @@ VALUES = [
 
 def shell(data, random):
     at = random.randrange(len(data) + 1)
-    program = random.choice(list(ROWS))
-    options = [
-        word.rstrip("?!").partition("=")[0] for word in ROWS[program].split() if word[0] == "-"
-    ]
+    program = random.choice(list(built_in()))
+    options = list(built_in()[program].get("options", ()))
     word = random.choice(
         [*random.sample(SHELL, 4), "\n", f"; {program} {random.choice([*options, ''])}"]
     )

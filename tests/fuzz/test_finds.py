@@ -6,9 +6,8 @@ import pytest
 
 from fuzz import mutations, targets
 from hookc.json_text import Document
-from hookc_runtime.shell.programs.arguments import row_of
-from hookc_runtime.shell.programs.table import ROWS
-from hookc_runtime.shell.services.table import CLIS
+from hookc.language.catalogue import built_in
+from hookc_runtime.shell.programs.catalogue import row_of
 
 FINDS = {
     "rules: {a: {event: PreToolUse, match: {writes: '{a,}'}, deny: No.}}": "bad-pattern",
@@ -37,7 +36,7 @@ def test_each_program_with_its_own_options_in_any_order_raises_nothing():
     chance = random.Random(0)
     odd = ["", "-", "--", "''", "a", "/", "{}", "$x", "*", "--in", "-i", "-c", "a=b", ":::", "-- a"]
     targets.shell(b"yq --in a")
-    for program in [*ROWS, *CLIS]:
+    for program in built_in():
         words = [*row_of(program).options, *odd]
         for count in (0, 1, 1, 2, 2, 3, 4, 5):
             targets.shell(" ".join([program, *chance.choices(words, k=count)]).encode())

@@ -6,7 +6,7 @@ Each recipe in a case is `touch NAME.ran`, so that the files left behind say wha
 import os
 from pathlib import Path
 
-from hookc_runtime.shell.inside.follow import Inside
+from hookc_runtime.shell.readers.follow import Inside
 from hookc_runtime.shell.walk.walker import read_line
 from support import needs
 

@@ -32,11 +32,10 @@ class Gap:
 def gaps_of(rule: Rule, agent: Profile) -> Iterator[Gap]:
     abilities = agent.abilities
     if rule.action_name == "native":
-        if abilities and rule.agents is None:
+        if agent.is_translated and rule.agents is None:
             yield Gap("a native handler is written for one agent")
         return
-    for event in rule.events if abilities else ():
-        assert abilities
+    for event in rule.events if agent.is_translated else ():
         needs = ACTIONS[rule.action_name].needs
         if event not in abilities.own_events:
             yield Gap(f"it has no {event} event", event)

@@ -8,16 +8,15 @@ from attrs import Factory, frozen
 from hookc.agents.settings import Dialect, Entry
 from hookc.language.model import Json
 from hookc.language.vocabulary import Event
-from hookc_runtime.agents.abilities import ABILITIES, Abilities
+from hookc_runtime.agents.abilities import ABILITIES, COMMON, Abilities
 
 
 @frozen
 class PayloadShape:
     """What the launcher picks out of a payload."""
 
-    keys: dict[
-        str, str
-    ]  # the payload's keys, with spaces between, for session, tool, cwd, line and file
+    # The payload's keys, with spaces between, for session, tool, cwd, line and file.
+    keys: dict[str, str]
     input_key: str  # of the tool's input
     ends_of_input: tuple[str, ...]  # keys that may come last in the input, as `case` patterns
     before_content: tuple[str, ...]  # text that stands before what is being written
@@ -71,29 +70,33 @@ class Profile:
     how_to_trust: Callable[[Path, Path], str] = lambda root, settings: ""
 
     @property
-    def abilities(self) -> Abilities | None:
-        """None for the agent whose vocabulary the rules use, and which can do it all."""
-        return ABILITIES.get(self.name)
+    def abilities(self) -> Abilities:
+        return ABILITIES[self.name]
+
+    @property
+    def is_translated(self) -> bool:
+        """Whether its events, tools and payloads differ from those that the rules name."""
+        return self.name != COMMON
 
     @property
     def title(self) -> str:
-        return self.abilities.title if self.abilities else "Claude Code"
+        return self.abilities.title
 
     def own_event(self, event: str) -> str:
-        return self.abilities.own_events.get(event, [event])[-1] if self.abilities else event
+        return self.abilities.own_events.get(event, [event])[-1]
 
     def common_event(self, own: str) -> str:
-        events = self.abilities.own_events.items() if self.abilities else ()
+        events = self.abilities.own_events.items()
         return next((event for event, names in events if own in names), own)
 
     def entries_for(self, event: str) -> list[str]:
         """The events whose entries bring this one. A failed command may come as a finished one."""
-        own = self.abilities.own_events.get(event, []) if self.abilities else [event]
+        own = self.abilities.own_events.get(event, [] if self.is_translated else [event])
         return [self.common_event(name) for name in own]
 
     def own_tools(self, globs: list[str]) -> list[str] | None:
         """The names under which these tools arrive, or None if they cannot be listed."""
-        if not self.abilities:
+        if not self.is_translated:
             return globs
         if any("*" in glob or glob.startswith("mcp__") for glob in globs):
             return None

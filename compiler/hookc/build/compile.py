@@ -93,7 +93,7 @@ def compile_scope(
             timeless = [
                 {k: v for k, v in one.items() if k != "until"} for one in own.get("unless", [])
             ]
-            alone = compiled_rules(output.scope, stack.options, [{**own, "unless": timeless}])
+            alone = compiled_rules(output.scope, stack, [{**own, "unless": timeless}])
             check_examples(rule, alone, root, problems)
             limits = {
                 "agents": rule.agents,
@@ -105,7 +105,7 @@ def compile_scope(
     if not problems.errors:
         lowered = _protected(lowered, rules, stack, lowering, target)
     everything = compiled_rules(
-        output.scope, stack.options, trackers_for(lowered, stack.options.log) + lowered
+        output.scope, stack, trackers_for(lowered, stack.options.log) + lowered
     )
     if output.agents != DEFAULT:
         everything = {"agents": list(output.agents), "hosts": _hosts(output), **everything}

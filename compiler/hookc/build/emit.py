@@ -111,7 +111,10 @@ def emit(compiled: Compiled) -> Output:
 
 def shown_options(lowered: Json) -> Json:
     """What a plan lists beside the rules."""
-    return {**lowered["options"], **{k: lowered[k] for k in ("agents", "policy") if k in lowered}}
+    shown: Json = {key: lowered[key] for key in ("agents", "policy") if key in lowered}
+    if "programs" in lowered:
+        shown["programs"] = [f"{key}: {row}" for key, row in lowered["programs"].items()]
+    return {**lowered["options"], **shown}
 
 
 def _hooks_of(agent: Profile, rules: list[Json]) -> list[Hooked]:

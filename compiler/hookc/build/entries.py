@@ -74,7 +74,7 @@ def _in_powershell(
         return ""
     start = f"{finding}& {launcher} {agent.name} {event.name}"
     status = 2 if on_error != "ignore" else agent.warning_status
-    if not agent.abilities:
+    if not agent.is_translated:
         return f"{start};exit {status}"
     # Claude Code lifts the execution policy for its hooks itself, and takes a block with no reason.
     return (

@@ -14,7 +14,7 @@ from hookc.language.vocabulary import Event
 from hookc_runtime.matching.conditions import DIFF_KEYS
 from hookc_runtime.matching.facts import Facts
 from hookc_runtime.repo.project import Project
-from hookc_runtime.shell.programs.table import ROWS
+from hookc_runtime.shell.programs.catalogue import is_known
 
 _ASSUMED = ("branch", "changed", "env", "has_plan", "exists", "succeeds", "before", "after")
 _SHORT = ("command", "writes", "reads", "content", "tool")
@@ -111,9 +111,7 @@ def _subject_key(rule: Rule, event: Event, node: Node) -> str:
         for key in ("writes", "reads", "touches"):
             if key in keys:
                 first, _, rest = node.text().partition(" ")
-                is_line = rest and (
-                    first in (*ROWS, "echo", "printf") or re.search(r" [<>|&-]", " " + rest)
-                )
+                is_line = rest and (is_known(first) or re.search(r" [<>|&-]", " " + rest))
                 return "command" if is_line else "writes" if key == "writes" else "reads"
         if "adds" in keys:
             return "content"

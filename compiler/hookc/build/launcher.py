@@ -13,7 +13,6 @@ from hookc.agents.known import PROFILES
 from hookc.agents.profile import Profile
 from hookc.build.entries import failure, guards_among, tools_for
 from hookc.build.needles import LETTERS
-from hookc.build.programs import Sieve, starting
 from hookc.build.seal import NOTICE
 from hookc.build.shortcut import Watch, shortcut_for
 from hookc.build.targets import Target, way_up
@@ -59,7 +58,7 @@ class _Cases:
         if "track_call" in actions:
             self.marking.append(hook)
         # Such an entry has no matcher, so other tools' calls get here too.
-        sees_all = event.has_tool and (marks or agent.abilities) and tools is not None
+        sees_all = event.has_tool and (marks or agent.is_translated) and tools is not None
         if sees_all:
             self.with_rules += [f"{hook}:{tool}" for tool in tools or []]
             self.without_rules.append(f"{hook}:*")
@@ -67,7 +66,7 @@ class _Cases:
             self.reading.append(hook)
         if guards := guards_among(rules, event, options):
             self.guarded.append(hook)
-            is_wider = agent.abilities or tools_for(guards) != tools_for(rules)
+            is_wider = agent.is_translated or tools_for(guards) != tools_for(rules)
             narrower = _patterns(agent, guards) if hook in self.reading and is_wider else None
             reply = failure(agent, event, options["on_error"], "%s")
             self.failures[reply] += [f"{hook}:{tool}" for tool in narrower or ["*"]]
@@ -101,7 +100,7 @@ def _templates() -> jinja2.Environment:
         keep_trailing_newline=True,
         undefined=jinja2.StrictUndefined,
     )
-    environment.filters.update(alternatives=_alternatives, sieve=Sieve)
+    environment.filters.update(alternatives=_alternatives)
     return environment
 
 
@@ -142,6 +141,7 @@ def launcher(hooks: list[Hooked], options: Json, target: Target) -> str:
     agents = {agent.name: agent for agent, _, _ in hooks}
     shapes = {name: agent.payload for name, agent in agents.items()}
     watches = [watch for watch, _ in cases.watches]
+    path_sets = [*{frozenset(one.paths): one.paths for one in watches if one.paths}.values()]
     return _rendered(
         "hook.sh.j2",
         options,
@@ -153,8 +153,8 @@ def launcher(hooks: list[Hooked], options: Json, target: Target) -> str:
         ends_of_input={f"{end}:'}}'" for one in shapes.values() for end in one.ends_of_input},
         has_paths=any(watch.has_paths for watch in watches),
         tops={top for watch in watches for top in watch.tops},
-        is_deep=any(watch.is_deep for watch in watches),
-        starting=starting(),
+        shared={f"hookc_names_none_{number}": one for number, one in enumerate(path_sets)},
+        test_for=lambda paths: f"hookc_names_none_{path_sets.index(paths)}" if paths else "true",
         log=options["log"],
         project="$hookc_dir" + way_up(target.shown(target.folder))
         if target.scope in ("project", "local")

@@ -12,10 +12,12 @@ from hookc.build.pack_files import FILES, copies_for, redirect_commands
 from hookc.build.prefilter import rule_signs, with_text_signs
 from hookc.build.targets import Target
 from hookc.language import model
+from hookc.language.catalogue import as_texts
 from hookc.language.checks.actions import expression_of
 from hookc.language.checks.tools import tools_of
 from hookc.language.diagnostics import Invalid, Problems
 from hookc.language.files import refuse_leaving
+from hookc.language.layers import Stack
 from hookc.language.model import Json, Rule
 from hookc.language.options import plain_options
 from hookc.language.shelf import COPIES
@@ -157,12 +159,13 @@ def with_filters(rule: Json) -> Json:
     return rule
 
 
-def compiled_rules(scope: str, options: model.Options, rules: list[Json]) -> Json:
+def compiled_rules(scope: str, stack: Stack, rules: list[Json]) -> Json:
     used = {name for rule in rules for name in rule["events"]}
     return {
         "format": FORMAT,
         "scope": scope,
-        "options": {"redact": [], **plain_options(options)},
+        "options": {"redact": [], **plain_options(stack.options)},
+        **({"programs": as_texts(stack.programs)} if stack.programs else {}),
         "events": [name for name in EVENTS if name in used],
         "rules": rules,
     }

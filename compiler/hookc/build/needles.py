@@ -6,11 +6,11 @@ Rules are skipped by them (see prefilter.py), so each must be necessary, never a
 import re
 import string
 import sys
+from collections.abc import Iterable
 from typing import Any
 
 from hookc.language.model import Json
 from hookc_runtime.base.globs import parsed
-from hookc_runtime.shell.services.table import CLIS, DESTROYING, HTTP_CLIENTS
 
 if sys.version_info >= (3, 11):
     from re import _parser as sre_parse  # type: ignore[attr-defined]
@@ -21,40 +21,7 @@ LETTERS = string.ascii_letters + string.digits
 # JSON writes these as they are.
 IN_PAYLOAD = LETTERS + " _-.:=@"
 _MAX_CHOICES = 64
-_MAX_SPELLINGS = 30
 _MAX_PATH_NEEDLE = 14
-
-# Runs of letters, in this order. A space before or after says that the run begins or ends there.
-# Marks may follow, which only the launcher has: the start of an option, or one of these.
-Sequence = tuple[str, ...]
-MORE = " +more "  # the line has several commands
-PLUS = " +plus "  # a word starts with +
-RUNS = " +runs "  # a command may run more than its own first word
-PIPE = " +pipe "
-QUOTED = " +quoted "
-WILD = " +wild "  # a quoted word has a wildcard or a brace
-CD = " +cd "  # one that does not start the line
-RESTORES = " +restores "  # a `git checkout` that is not plainly of a new branch
-
-
-class Program(str):
-    """A sequence's first run, where it must be in the name of a command's program."""
-
-
-def named(glob: str) -> Sequence:
-    """The runs of a glob over a whole command."""
-    runs = _runs(glob)
-    return (Program(runs[0]), *runs[1:]) if runs and glob[0] in LETTERS else runs
-
-
-def option_mark(option: str) -> str:
-    """A long one may be cut short, but the launcher judges none that is cut to one letter."""
-    start = re.match(r"--?[A-Za-z0-9]{0,2}", option)
-    return " " + (start[0] if start else "-")
-
-
-def is_mark(run: str) -> bool:
-    return run[:2] in (" -", " +")
 
 
 def _better(one: set[str] | None, other: set[str] | None) -> set[str] | None:
@@ -121,25 +88,6 @@ def text_needles(patterns: list[Json], alphabet: str) -> list[tuple[str, bool]] 
     return found
 
 
-def _regex_needles(source: str) -> list[Sequence]:
-    """One text from each of the expression's most telling stretches, in their order."""
-    tree = sre_parse.parse(source)
-    if tree.state.flags & re.IGNORECASE:
-        return []
-    stretches: list[list[Any]] = [[]]
-    for item in tree:
-        if str(item[0]) == "LITERAL" and chr(item[1]) not in LETTERS:
-            stretches.append([])
-        else:
-            stretches[-1].append(item)
-    needs = [texts for stretch in stretches if (texts := _scan(stretch, set(LETTERS))[1])]
-    found: list[Sequence] = [()]
-    for texts in [texts for texts in needs if min(map(len, texts)) > 1] or needs:
-        if found == [()] or len(found) * len(texts) <= _MAX_SPELLINGS:
-            found = [(*start, text)[:4] for start in found for text in sorted(texts)]
-    return found
-
-
 def regex_starts(source: str) -> set[str]:
     """Texts with one of which each match starts, at the start of the text. Empty if unknown."""
     tree = sre_parse.parse(source)
@@ -166,84 +114,33 @@ def _starts(items: Any) -> set[str]:
     return found
 
 
-def _marks(pattern: Json) -> list[str]:
-    """Of the options of which one must be there."""
-    options = [name for wanted in pattern.get("flags", []) for name in wanted[0]]
-    for value in [] if options else pattern.get("values", [])[:1]:
-        # git's message may also come from a file.
-        options = [] if {"-m", "--message"} & set(value["options"]) else value["options"]
-    return sorted(set(map(option_mark, options)))
-
-
-def _runs(glob: str) -> Sequence:
-    return tuple(
-        (" " if glob[: run.start()][-1:] != "*" else "")
-        + run[0]
-        + (" " if glob[run.end() :][:1] != "*" else "")
-        for run in re.finditer("[A-Za-z0-9]+", glob)
-    )
-
-
-def _program_needles(steps: list[list[str]], operands: list[Json]) -> list[Sequence]:
-    """The program, then as many of its subcommands and its operand as keep the list short."""
-    parts = [[*map(_runs if at else named, step)] for at, step in enumerate(steps)]
-    after = command_needles(operands, is_operand=True) if operands else None
-    found: list[Sequence] = [()]
-    for part in [*parts, *([after] if after else [])]:
-        if found == [()] or len(found) * len(part) <= _MAX_SPELLINGS:
-            found = [(*start, *end)[:3] for start in found for end in part]
-    return found
-
-
-def _service_needles(effect: str) -> list[Sequence]:
-    """A CLI's name. Those that people run all day also need a word of what destroys."""
-    found: list[Sequence] = []
-    for name, cli in CLIS.items():
-        if effect == "reads":
-            if cli.phrases("reads"):
-                found.append(named(name))
-        elif cli.only or name in ("gh", "kubectl"):
-            verbs = [word for phrase in cli.phrases("destroys") for word in phrase[0]]
-            verbs += [] if cli.only else DESTROYING
-            found += [(named(name)[0], _runs(verb)[0]) for verb in dict.fromkeys(verbs)]
-        else:
-            found.append(named(name))
-    if effect != "reads":
-        found.append(("jenkins",))  # java -jar jenkins-cli.jar
-    for name in HTTP_CLIENTS * (effect != "reads"):
-        options = ("-X", "-x", "-m", "-M", "-d", "-D", "--request", "--method", "--data", "--json")
-        marks = map(option_mark, options) if name in ("curl", "gh") else ()
-        found += [(*named(name), mark) for mark in marks] or [named(name)]
-    return found
-
-
-def command_needles(patterns: list[Json], is_operand: bool = False) -> list[Sequence] | None:
-    """Sequences of which one must be in the line."""
-    found: list[Sequence] = []
+def command_needles(patterns: list[Json]) -> set[str] | None:
+    """Texts of which one must be in a command that matches, or in one that feeds it."""
+    found: set[str] = set()
     for pattern in patterns:
-        choices: list[Sequence] = []
-        if "glob" in pattern:
-            runs = (_runs if is_operand else named)(pattern["glob"])
-            choices = [(PLUS,) if pattern["glob"] == "+*" and is_operand else runs[:3]]
-        elif "regex" in pattern:
-            choices = _regex_needles(pattern["regex"])
-        elif "contains" in pattern:
-            choices = [(text,) for text, _ in text_needles([pattern], LETTERS) or []]
-        elif "service" in pattern:
-            choices = _service_needles(pattern["service"])
-        for steps in pattern.get("program", []):
-            choices += _program_needles(steps, pattern.get("operand", []))
-        if choices and all(choices) and (marks := _marks(pattern)):
-            plain = [[run for run in choice if not is_mark(run)] for choice in choices]
-            choices = [(*choice, mark) for choice in plain for mark in marks]
-        if not (choices and all(choices)) and (pattern.get("from") or pattern.get("code_from")):
-            feeders = command_needles(pattern.get("from") or pattern["code_from"]) or []
-            mark = MORE if pattern.get("from") else RUNS
-            choices = [(*[run for run in one if not is_mark(run)], mark) for one in feeders]
-        if not (choices and all(choices)):
+        if "program" in pattern:
+            texts = _all_of(map(_program_needles, pattern["program"]))
+        elif "from" in pattern or "code_from" in pattern:
+            texts = command_needles(pattern.get("from") or pattern["code_from"])
+        else:
+            texts = {text for text, folded in text_needles([pattern], LETTERS) or () if not folded}
+        if not texts:
             return None
-        found += choices
+        found |= texts
     return found
+
+
+def _program_needles(steps: list[list[str]]) -> set[str] | None:
+    """Of its last step that has any, since `push` is rarer than `git`."""
+    for spellings in reversed(steps):
+        if texts := text_needles([{"glob": spelling} for spelling in spellings], LETTERS):
+            return {text for text, _ in texts}
+    return None
+
+
+def _all_of(choices: Iterable[set[str] | None]) -> set[str] | None:
+    listed = list(choices)
+    return {text for texts in listed for text in texts or ()} if all(listed) else None
 
 
 def path_needles(texts: list[str]) -> list[str] | None:

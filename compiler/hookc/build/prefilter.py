@@ -17,7 +17,7 @@ from hookc_runtime.matching.conditions import CONDITIONS
 class Signs:
     """A call that matches shows at least one of them."""
 
-    words: tuple[needles.Sequence, ...] = ()  # in the line, in this order
+    words: tuple[str, ...] = ()  # in one of the line's commands
     paths: tuple[str, ...] = ()  # path patterns, each with a fixed part that is in a path
     trees: bool = False  # a whole folder is written or deleted
     texts: tuple[tuple[str, str, bool], ...] = ()  # a field, text in it, and whether case is free
@@ -28,7 +28,7 @@ def signs_of(keys: Json) -> Iterator[Signs]:
     shown = {key: CONDITIONS[key].shows for key in CONDITIONS if key in keys}
     for key in (key for key, shows in shown.items() if "words" in shows):
         if words := needles.command_needles(keys[key]):
-            yield Signs(words=tuple(words))
+            yield Signs(words=tuple(sorted(words)))
     if ["trees"] in shown.values():
         yield Signs(trees=True)
     for field, patterns in _text_patterns(keys):
@@ -52,8 +52,7 @@ def rule_signs(conditions: list[Json]) -> Json | None:
     known = [signs for signs in found if signs]
     if len(known) < len(found):
         return None
-    runs = [[run for run in one if not needles.is_mark(run)] for s in known for one in s.words]
-    words = {max(reversed(one), key=len).strip() for one in runs}
+    words = {word for signs in known for word in signs.words}
     names = {name for signs in known for name in needles.path_needles([*signs.paths]) or []}
     return {"words": sorted(words), "names": sorted(names), "trees": any(s.trees for s in known)}
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from hookc.build.entries import tools_for
 from hookc.build.lower import with_filters
 from hookc.language.model import Json
-from hookc_runtime.agents.claude_code.payload import SHELL_TOOLS
+from hookc_runtime.agents.payload import SHELL_TOOLS
 from hookc_runtime.matching.conditions import CONDITIONS, DIFF_KEYS
 from hookc_runtime.matching.text_patterns import any_matches
 from hookc_runtime.model.actions import ACTIONS

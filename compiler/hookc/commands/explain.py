@@ -78,7 +78,7 @@ def command(
         raise Failure("say what to explain: a shell line, --write, --read or --payload")
     if in_force and profile.name not in in_force:
         say((f"warning: `agents` does not name {profile.name}", "yellow"), err=True)
-    scopes = rehearsals(compiled, likely_project(Path.cwd()), personal=profile.abilities is None)
+    scopes = rehearsals(compiled, likely_project(Path.cwd()), personal=not profile.is_translated)
     own = next((one for one in scopes if one.scope == "project"), scopes[0])
     facts = facts_of(event.name, data, own.project, scope=own.id, agent=profile.name)
     found = explanation(facts, scopes)

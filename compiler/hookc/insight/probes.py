@@ -37,9 +37,9 @@ def probe_entry(entry: Entry, agent: Profile, root: Path, shown: str) -> Iterato
 
 def _as_the_client_runs(entry: Entry, agent: Profile) -> list[str]:
     shell = shells.find_sh()
-    if shell and not (system.WINDOWS and agent.abilities):
+    if shell and not (system.WINDOWS and agent.is_translated):
         return [shell, "-c", entry.summary]
-    policy = [] if agent.abilities else ["-ExecutionPolicy", "Bypass"]
+    policy = [] if agent.is_translated else ["-ExecutionPolicy", "Bypass"]
     return [which("pwsh") or "powershell", "-NoProfile", *policy, "-Command", entry.on_windows]
 
 

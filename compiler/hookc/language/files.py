@@ -7,14 +7,15 @@ from attrs import define, field, frozen
 
 from hookc import __version__
 from hookc.failure import read_text
+from hookc.language.catalogue import with_effect
 from hookc.language.diagnostics import Invalid, Pack, Position, Problems, Source, nearest
 from hookc.language.model import MODES
 from hookc.language.nodes import Node, load_nodes
-from hookc.language.secret_lists import fill_in_lists
+from hookc.language.secret_lists import LISTS, fill_in_lists
 from hookc.language.shelf import Shelf, read_git_use
 
 VERSION = 1
-TOP_KEYS = ("version", "requires", "agents", "use", "folders", "options", "rules")
+TOP_KEYS = ("version", "requires", "agents", "use", "folders", "options", "programs", "rules")
 MAX_USE_DEPTH = 30
 PACKS = Path(__file__).parent.parent / "packs"
 
@@ -41,7 +42,7 @@ def read_layer(source: Source, problems: Problems) -> Layer:
     keys: dict[str, Node] = {}
     with problems.collecting():
         node = load_nodes(read_text(source.path, source.shown), source, problems)
-        fill_in_lists(node)
+        fill_in_lists(node, {**LISTS, "sql_clients": ["|".join(with_effect("runs-sql"))]})
         if "requires" in node.mapping():  # first, since a newer file may have keys that are new
             _check_requires(node.mapping()["requires"])
         given = node.known_keys(TOP_KEYS, "the file", problems)

@@ -5,10 +5,11 @@ from pathlib import Path
 
 from attrs import define, evolve, field
 
+from hookc.language.catalogue import add_programs
 from hookc.language.diagnostics import Invalid, Problems, Source
 from hookc.language.files import Layer, Loader
 from hookc.language.merge import audited, changed, definitions_in, is_locked, stands_alone
-from hookc.language.model import Definition, Options
+from hookc.language.model import Definition, Json, Options
 from hookc.language.nodes import Node
 from hookc.language.options import plain_options, read_options
 from hookc.language.shelf import Shelf
@@ -23,6 +24,7 @@ class Stack:
     definitions: dict[str, Definition] = field(factory=dict)  # by full name
     options: Options = field(factory=Options)
     given_options: set[str] = field(factory=set)
+    programs: dict[str, Json] = field(factory=dict)  # rows, by their keys
     agents: Node | None = None  # as the top file gives them
     shelf: Shelf | None = None
     folders: list[str] = field(factory=list)
@@ -107,6 +109,7 @@ def _is_package(path: Path, top: Path, pattern: str) -> bool:
 
 
 def _add_layer(stack: Stack, layer: Layer, folder: str, problems: Problems) -> None:
+    _add_programs(stack, layer, problems)
     definitions = stack.definitions
     for new, understood in definitions_in(layer, problems):
         new = evolve(new, folder=folder)
@@ -139,6 +142,12 @@ def _nearest_definition(definitions: dict[str, Definition], new: Definition) -> 
     return definitions.get(f"{folder}:{new.name}" if folder else new.name)
 
 
+def _add_programs(stack: Stack, layer: Layer, problems: Problems) -> None:
+    if "programs" in layer.keys:
+        with problems.collecting():
+            add_programs(stack.programs, layer.keys["programs"], problems)
+
+
 def _add_options(stack: Stack, layer: Layer, problems: Problems) -> None:
     if "options" not in layer.keys:
         return
@@ -160,6 +169,7 @@ def load_local_stack(source: Source, beneath: dict[str, Stack], problems: Proble
     stack.files = {source.path.resolve(), *project.files}
     stack.inherited = {**beneath["user"].definitions, **project.definitions}
     stack.inherited_files = project.files
+    stack.programs = {**beneath["user"].programs, **project.programs}
     inherited: dict[str, list[tuple[str, Definition]]] = {}
     for scope, other in beneath.items():
         for old in other.definitions.values():
@@ -167,6 +177,7 @@ def load_local_stack(source: Source, beneath: dict[str, Stack], problems: Proble
                 inherited.setdefault(name, []).append((scope, old))
     for layer in Loader(problems, stack.files, None).layers_of(source):
         _add_options(stack, layer, problems)
+        _add_programs(stack, layer, problems)
         _warn_ignored(layer, ("agents", "folders"), problems)
         for new, understood in definitions_in(layer, problems):
             if new.name in inherited and not layer.source.pack:

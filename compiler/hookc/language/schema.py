@@ -11,6 +11,8 @@ from hookc.language.files import VERSION, pack_names
 from hookc.language.model import Json
 from hookc.language.options import DURATION, fields_of
 from hookc.language.patterns import SERVICE_EFFECTS, TEXT_FORMS
+from hookc.language.program_words import PUBLIC_ROLES
+from hookc.language.programs import PUBLIC_VERBS
 from hookc.language.vocabulary import Vocabulary
 from hookc_runtime.matching.conditions import FILE_KEYS
 
@@ -100,6 +102,19 @@ def _condition(vocabulary: Vocabulary) -> Json:
     return _object(properties, patternProperties={"^x-": {}, r"\.": _ref("texts")})
 
 
+def _program() -> Json:
+    meanings = {"enum": ["flag", *PUBLIC_ROLES]}
+    return _object(
+        {
+            "wraps": {**_BOOLEAN, "description": "It runs the command that follows."},
+            "like": {**_TEXT, "description": "It is another name for this known program."},
+            "options": {"type": "object", "additionalProperties": meanings},
+            "operands": {"enum": list(PUBLIC_ROLES)},
+            "verbs": _object(dict.fromkeys(PUBLIC_VERBS, _some(_TEXT))),
+        }
+    )
+
+
 def json_schema(vocabulary: Vocabulary) -> Json:
     forms = _object(dict.fromkeys(TEXT_FORMS, _TEXT))
     program = _object({
@@ -160,6 +175,7 @@ def json_schema(vocabulary: Vocabulary) -> Json:
             "use": _some({"anyOf": [{"enum": pack_names()}, {"type": "string"}, used]}),
             "folders": _some({"type": "string"}),
             "options": _options(model.Options),
+            "programs": {"type": ["object", "null"], "additionalProperties": _program()},
             "rules": {"type": ["object", "null"], "additionalProperties": _ref("rule")},
         }),
         "definitions": {

@@ -60,14 +60,14 @@ LISTS = {
 _NAMED = re.compile(PLACEHOLDER)
 
 
-def fill_in_lists(node: Node) -> None:
+def fill_in_lists(node: Node, lists: dict[str, list[str]]) -> None:
     if isinstance(node.value, str):
         named = _NAMED.fullmatch(node.value.strip())
-        if named and named[1] in LISTS:
-            node.value = [evolve(node, value=text) for text in LISTS[named[1]]]
+        if named and named[1] in lists:
+            node.value = [evolve(node, value=text) for text in lists[named[1]]]
     else:
         for inner in node.value.values() if isinstance(node.value, dict) else node.value:
-            fill_in_lists(inner)
+            fill_in_lists(inner, lists)
 
 
 def refuse_names(node: Node, is_text: bool = False) -> None:

@@ -29,7 +29,7 @@ x-sql: &sql
   - /(^|;|\*\/)\s*(drop\s+(database|schema|table|keyspace)\b|truncate\s+[\w"`])/im
   - /(^|;)\s*delete\s+from\s+[\w."`]+\s*(;|\Z)/im # with no WHERE
   - /\.drop(Database)?\(/
-x-sql-clients: &sql-clients psql|pgcli|mysql|mariadb|mycli|sqlite3|litecli|duckdb|mongo|mongosh|sqlcmd|cqlsh|cockroach|clickhouse*
+x-sql-clients: &sql-clients "{{ sql_clients }}"
 
 # Names that many unrelated processes run under, the agent's own among them.
 x-shared-names: &shared-names

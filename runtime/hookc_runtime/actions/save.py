@@ -13,17 +13,6 @@ if TYPE_CHECKING:
     from hookc_runtime.shell.line import Command, File, Word
     from hookc_runtime.undo.losses import Losses
 
-_KEEPS_CONTENT = ("touch", "mkdir", "mkfifo", "chmod", "chown", "chgrp", "chattr", "setfacl")
-_GIT = (
-    "git reset",
-    "git clean",
-    "git checkout",
-    "git restore",
-    "git switch",
-    "git read-tree",
-    "git checkout-index",
-)
-
 
 def act(step: Step) -> None:
     try:
@@ -45,7 +34,9 @@ def losses_of(hit: Hit, facts: Facts) -> Losses | None:
     picked = {file.path for file in hit.files}
     commands = list(dict.fromkeys(hit.commands or (facts.line.commands if facts.line else [])))
     files = [file for file in facts.files_of(None) if "writes" in file.uses]
-    by_git = dict.fromkeys([one for one in commands if arguments_of(one.forms[-1]).key in _GIT])
+    by_git = dict.fromkeys(
+        [one for one in commands if "discards-changes" in arguments_of(one.forms[-1]).row.effects]
+    )
     files += [file for one in commands if one not in by_git for file in _taken_by(one, facts)]
     files = [file for file in files if file.path in picked or not by_path]
     files = [file for file in files if system.exists(file.path) or system.link_target(file.path)]
@@ -70,7 +61,7 @@ def losses_of(hit: Hit, facts: Facts) -> Losses | None:
 def _taken_by(command: Command, facts: Facts) -> list[File]:
     arguments = arguments_of(command.forms[-1])
     targets = {paths.normal(w.text): w.operator for role, w in command.redirects if role == "write"}
-    keeps = arguments.key in _KEEPS_CONTENT or (
+    keeps = "keeps-content" in arguments.row.effects or (
         arguments.key == "tee" and arguments.has("-a", "--append")
     )
     written = [file for file in facts.files_of(command) if "writes" in file.uses]
@@ -87,7 +78,7 @@ def _found_by(command: Command) -> list[Word]:
     """What find hands to a command that takes it, where find goes by names."""
     form = command.forms[-1]
     words = [meant for word in form.words for meant in word.stands_for]
-    if form.program in ("find", "gfind"):
+    if form.program == "find":
         from hookc_runtime.shell.programs.find import Find
 
         find = Find(form.words)

@@ -1,9 +1,11 @@
-"""The one table of what each agent other than Claude Code can do.
+"""The one table of what each agent can do.
 
 The replies, the compiler's entries and warnings, and a page of the docs all go by it.
 """
 
 from __future__ import annotations
+
+from hookc_runtime.model.events import TRAITS, Traits
 
 
 class Abilities:
@@ -29,7 +31,17 @@ class Abilities:
 
 _EVERYWHERE = "hook_event_name session_id cwd tool_name tool_input tool_response error prompt"
 
+
+def _every_answer(event: str) -> str:
+    """Claude Code defines the events, so it takes each answer that an event allows."""
+    traits = Traits(event)
+    own = {"deny": traits.blocks, "warn": traits.message}
+    return " ".join([f"{event}:", *traits.words, *[answer for answer in own if own[answer]]])
+
+
+COMMON = "claude"  # the agent whose vocabulary the rules use. It has every event, tool and field
 ABILITIES = {
+    COMMON: Abilities("Claude Code", {event: _every_answer(event) for event in TRAITS}, {}, ""),
     "codex": Abilities(
         "Codex",
         {

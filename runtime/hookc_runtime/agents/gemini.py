@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from hookc_runtime.agents.claude_code.payload import text_at
+from hookc_runtime.agents.payload import text_at
 from hookc_runtime.agents.translated import Said, Translated
 from hookc_runtime.base import paths
 from hookc_runtime.base.regex import regex

@@ -1,11 +1,9 @@
-"""What the other agents share: their payloads are put into Claude Code's form, and read as that."""
+"""Agents whose payloads are put into the common form, and whose answers are taken from it."""
 
 from __future__ import annotations
 
-from hookc_runtime.agents.abilities import ABILITIES
-from hookc_runtime.agents.claude_code.agent import ClaudeCode
-from hookc_runtime.agents.claude_code.payload import FILE_TOOLS, call_from, text_at
-from hookc_runtime.agents.claude_code.reply import errors_of
+from hookc_runtime.agents.common import CommonAgent, errors_of
+from hookc_runtime.agents.payload import FILE_TOOLS, call_from, text_at
 from hookc_runtime.base import jsonio, paths, system
 from hookc_runtime.matching.text_patterns import as_text
 from hookc_runtime.model.answer import Answer
@@ -26,15 +24,10 @@ class Said:
     own_input: Json | None = None
 
 
-class Translated(ClaudeCode):
-    root_variable = ""
+class Translated(CommonAgent):
     renamed: dict[str, dict[str, str]] = {}  # noqa: RUF012  # by common tool: own key -> common key
     shows_denials = False  # a denial can carry text for the person alone
     silence = ""  # what it takes for "no opinion"
-
-    def __init__(self, name: str) -> None:
-        self.name, self.abilities = name, ABILITIES[name]
-        self.title = self.abilities.title
 
     # Each agent has its own of these.
 
@@ -59,15 +52,6 @@ class Translated(ClaudeCode):
         return [given]
 
     # The rest is the same for all.
-
-    def started_in(self) -> str:
-        return (self.root_variable and system.getenv(self.root_variable)) or ""
-
-    def new_answer(self, event: str) -> Answer:
-        return Answer(event == "PermissionRequest" or self.abilities.can(event, "ask"))
-
-    def takes_context(self, event: str) -> bool:
-        return self.abilities.can(event, "context")
 
     def parse(self, event: str, data: Json, root: str, raw: bytes = b"") -> Call:
         payload = {**self.common_payload(event, data), "hookc_probe": data.get("hookc_probe")}
@@ -192,6 +176,9 @@ class Translated(ClaudeCode):
         return 0
 
     def has_no_call(self, call: Call, start: int) -> bool:
+        return False
+
+    def was_answered(self, call: Call, since: str) -> bool:
         return False
 
     def host_of(self, data: Json) -> str:

@@ -17,9 +17,6 @@ if TYPE_CHECKING:
     from hookc_runtime.shell.line import Command, File, Line
 
 
-_SEARCHING = ("grep", "egrep", "fgrep", "rg", "diff")
-
-
 def approval(rules: list[Json], facts: Facts) -> tuple[list[Hit], str]:
     """The rules that together approve the call or, if they do not, why not."""
     if facts.call.parts:
@@ -85,7 +82,7 @@ def _hidden_files(rule: Json, facts: Facts, command: Command) -> str:
         return "the agent does not say which folder the line runs in"
     for form in command.forms:
         arguments = arguments_of(form)
-        unknown = arguments.unknown_option if "exact" in arguments.row.traits else ""
+        unknown = arguments.unknown_option if "all-options-listed" in arguments.row.traits else ""
         if form.program == "find":
             from hookc_runtime.shell.programs.find import Find
 
@@ -94,7 +91,7 @@ def _hidden_files(rule: Json, facts: Facts, command: Command) -> str:
             return f"hookc cannot vouch for `{unknown}` of {arguments.key}"
     if facts.line and any(one.guessed and one.span == command.span for one in facts.line.commands):
         return f"an unknown option hides what `{command.text}` runs"
-    if command.forms[-1].program not in _SEARCHING:
+    if "searches" not in arguments_of(command.forms[-1]).row.effects:
         return ""
     from hookc_runtime.shell.programs.searches import Unlisted, searched_by
 

@@ -5,14 +5,18 @@ from __future__ import annotations
 from hookc_runtime.base.paths import stars_match
 from hookc_runtime.matching.sides import APPROVES, EXCUSES, STOPS, WITHHOLDS
 from hookc_runtime.matching.text_patterns import any_matches, text_matches
-from hookc_runtime.shell.programs.arguments import Arguments, arguments_of, readings_of, table_name
-from hookc_runtime.shell.programs.table import HARMLESS_OWN_OPTIONS
+from hookc_runtime.shell.programs.arguments import Arguments, arguments_of, readings_of
+from hookc_runtime.shell.programs.catalogue import key_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from hookc_runtime.base.jsonio import Json
     from hookc_runtime.shell.line import Command, Form, Word
 
+# Only these leave a command fit for approval: `git -c` can run anything.
+_HARMLESS_BEFORE_A_SUBCOMMAND = (
+    "-C --no-pager -P --no-optional-locks -q --quiet --silent --filter -F".split()
+)
 _SWITCHED_OFF = ("false", "none", "no", "0")
 
 
@@ -46,13 +50,13 @@ def shortfall(pattern: Json, form: Form, command: Command, side: str = STOPS) ->
     if "regex" in pattern or "contains" in pattern:
         return "" if text_matches(pattern, form.text) else "text"
     if "service" in pattern:
-        from hookc_runtime.shell.services.effects import destroys, reads
+        from hookc_runtime.shell.programs.services import destroys, reads
 
         if not (reads if pattern["service"] == "reads" else destroys)(form):
             return "program"
     missed = "program"
     for steps in pattern.get("program") or [[["*"]]]:
-        if _named(steps[0], form.program) or (form.words and table_name(form.program) in steps[0]):
+        if _named(steps[0], form.program) or (form.words and key_of(form.program) in steps[0]):
             for arguments in _readings(pattern, form, side):
                 operands = _after_subcommands(steps[1:], arguments, side == APPROVES)
                 if operands is not None:
@@ -81,7 +85,7 @@ def _lacking_words(
         given = [word.text for name, word in arguments.values if name in value["options"]]
         if command.message is not None and {"-m", "--message"} & set(value["options"]):
             given = [*(given if side != EXCUSES else []), command.message]
-        elif side == EXCUSES and "last" in arguments.row.traits:
+        elif side == EXCUSES and "last-value-wins" in arguments.row.traits:
             given = given[-1:]
         if not _hold(value["patterns"], given, side == APPROVES):
             return "values"
@@ -140,8 +144,8 @@ def _after_subcommands(
             return None
         at += 1
     if strict and steps:
-        harmless = HARMLESS_OWN_OPTIONS.split()
-        if any(count < at and name not in harmless for count, name in arguments.options_before):
+        before = [name for count, name in arguments.options_before if count < at]
+        if any(name not in _HARMLESS_BEFORE_A_SUBCOMMAND for name in before):
             return None
     return operands[at:]
 

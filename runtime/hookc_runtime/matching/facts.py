@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from hookc_runtime.base import paths, system
 from hookc_runtime.shell.line import File
+from hookc_runtime.shell.programs.catalogue import use_programs
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -42,6 +43,7 @@ class Facts:
         self.call, self.project, self.scope, self.assumed = call, project, scope, assumed or {}
         self.hits: dict[int, Hit | None] = {}  # by the rule's id: a replay asks twice
         self.whole = self  # for a part of a call: the call
+        self._programs: dict[str, str] = {}
         self._parts: list[Facts] | None = None
         self._line: Line | Exception | None = None
         self._files: list[File] | None = None
@@ -51,6 +53,12 @@ class Facts:
         self.found: dict[object, Any] = {}  # what conditions have worked out, by keys of their own
         self._spans: dict[str, tuple[Span | None, list[File]]] = {}
         self._fingerprints: dict[str, Json] = {}
+
+    def read_with(self, programs: dict[str, str]) -> None:
+        """With a scope's own `programs`. What was worked out with another's no longer holds."""
+        use_programs(programs)
+        if programs != self._programs:
+            self._programs, self._line, self.hits, self.found = programs, None, {}, {}
 
     def revised(self, tool_input: Json | None, event: str = "") -> Facts:
         call = self.call.agent.revised(self.call, tool_input, event or self.call.event)
@@ -109,7 +117,7 @@ class Facts:
             commands = self.commands()
             found: tuple[list[Command], Exception | None] = ([], None)
             if any(map(starters_in, commands)):
-                from hookc_runtime.shell.inside.follow import Inside
+                from hookc_runtime.shell.readers.follow import Inside
 
                 inside = Inside(commands, self.project.home, self.root)
                 found = inside.commands, inside.fault

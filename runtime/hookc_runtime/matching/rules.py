@@ -30,7 +30,7 @@ def index_of(compiled: Json) -> Json:
     is_deep = any("deep" in rule for rule in compiled["rules"])
     kept = [
         key
-        for key in ("format", "scope", "options", "agents", "hosts", "policy")
+        for key in ("format", "scope", "options", "agents", "hosts", "policy", "programs")
         if key in compiled
     ]
     return {**{key: compiled[key] for key in kept}, "rules": by_event, "deep": is_deep}
@@ -64,6 +64,7 @@ class RuleSet:
         self.replaced: list[str] = []  # by the personal file
         self.agents: list[str] = index.get("agents", ["claude"])
         self.policy: dict[str, str] = index.get("policy", {})
+        self.programs: dict[str, str] = index.get("programs", {})
         self.disabled: list[str] = []  # those of `replaced` that have no personal version
         self._hosts: dict[str, str] = index.get("hosts", {})  # each one's settings, from the folder
         self._personal, self._is_deep = True, index["deep"]

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from hookc_runtime.model.answer import Answer
-
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
 
     from hookc_runtime.base.jsonio import Json
+    from hookc_runtime.model.answer import Answer
 
 SUCCESS, FAILURE, UNKNOWN = "success", "failure", "unknown"
 
@@ -72,11 +71,10 @@ class Agent:
         raise NotImplementedError
 
     def new_answer(self, event: str) -> Answer:
-        return Answer()
+        raise NotImplementedError
 
     def takes_context(self, event: str) -> bool:
-        """Asked only of an event that can carry it."""
-        return True
+        raise NotImplementedError
 
     def joined(self, call: Call, inputs: list[Json]) -> Json:
         """The input of a call whose parts have these."""

@@ -10,7 +10,7 @@
 Any other word is an action that only some events take.
 """
 
-_TRAITS = {
+TRAITS = {
     "PreToolUse": "tool gates context ask allow rewrite require judge save",
     "PermissionRequest": "tool gates allow judge review_plan",
     "PostToolUse": "tool feedback context",
@@ -41,7 +41,7 @@ _TRAITS = {
 
 class Traits:
     def __init__(self, event: str) -> None:
-        self.words = words = _TRAITS.get(event, "").split()
+        self.words = words = TRAITS.get(event, "").split()
         self.has_tool, self.gates, self.loops = "tool" in words, "gates" in words, "loops" in words
         self.context, self.message = "context" in words, "mute" not in words
         self.blocks = self.gates or self.loops or "feedback" in words

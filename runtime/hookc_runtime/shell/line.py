@@ -8,6 +8,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+WINDOWS_SHELLS = ("pwsh", "powershell", "cmd")  # their lines are read by walk/powershell
+
 
 class Word:
     """A word after expansion. What cannot be known ahead stays in `text` as it was written."""

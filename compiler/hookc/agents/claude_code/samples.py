@@ -8,7 +8,7 @@ from hookc.agents.profile import Profile
 from hookc.failure import Failure
 from hookc.language.model import Json, Rule
 from hookc.language.vocabulary import Event
-from hookc_runtime.agents.claude_code.payload import FILE_TOOLS, SHELL_TOOLS
+from hookc_runtime.agents.payload import FILE_TOOLS, SHELL_TOOLS
 from hookc_runtime.model.events import Traits
 
 EVENT_FIELD = "hook_event_name"
@@ -78,7 +78,7 @@ def explained(
 
 def in_own_words(agent: Profile, data: Json) -> Json:
     """With the agent's own name for the tool. Its runtime takes the common keys as they are."""
-    tools, given = agent.abilities.tools if agent.abilities else {}, data.get("tool_input", {})
+    tools, given = agent.abilities.tools, data.get("tool_input", {})
     own = next((own for own, meant in tools.items() if data.get("tool_name") in meant), None)
     if own == "apply_patch":
         lines = "".join(f"+{line}\n" for line in given["content"].splitlines())

@@ -1,6 +1,6 @@
 """The client's built-in tools, with the fields of their input where rules commonly name them."""
 
-from hookc_runtime.agents.claude_code.payload import FILE_TOOLS, SHELL_TOOLS
+from hookc_runtime.agents.payload import FILE_TOOLS, SHELL_TOOLS
 
 _SHELL = "command description timeout run_in_background dangerouslyDisableSandbox allowed_domains"
 INPUT_FIELDS = {

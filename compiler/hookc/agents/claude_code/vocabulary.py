@@ -27,7 +27,7 @@ VOCABULARY = Vocabulary(
     tools.names_meant_by,
     HANDLER_NEEDS,
     HANDLER_FIELDS,
-    ("claude", *ABILITIES),
+    tuple(ABILITIES),
     {
         own: meant
         for abilities in ABILITIES.values()

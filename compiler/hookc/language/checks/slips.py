@@ -10,7 +10,7 @@ from hookc.language.nodes import Node
 from hookc.language.options import as_mapping
 from hookc.language.patterns import SLASHED, is_regex
 from hookc_runtime.matching.conditions import DIFF_KEYS, FILE_KEYS
-from hookc_runtime.shell.programs.arguments import row_of
+from hookc_runtime.shell.programs.catalogue import row_of
 
 _LIKE_A_REGEX = r"^\^|[^\s$\\]\$$|\([^()]*\|[^()]*\)|\\[bdsw.]|\.[*+].*\.[*+]|\w\.\+"
 _MEANS_THE_FILE = (

@@ -8,7 +8,7 @@ from hookc_runtime.matching.command_patterns import shortfall
 from hookc_runtime.matching.sides import EXCUSES
 from hookc_runtime.model.call import SUCCESS
 from hookc_runtime.shell.line import Command, Form
-from hookc_runtime.shell.programs.table import TRANSPARENT
+from hookc_runtime.shell.programs.catalogue import row_of
 
 _LONGEST_CHAIN = 8
 _KEPT_STARTS = 100
@@ -100,6 +100,7 @@ def _unwrapped(command: Command) -> list[Form]:
     forms = []
     for form in command.forms:
         forms.append(form)
-        if form.program not in TRANSPARENT.split():
+        row = row_of(form.program)
+        if "is-transparent" not in row_of(row.like[0] if row.like else form.program).effects:
             break
     return forms

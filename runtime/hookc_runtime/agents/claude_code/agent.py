@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from hookc_runtime.agents.claude_code.payload import COPILOT_KEYS, call_from, text_at
 from hookc_runtime.agents.claude_code.reply import reply
+from hookc_runtime.agents.common import CommonAgent
+from hookc_runtime.agents.payload import COPILOT_KEYS, call_from, text_at
 from hookc_runtime.base import system
-from hookc_runtime.model.call import Agent, Call
+from hookc_runtime.model.call import Call
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -15,11 +16,8 @@ if TYPE_CHECKING:
     from hookc_runtime.model.answer import Answer
 
 
-class ClaudeCode(Agent):
-    name, title = "claude", "Claude Code"
-
-    def started_in(self) -> str:
-        return system.getenv("CLAUDE_PROJECT_DIR") or ""
+class ClaudeCode(CommonAgent):
+    root_variable = "CLAUDE_PROJECT_DIR"
 
     def parse(self, event: str, data: Json, root: str, raw: bytes = b"") -> Call:
         given = data.get("tool_input")
@@ -44,19 +42,6 @@ class ClaudeCode(Agent):
     def render(self, event: str, call: Call | None, answer: Answer) -> tuple[str, str, int]:
         return reply(event, call, answer)
 
-    def script_variables(self, root: str) -> dict[str, str]:
-        return {"CLAUDE_PROJECT_DIR": self.started_in() or root}
-
-    def heed_script(self, call: Call, output: str, rule: str, answer: Answer) -> None:
-        from hookc_runtime.agents.claude_code.script import heed
-
-        heed(call.event, output, rule, answer)
-
-    def essentials(self, call: Call) -> Json:
-        if call.parts:
-            return {"parts": [part.input for part in call.parts]}
-        return {k: v for k, v in call.input.items() if k != "description" or not call.command}
-
     def digest(self, call: Call, redacted: Callable[[str], str]) -> str:
         from hookc_runtime.agents.claude_code.transcript import digest
 
@@ -76,4 +61,4 @@ class ClaudeCode(Agent):
         return has_no_call(call.payload, start)
 
 
-AGENT = ClaudeCode()
+AGENT = ClaudeCode("claude")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from hookc_runtime.agents.common import errors_of
 from hookc_runtime.base import jsonio
 from hookc_runtime.model.events import Traits
 
@@ -20,10 +21,6 @@ _FORMS = {
         "WorktreeCreate", "WorktreeRemove",
     ),
 }  # fmt: skip
-
-
-def errors_of(answer: Answer) -> str:
-    return "".join([f"hookc: {error.removeprefix('hookc: ')}\n" for error in answer.errors])
 
 
 def reply(event: str, call: Call | None, answer: Answer) -> tuple[str, str, int]:

@@ -1,64 +1,25 @@
-"""Splits a command's words into options, their values and operands, by the table."""
+"""The one option parser: splits a command's words into options, values and operands, by its row."""
 
 from __future__ import annotations
 
-from hookc_runtime.base.regex import regex
 from hookc_runtime.shell.line import Form, Word
-from hookc_runtime.shell.programs.table import ROWS
-
-# Once one of these is met, the words after it are no longer the program's own.
-_LAST = ("run", "line", "program")
-
+from hookc_runtime.shell.programs.catalogue import (
+    ATTACHED,
+    NEXT,
+    NONE,
+    RUNS_NOTHING,
+    SECOND,
+    UNLISTED,
+    is_known,
+    key_of,
+    row_of,
+)
 
 MAX_READINGS = 32
+# Once one of these roles is met, the words after it are no longer the program's own.
+_LAST = ("run", "line", "program", "remote")
+_FOLLOWING = {NEXT: 1, SECOND: 2}  # how far behind the option its value stands
 _BSD = -1  # among a reading's `switched`: options end at the first operand
-
-
-class Row:
-    def __init__(self, text: str) -> None:
-        self.options: dict[str, tuple[str, str]] = {}  # name -> (its mark, its value's role)
-        self.roles: list[str] = []
-        self.traits: set[str] = set()  # the words with a +
-        self.unsafe: set[str] = set()
-        for word in text.split():
-            if word[0] == "+":
-                self.traits.add(word[1:])
-            elif word[0] in "-[":
-                options = _options_in(word)
-                self.options.update(options)
-                self.unsafe.update(options if "unsafe" in self.traits else ())
-            else:
-                self.roles.append(word)
-        reads = "read" if self.roles[-1:] == ["read*"] else ""
-        self.unknown_role = self.options.pop("-*", ("", reads))[1]
-        # Whether an operand's meaning depends on how many came before it.
-        self.counts_operands = "order" in self.traits or any(r[-1] != "*" for r in self.roles)
-
-
-def _options_in(word: str) -> dict[str, tuple[str, str]]:
-    if word[0] == "[":
-        return {"-" + letter: ("", "") for letter in word[1:-1]}
-    name, equals, role = word.partition("=")
-    if equals:
-        return {name: ("==" if role[:1] == "=" else "=", role.lstrip("="))}
-    return {word.rstrip("?!"): (word[-1] if word[-1] in "?!" else "", "")}
-
-
-_rows: dict[str, Row] = {}
-
-
-def row_of(key: str) -> Row:
-    text = ROWS.get(key, "")
-    if text not in _rows:
-        _rows[text] = Row(text)
-    return _rows[text]
-
-
-def table_name(program: str) -> str:
-    """python3.12 is looked up as python3."""
-    return (
-        "python3" if program[:6] == "python" and regex(r"python3\.\d+$").match(program) else program
-    )
 
 
 class Arguments:
@@ -69,7 +30,7 @@ class Arguments:
     ) -> None:
         """`valued` names further options that take a value, for programs with no row. `switched`
         has the places of the unknown options that are to be read the other way."""
-        self.key = table_name(words[0].text) if words else ""
+        self.key = key_of(words[0].text) if words else ""
         self.flags: set[str] = set()
         self.values: list[tuple[str, Word]] = []
         self.operands: list[Word] = []  # the subcommands among them
@@ -77,7 +38,7 @@ class Arguments:
         self.roles: list[tuple[str, Word]] = []
         self.rest: list[Word] = []  # from the word with a role in _LAST on
         self.runs_nothing = False
-        self.maybe_values: set[int] = set()  # operands that follow an option not in the table
+        self.maybe_values: set[int] = set()  # operands that follow an option not in the row
         self.options_before: list[tuple[int, str]] = []  # (how many operands came first, option)
         self.dashes_at = -1  # how many operands came before `--`
         self.unknown_option = ""  # the first that its row does not vouch for
@@ -85,7 +46,7 @@ class Arguments:
         self.row = row_of(self.key)
         self._options = self.row.options
         if valued:
-            self._options = {**dict.fromkeys(valued, ("=", "")), **self._options}
+            self._options = {**dict.fromkeys(valued, (NEXT, "")), **self._options}
         self._valued, self._switched = valued, switched
         self._read(words)
 
@@ -110,7 +71,7 @@ class Arguments:
         while at < len(words) and not self.rest:
             word, text = words[at], words[at].text
             is_option = self.dashes_at < 0 and text[:1] == "-" and len(text) > 1
-            if is_option and "bsd" in self.row.traits and self.own_operands:
+            if is_option and "options-may-end-at-operand" in self.row.traits and self.own_operands:
                 is_option = _BSD not in self._switched
                 self.forks.append((_BSD, 0))
             if is_option and text == "--":
@@ -149,10 +110,14 @@ class Arguments:
         if len(self.operands) != self.subcommands:
             return False
         key = f"{self.key} {text}"
-        if key not in ROWS and not ("own" in self.row.traits and not self.subcommands):
+        if not is_known(key) and not (
+            "options-end-at-subcommand" in self.row.traits and not self.subcommands
+        ):
             return False
         inherited = (
-            dict.fromkeys(self._valued, ("=", "")) if "own" in self.row.traits else self._options
+            dict.fromkeys(self._valued, (NEXT, ""))
+            if "options-end-at-subcommand" in self.row.traits
+            else self._options
         )
         self.key, self.row = key, row_of(key)
         self._options = {**inherited, **self.row.options} if inherited else self.row.options
@@ -165,57 +130,63 @@ class Arguments:
         word, traits = words[at], self.row.traits
         name, equals, attached = word.text.partition("=")
         self.options_before.append((len(self.operands), name))
-        if name[:2] == "--" or "long" in traits or (len(name) > 2 and name in self._options):
+        if (
+            name[:2] == "--"
+            or "single-dash-options" in traits
+            or (len(name) > 2 and name in self._options)
+        ):
             return self._whole_word(name, word.piece(attached) if equals else None, words, at)
         if len(name) > 2 and name[:2] not in self._options:
             self.flags.add(name)  # perhaps one long option, as in `java -version`
-        if "count" in traits and word.text[1:].isdigit():
+        if "number-is-an-option" in traits and word.text[1:].isdigit():
             self.flags.update("-" + digit for digit in word.text[1:])
             return at
         for index in range(1, len(word.text)):
             name, rest = "-" + word.text[index], word.text[index + 1 :]
-            mark, role = self._options.get(name, ("unknown", self.row.unknown_role))
+            takes, role = self._options.get(name, (UNLISTED, self.row.unknown_role))
             if (
-                mark == "unknown"
-                or name in self.row.unsafe
-                or (rest and mark and "apart" in traits)
+                takes == UNLISTED
+                or name in self.row.never_approved
+                or (rest and takes != NONE and "values-stand-apart" in traits)
             ):
                 self._note_unknown(name)
-            if mark == "unknown" and "letters" not in traits:
+            if takes == UNLISTED and "unknown-letters-are-flags" not in traits:
                 matters = bool(self.row.roles) if rest else self._may_be_value(words, at)
-                mark = "=" if matters and self._is_switched(at) else mark
-            if not rest or mark in ("=", "==", "?") or rest[0] == "=":
+                takes = NEXT if matters and self._is_switched(at) else takes
+            if not rest or takes in (NEXT, SECOND, ATTACHED) or rest[0] == "=":
                 given = word.piece(rest.removeprefix("=")) if rest else None
-                return self._value(name, mark, role, given, words, at)
-            self._value(name, mark, role, None, [], 0)
+                return self._value(name, takes, role, given, words, at)
+            self._value(name, takes, role, None, [], 0)
         return at
 
     def _whole_word(self, name: str, attached: Word | None, words: list[Word], at: int) -> int:
-        mark, role = self._options.get(name, ("unknown", self.row.unknown_role))
-        if mark == "unknown" or name in self.row.unsafe:
+        takes, role = self._options.get(name, (UNLISTED, self.row.unknown_role))
+        if takes == UNLISTED or name in self.row.never_approved:
             self._note_unknown(name)
-        if mark == "unknown":
+        if takes == UNLISTED:
             # It may be short for one in the row, or one of its own that starts the same way.
             meant = [full for full in self._options if full.startswith(name) and name[:2] == "--"]
             self.flags.update([name, *meant])
-            guess = self._options[meant[0]] if meant else (mark, role)
-            takes_next = guess[0][:1] == "=" and attached is None
+            guess = self._options[meant[0]] if meant else (takes, role)
+            takes_next = guess[0] in _FOLLOWING and attached is None
             matters = takes_next or (attached is None and self._may_be_value(words, at))
             if matters and self._is_switched(at):
-                mark = "unknown" if takes_next else "="
+                takes = UNLISTED if takes_next else NEXT
             elif meant:
-                name, (mark, role) = meant[0], guess
-        return self._value(name, mark, role, attached, words, at)
+                name, (takes, role) = meant[0], guess
+        return self._value(name, takes, role, attached, words, at)
 
     def _note_unknown(self, name: str) -> None:
-        if not (self.unknown_option or ("ends" in self.row.traits and self.own_operands)):
+        if not (
+            self.unknown_option or ("passes-the-rest-on" in self.row.traits and self.own_operands)
+        ):
             self.unknown_option = name
 
     def _may_be_value(self, words: list[Word], at: int) -> bool:
         """Whether it would change anything if the option there took the next word."""
         row, following = self.row, words[at + 1].text if at + 1 < len(words) else ""
         if following[:1] == "-":
-            return bool(row.roles) and self._options.get(following, ("",))[0][:1] == "="
+            return bool(row.roles) and self._options.get(following, (NONE,))[0] in _FOLLOWING
         return bool(following) and (row.counts_operands or row.unknown_role == "upload")
 
     def _is_switched(self, at: int) -> bool:
@@ -224,20 +195,19 @@ class Arguments:
         return at in self._switched
 
     def _value(
-        self, name: str, mark: str, role: str, attached: Word | None, words: list[Word], at: int
+        self, name: str, takes: str, role: str, attached: Word | None, words: list[Word], at: int
     ) -> int:
         self.flags.add(name)
-        self.runs_nothing = self.runs_nothing or mark == "!"
+        self.runs_nothing = self.runs_nothing or takes == RUNS_NOTHING
         following = words[at + 1 : at + 2]
-        if attached is None and mark == "unknown" and following and following[0].text[:1] != "-":
+        if attached is None and takes == UNLISTED and following and following[0].text[:1] != "-":
             self.maybe_values.add(len(self.operands))
-        if attached is None and mark[:1] == "=":
-            at += len(mark)
+        if attached is None and takes in _FOLLOWING:
+            at += _FOLLOWING[takes]
             attached = words[at] if at < len(words) else None
             if attached and attached.text[:2] == "--" and role != "script":
-                self._note_unknown(
-                    attached.text
-                )  # a version that takes no value here would obey it
+                # A version that takes no value here would obey it.
+                self._note_unknown(attached.text)
         if attached is not None:
             self.values.append((name, attached))
             self.roles.append((role, attached))
@@ -271,6 +241,6 @@ def readings_of(form: Form) -> list[Arguments]:
 
 def split_at_operand(words: list[Word]) -> tuple[Arguments, list[Word]]:
     """For a program whose options end at its first operand: those, and the words from there on."""
-    operands = Arguments(words).operands
+    operands = Arguments(words).own_operands
     end = words.index(operands[0]) if operands else len(words)
     return Arguments(words[:end]), words[end:]

@@ -7,7 +7,6 @@ from hookc_runtime.shell.line import Command, File
 from hookc_runtime.shell.programs.arguments import readings_of
 from hookc_runtime.shell.programs.files import files_at, files_named
 
-_COPYING = ("cp", "gcp", "install", "ln", "mv", "gmv", "rsync")
 # With these, a copy may land under a name that the operands do not show.
 _RENAMING = ("-b", "-S", "--backup", "--suffix", "--parents", "--write-batch", "--only-write-batch")
 
@@ -16,7 +15,7 @@ def copies_of(file: File, command: Command) -> list[File]:
     """As given and as resolved. Empty unless all that the command does is to copy the file."""
     form = command.forms[-1]
     readings = readings_of(form)
-    if form.program not in _COPYING or not all(word.known for word in form.words):
+    if "copies" not in readings[0].row.effects or not all(word.known for word in form.words):
         return []
     if system.is_folder(file.path) or any(role == "read" for role, _ in command.redirects):
         return []

@@ -6,6 +6,7 @@ from hookc_runtime.base import paths, system
 from hookc_runtime.base.regex import regex
 from hookc_runtime.shell.line import Command, File, Form, Word
 from hookc_runtime.shell.programs.arguments import Arguments, readings_of
+from hookc_runtime.shell.programs.catalogue import has_effect
 
 _WRITES = frozenset(("touches", "writes"))
 USES = {
@@ -22,24 +23,6 @@ USES = {
 _READ_ROLES = ("scriptfile", "program")
 _NOT_FILES = r"/dev/(?:null|stdin|stdout|stderr|tty|zero|u?random|fd/\d+)$"
 _PLAIN = r"(?:[-+%]|\w+://)"
-
-# Programs whose files depend on more than position. special_files.py reads them.
-SPECIAL = {
-    "copy": "cp|gcp|install|ln|scp|rsync|mv|gmv|git mv|aws s3 cp|aws s3 mv|aws s3 sync|gsutil cp|"
-    "gcloud storage cp|rclone copy|rclone copyto|docker cp|podman cp|kubectl cp",
-    "remove": "rm|grm|git rm|rimraf|trash|trash-put",
-    "permissions": "chmod|chown|chgrp|chattr",
-    "in_place": "sed|gsed|perl|ruby|yq|awk|gawk",
-    "compress": "gzip|gunzip|bzip2|bunzip2|xz|unxz|zstd",
-    "tar": "tar|gtar|bsdtar",
-    "find": "find|gfind",
-    "dd": "dd",
-    "download": "curl|wget",
-    "git_read": "git show|git cat-file|git diff|git blame|git annotate|git hash-object|git log|"
-    "git diff-tree|git diff-files|git diff-index|git range-diff",
-    "git_restore": "git checkout|git restore",
-}
-_SPECIAL_BY_KEY = {key: kind for kind, keys in SPECIAL.items() for key in keys.split("|")}
 
 
 def files_of(command: Command) -> list[File]:
@@ -58,9 +41,12 @@ def files_of(command: Command) -> list[File]:
 def _roles(form: Form, arguments: Arguments, command: Command) -> list[tuple[str, Word]]:
     roles = []
     for role, word in arguments.roles:
-        if role in USES:
+        if role == "remove":  # of a team's own program, which may well take a folder whole
+            is_file = system.is_file(paths.join(form.cwd, word.text))
+            roles.append(("delete" if is_file else "wipe", word))
+        elif role in USES:
             roles.append((role, word))
-        elif role in _READ_ROLES and not arguments.has("-c"):
+        elif role == "statements" or (role in _READ_ROLES and not arguments.has("-c")):
             roles.append(("read", word))
         elif role == "filter" and word.text[:1] != "!":
             name = word.text.replace("**/", "")
@@ -69,7 +55,7 @@ def _roles(form: Form, arguments: Arguments, command: Command) -> list[tuple[str
             roles.append(("look", word.piece(word.text.partition(":")[0])))
         elif role == "upload":
             # kubectl's --from-file takes [key=]path; the others mark a path with @ or <.
-            mark = r"(?:[\w.-]+=)?" if form.program in ("kubectl", "oc") else r"[\w.\[\]-]*:?=?[@<]"
+            mark = r"(?:[\w.-]+=)?" if form.program == "kubectl" else r"[\w.\[\]-]*:?=?[@<]"
             found = regex(mark + r'"?([^;"]+)').match(word.text)
             names = [found[1], *found[1].split(",")] if found else []
             names += regex(r';headers=[@<]"?([^;"]+)').findall(word.text)
@@ -77,26 +63,26 @@ def _roles(form: Form, arguments: Arguments, command: Command) -> list[tuple[str
         elif not role and not arguments.row.roles and not regex(_PLAIN).match(word.text):
             if _may_be_path(form, word):
                 roles.append(("look", word))
-    if form.program in ("sftp", "lftp"):
+    if arguments.row.reader == "ftp":
         from hookc_runtime.shell.programs.special_files import uploads
 
         roles += uploads(form, command)
     sources = [word.text for word in arguments.with_role("source")]
     if "program" in arguments.row.roles and command.input:
         sources.append(command.input)
-    kind = _SPECIAL_BY_KEY.get(arguments.key)
+    kind = arguments.row.reader
     if kind or sources:
         from hookc_runtime.shell.programs import special_files
 
         roles += [role for source in sources for role in special_files.in_source(source)]
-        if kind:
+        if kind in special_files.READERS:
             roles = special_files.READERS[kind](form, arguments, roles)
     return roles
 
 
 def _may_be_path(form: Form, word: Word) -> bool:
     """For programs with no row: an operand is looked at if it reads like a path."""
-    if form.program in ("echo", "printf", "tr", "basename", "dirname", "expr"):
+    if has_effect(form.program, "takes-only-text"):
         return bool(word.pattern)
     return "/" in word.text or word.text[:1] == "." or form.program in ("test", "[")
 

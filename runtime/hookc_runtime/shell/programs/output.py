@@ -6,9 +6,8 @@ from hookc_runtime.base import paths, system
 from hookc_runtime.base.regex import regex
 from hookc_runtime.shell.line import Command, Word
 from hookc_runtime.shell.programs.arguments import arguments_of
+from hookc_runtime.shell.programs.catalogue import has_effect
 from hookc_runtime.shell.syntax.words import unescape
-
-_PASSING_ON = ("sort", "uniq", "cat", "tac", "tee")  # every name that goes in comes out
 
 
 def printed_by(command: Command, project: str) -> str | None:
@@ -59,7 +58,7 @@ def words_from(feeders: list[Command], text: str | None) -> list[Word]:
     if text is not None:
         return [Word(word) for word in text.split()]
     form = feeders[0].forms[-1] if len(feeders) == 1 else None
-    while form and form.program in _PASSING_ON and len(feeders[0].feeders) == 1:
+    while form and has_effect(form.program, "passes-input-on") and len(feeders[0].feeders) == 1:
         feeders = feeders[0].feeders
         form = feeders[0].forms[-1]
     if form and form.program == "ls":

@@ -1,4 +1,4 @@
-"""The files of programs that the table cannot describe by position alone."""
+"""The files of programs that a row cannot describe by position alone."""
 
 from __future__ import annotations
 
@@ -65,7 +65,7 @@ def _copy(form: Form, arguments: Arguments, roles: Roles) -> Roles:
         if len(sources) < 2:
             return roles
         sources, target = sources[:-1], sources[-1]
-    local = program in ("cp", "gcp", "install", "ln", "mv", "gmv", "git mv")
+    local = program in ("cp", "install", "ln", "mv", "git mv")
     moves = program.endswith("mv") or arguments.has("--remove-source-files")
     here = [word for word in sources if local or not regex(_REMOTE).match(word.text)]
     roles = roles + [("move" if moves else "read", word) for word in here]
@@ -119,11 +119,11 @@ def _in_place(form: Form, arguments: Arguments, roles: Roles) -> Roles:
             files = arguments.own_operands[0 if arguments.with_role("source") else 1 :]
             roles = roles + [("edit" if arguments.has("-i") else "read", word) for word in files]
         return roles
-    if program in ("sed", "gsed"):
+    if program == "sed":
         for script in arguments.with_role("script"):
             for found in regex(_SED_FILE).finditer(script.text):
                 roles.append(("read" if found[1] in "rR" else "write", Word(found[2])))
-    if program in ("awk", "gawk"):
+    if program == "awk":
         included = arguments.value_of("-i")
         edits = included is not None and included.text == "inplace"
     else:
@@ -250,12 +250,12 @@ READERS: dict[str, Callable[[Form, Arguments, Roles], Roles]] = {
     "copy": _copy,
     "remove": _remove,
     "permissions": _permissions,
-    "in_place": _in_place,
+    "in-place": _in_place,
     "compress": _compress,
     "tar": _tar,
     "find": _find,
     "dd": _dd,
     "download": _download,
-    "git_read": _git_read,
-    "git_restore": _git_restore,
+    "git-read": _git_read,
+    "git-restore": _git_restore,
 }

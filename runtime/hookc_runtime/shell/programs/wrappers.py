@@ -6,11 +6,10 @@ from hookc_runtime.base import paths
 from hookc_runtime.base.regex import regex
 from hookc_runtime.shell.line import Form, Word
 from hookc_runtime.shell.programs.arguments import arguments_of
+from hookc_runtime.shell.programs.catalogue import row_of
 from hookc_runtime.shell.syntax.tree import MAX_DEPTH
 
 _ASSIGNMENT = regex(r"[A-Za-z_][A-Za-z0-9_]*(?:\[[^\]]*\])?\+?=").match
-# A front end, a package or a module, and the program that it stands for.
-STANDING_FOR = {"hub": "git", "awscli": "aws", "django": "django-admin", "dotenv-cli": "dotenv"}
 
 
 def is_assignment(word: Word) -> bool:
@@ -34,8 +33,8 @@ def forms_of(words: list[Word], cwd: str, piped: list[Word]) -> tuple[list[Form]
             opaque = opaque or not first.known or bool(first.pattern)
             inner = [first.piece(bare), *words[1:]]
             inner[0].known = first.known or "$" not in bare
-        elif first.text in STANDING_FOR:
-            inner = [first.piece(STANDING_FOR[first.text]), *words[1:]]
+        elif like := row_of(first.text).like:
+            inner = [*map(first.piece, like), *words[1:]]
         elif not first.known or first.pattern:
             opaque, inner = True, words[1:]  # it may be nothing, or a wrapper, as in $SUDO
             if "$" not in first.text and "`" not in first.text and not first.pattern:

@@ -6,8 +6,8 @@ from hookc_runtime.base import paths, system
 from hookc_runtime.base.regex import regex
 from hookc_runtime.shell.line import Command, Word
 from hookc_runtime.shell.programs.arguments import Arguments, arguments_of
+from hookc_runtime.shell.programs.catalogue import has_effect
 from hookc_runtime.shell.programs.output import printed_by
-from hookc_runtime.shell.programs.table import SHELLS
 from hookc_runtime.shell.programs.wrappers import is_assignment
 from hookc_runtime.shell.walk.progress import Streams
 
@@ -46,7 +46,10 @@ class _Code:
     def __init__(self, walker: Walk, command: Command, variables: Variables) -> None:
         self.walker, self.command, self.variables = walker, command, variables
         self.form = command.forms[-1]
-        self.is_shell = self.form.program in (*SHELLS.split("|"), "source", ".")
+        self.is_shell = has_effect(self.form.program, "is-a-shell") or self.form.program in (
+            "source",
+            ".",
+        )
         self.arguments = arguments_of(self.form)
         while self.is_shell and (rest := self.arguments.rest) and rest[0].text[:1] == "+":
             skipped = 2 if rest[0].text[-1] in "oO" else 1  # as in `bash +o history -c ...`
@@ -61,7 +64,7 @@ class _Code:
         elif arguments.with_role("line"):
             given = [Word(" ".join(word.text for word in rest), all(word.known for word in rest))]
             given[0].feeders = [feeder for word in rest for feeder in word.feeders]
-        elif self.form.program in ("awk", "gawk"):
+        elif self.form.program == "awk":
             for word in arguments.with_role("script"):
                 self._run_shell_calls(word.text, streams)
         elif arguments.with_role("source"):
@@ -179,7 +182,7 @@ def _written_earlier(walker: Walk, cwd: str, word: Word) -> tuple[str | None, li
 
         walker.written_to += len(earlier)
         for command in earlier:
-            if command.forms[-1].program not in ("chmod", "chown", "touch"):
+            if not has_effect(command.forms[-1].program, "keeps-content"):
                 written = [file.path for file in files_of(command) if "writes" in file.uses]
                 walker.written.update(dict.fromkeys(written, command))
     writer = walker.written.get(paths.absolute(cwd, word.text))

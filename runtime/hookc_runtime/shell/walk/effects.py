@@ -4,9 +4,8 @@ from __future__ import annotations
 
 from hookc_runtime.base import paths
 from hookc_runtime.base.regex import regex
-from hookc_runtime.shell.line import Command, Form, Word
+from hookc_runtime.shell.line import WINDOWS_SHELLS, Command, Form, Word
 from hookc_runtime.shell.programs.arguments import arguments_of, readings_of
-from hookc_runtime.shell.programs.table import WINDOWS_SHELLS
 from hookc_runtime.shell.programs.wrappers import is_assignment
 from hookc_runtime.shell.walk.variables import FOLDER, Variables
 
@@ -22,7 +21,7 @@ _ENDING = {"exit", "return", "exec", "trap", "alias", "hash", "kill", "set", "en
 _ALTERING = (*DECLARING, *_SETTING, "source", ".", "eval", "set", "shopt", "ulimit")
 _STRICTNESS = r"set(?: [-+][euxv]*o (?:pipefail|errexit|nounset)| [-+][euxv]+)+$"
 _CODE_ROLES = frozenset(("code", "line", "program", "source"))
-READS_CODE = ("su", "sudo", "at", "batch", "awk", "gawk")
+_READS_CODE = ("su", "sudo", "at", "batch", "awk")
 
 
 def assign_all(raws: list[RawWord], expander: Expander, variables: Variables) -> None:
@@ -70,7 +69,7 @@ def follow(walker: Walk, command: Command, variables: Variables, streams: Stream
     elif program in ("set", "shift"):
         given = [word.text for word in words[1:2]] == ["--"]
         variables.set_arguments(words[2:] if given else None)
-    elif program in ("find", "gfind"):
+    elif program == "find":
         from hookc_runtime.shell.programs.find import Find
 
         walker.handing_on += 1
@@ -145,7 +144,7 @@ def _follow_other_readings(
 
 def _may_run_code(command: Command) -> bool:
     form = command.forms[-1]
-    if command.opaque or form.program in READS_CODE:
+    if command.opaque or form.program in _READS_CODE:
         return True
     arguments = arguments_of(form)
     return (

@@ -4,10 +4,9 @@ from __future__ import annotations
 
 from hookc_runtime.base import paths
 from hookc_runtime.base.regex import regex
-from hookc_runtime.shell.line import Command, Word
+from hookc_runtime.shell.line import WINDOWS_SHELLS, Command, Word
 from hookc_runtime.shell.programs.arguments import Arguments
 from hookc_runtime.shell.programs.cmdlets import NAMES, Bound
-from hookc_runtime.shell.programs.table import WINDOWS_SHELLS
 from hookc_runtime.shell.programs.windows_programs import as_posix
 from hookc_runtime.shell.syntax.powershell import Element, Token
 from hookc_runtime.shell.walk.powershell import dotnet, items

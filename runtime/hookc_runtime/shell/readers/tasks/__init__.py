@@ -1,0 +1,1 @@
+"""Task runners: mise, Task, Deno, turbo, nx and Composer."""
