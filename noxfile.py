@@ -72,7 +72,7 @@ def runtime(session: nox.Session) -> None:
         # The launcher's property test starts no Python, so `tests` covers it.
         chosen = ABOUT_INTERPRETERS if name in CPYTHONS[1:-1] else ["tests/runtime"]
         session.log(f"The hooks run on {name}")
-        picks = ["-m", "not sweep", "-k", "not launcher_settles"]
+        picks = ["--ignore", "tests/runtime/shell", "-m", "not sweep", "-k", "not launcher_settles"]
         session.run("pytest", "-q", "-n", "auto", *chosen, *picks, env=env)
 
 
@@ -89,7 +89,7 @@ def compiler(session: nox.Session) -> None:
             f"tests/compiler/test_{n}.py" for n in ("diagnostics", "plan_and_apply", "schema")
         ]
         # The page's tests need a browser driver, so `tests` covers them.
-        chosen += ["tests/insight", "-k", "not test_the_page"]
+        chosen += ["tests/compiler/insight", "-k", "not test_the_page"]
         session.run(folder / "bin/pytest", "-q", "-n", "auto", *chosen, external=True)
 
 

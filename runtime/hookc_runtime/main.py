@@ -6,7 +6,7 @@ import sys
 import time
 
 from hookc_runtime.base import jsonio, paths, state, system
-from hookc_runtime.engine import decide
+from hookc_runtime.engine.stages import decide
 from hookc_runtime.matching.facts import Facts
 from hookc_runtime.matching.rules import RuleSet
 from hookc_runtime.records import log

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from hookc.build.plan import RuleChange
+from hookc.build.plan.changes import RuleChange
 from hookc.language.conditions import CONDITIONS
 from hookc.language.model import ACTIONS
 from hookc.policy import words

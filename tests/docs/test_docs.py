@@ -49,7 +49,7 @@ def test_every_verb_and_key_is_mentioned():
     text = "".join(page.read_text() for page in ALL)
     options = [
         key
-        for kind in (*ACTIONS.values(), Options)
+        for kind in (*[row.options for row in ACTIONS.values()], Options)
         if kind is not Native
         for key in fields_of(kind)
     ]

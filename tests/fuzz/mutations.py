@@ -10,7 +10,7 @@ SHELL = r"""$( ) ` ${ } $(( )) " ' $' \ <<E <<-'E' <<< < > >& | && ; ;; & ( [[ ]
 ${v:- - -- -c {} + if then fi for in do done case esac while function f() time ! / @ :""".split()
 KEYS = [
     *model.RULE_KEYS, *conditions.CONDITIONS, *patterns.PROGRAM_KEYS, *patterns.TEXT_FORMS,
-    *(key for kind in model.ACTIONS.values() for key in options.fields_of(kind)),
+    *(key for kind in model.ACTIONS.values() for key in options.fields_of(kind.options)),
     "hits", "misses", "tool_input", "tool_input.command", "tool_name", "cwd", "prompt", "file_path",
     "hook_event_name", "use", "folders", "options", "redact", "type", "args", "",
 ]  # fmt: skip

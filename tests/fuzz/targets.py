@@ -9,9 +9,9 @@ from pathlib import Path
 import yaml
 
 from hookc.agents.claude_code.samples import shell_call
-from hookc.build.compile import compile_scope, rehearsals
-from hookc.build.emit import emit
-from hookc.build.rehearsal import facts_of, rehearse
+from hookc.build.lowering.compile import compile_scope, rehearsals
+from hookc.build.lowering.rehearsal import facts_of, rehearse
+from hookc.build.plan.emit import emit
 from hookc.build.targets import Target
 from hookc.failure import Failure
 from hookc.json_text import Document, without_comments

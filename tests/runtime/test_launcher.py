@@ -8,6 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from hookc.language.catalogue import built_in, with_effect
 from hookc_runtime.agents.abilities import ABILITIES
 from support import TOKEN, needs
 from support.agents import FAKES
@@ -96,6 +97,26 @@ simple = st.builds(
     st.sampled_from(STARTS),
     st.lists(st.sampled_from(WORDS), max_size=2),
 )
+
+
+@st.composite
+def from_the_catalogue(draw, keys):
+    """A program with its own options, each alone, cut short, or with a word attached."""
+    key = draw(st.sampled_from(keys))
+    options = st.sampled_from([*built_in()[key].get("options", ()), "-z", "--zz"])
+    word, glue = st.sampled_from(WORDS), st.sampled_from(["", "=", " "])
+    words = (
+        word
+        | options
+        | options.map(lambda name: name[:5])
+        | st.builds("{}{}{}".format, options, glue, word)
+    )
+    start = draw(st.sampled_from(["", "", "", "cd src && ", "cd outside && ", "ls | "]))
+    return start + " ".join([key, *draw(st.lists(words, max_size=3))])
+
+
+simple |= from_the_catalogue(list(built_in())) | from_the_catalogue(with_effect("only-reads"))
+simple |= from_the_catalogue(with_effect("only-reads"))
 joined = st.builds(
     "{}{}{}".format, simple, st.sampled_from([" && ", ";", " | ", "|", "&", "\n"]), simple
 )
@@ -231,14 +252,14 @@ def test_everyday_calls_start_no_python(tmp_path, shell):
     for line in (
         "ls -la",
         "git status",
-        "cargo test 2>&1 | tail -5",
+        "git log --oneline -5 2>&1 | tail -5",
         "cat src/a.py",
-        'git commit -m "Mend the parser (again)"',
+        'grep -rn "Mend the parser (again)" src',
         "cd src && grep -n 'def .*main' a.py",
-        "git checkout -b topic; git diff HEAD~1",
-        'find . -name "*.py" | wc -l *.json',
-        'git commit -m "Patch the code that won\'t install"',
-        "sed -n '1,80p' a.py; git diff main...HEAD; ls src/*",
+        "git status --short; git diff HEAD~1",
+        "rg -n 'def main' --type py | wc -l",
+        'echo "It won\'t install"',
+        "head -n 80 a.py && git diff main...HEAD || ls src/",
     ):
         assert project.bash(line, **options).silent
     assert project.file_tool("Write", "src/a.py", content='print("paths_a")\n', **options).silent
@@ -277,3 +298,12 @@ def test_a_shim_is_paid_for_once(project):
     project.tool("python3", f'echo >> ~/shim; exec "{project.env.pop("HOOKC_PYTHON")}" "$@"')
     assert [project.bash("git push -f").decision for _ in range(3)] == ["deny"] * 3
     assert (project.home / "shim").read_text() == "\n"
+
+
+@pytest.mark.parametrize("agents", ["claude", "codex"])
+def test_the_launcher_of_init_is_small(project, agents):
+    project.write("package.json", '{"scripts": {"test": "vitest", "format": "prettier -w ."}}')
+    project.hookc("init", "--agents", agents)
+    project.hookc("apply")
+    (launcher,) = project.root.rglob("hook.sh")
+    assert launcher.stat().st_size <= 16_000

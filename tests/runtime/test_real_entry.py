@@ -21,6 +21,9 @@ def lines_of(source):
             for lines in yaml.safe_load((CASES / "commands.yaml").read_text()).values()
             for line in lines
         ]
+    if source == "real":
+        rows = shared("data/calls.jsonl").read_text().splitlines()
+        return [json.loads(row)["command"].replace("{root}/", "") for row in rows]
     if source == "shared":
         return [
             line
@@ -38,7 +41,7 @@ def lines_of(source):
     [EVERY_PACK, "use: services", "use: [destructive, git, secrets]"],
     ids=["all", "services", "guards"],
 )
-@pytest.mark.parametrize("source", ["ours", "shared", "dcg", "dippy", "safety-net"])
+@pytest.mark.parametrize("source", ["ours", "shared", "real", "dcg", "dippy", "safety-net"])
 @pytest.mark.sweep
 def test_the_launcher_settles_no_line_that_the_runtime_decides(project, source, rules):
     judge = Judge(furnish(project), rules, prefiltered=False)

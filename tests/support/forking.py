@@ -51,7 +51,8 @@ if __name__ == "__main__":
     import importlib
     import signal
 
-    from hookc.build import bundle, emit, launcher
+    from hookc.build.launcher import script as launcher
+    from hookc.build.plan import bundle, emit
     from hookc.cli import main
 
     for verb in ("apply", "check", "explain", "log", "plan"):

@@ -2,8 +2,8 @@
 
 import textwrap
 
-from hookc.build.compile import compile_scope, rehearsals
-from hookc.build.rehearsal import facts_of, rehearse
+from hookc.build.lowering.compile import compile_scope, rehearsals
+from hookc.build.lowering.rehearsal import facts_of, rehearse
 from hookc.build.targets import Target
 from hookc.language.diagnostics import Problems
 

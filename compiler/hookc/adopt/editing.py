@@ -6,7 +6,7 @@ from typing import Any
 import yaml
 
 from hookc.agents.known import DEFAULT
-from hookc.build.apply import exclude_personal_files
+from hookc.build.plan.apply import exclude_personal_files
 from hookc.build.targets import Target
 from hookc.failure import Failure, read_text
 from hookc.language.diagnostics import Invalid, Problems, Source

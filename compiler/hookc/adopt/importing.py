@@ -14,8 +14,8 @@ from hookc.agents.findings import Finding
 from hookc.agents.known import DEFAULT, PROFILES
 from hookc.agents.profile import Profile
 from hookc.agents.settings import Entry, entries_in
-from hookc.build.compile import Stacks, agents_of
-from hookc.build.manifest import read_manifests
+from hookc.build.lowering.compile import Stacks, agents_of
+from hookc.build.plan.manifest import read_manifests
 from hookc.build.targets import Target
 from hookc.json_text import read_json
 from hookc.language.diagnostics import Problems

@@ -3,7 +3,7 @@
 import json
 import re
 
-from hookc.build.compile import Compiled
+from hookc.build.lowering.compile import Compiled
 from hookc.json_text import read_object
 from hookc.writing import write_file
 

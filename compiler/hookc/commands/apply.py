@@ -2,8 +2,8 @@ import sys
 
 import click
 
-from hookc.build import render
-from hookc.build.apply import apply_plan, refuse_unsafe
+from hookc.build.plan import render
+from hookc.build.plan.apply import apply_plan, refuse_unsafe
 from hookc.commands.shared import (
     compile_all,
     plans_for,

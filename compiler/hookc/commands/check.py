@@ -1,7 +1,7 @@
 import click
 
 from hookc import __version__
-from hookc.build.plan import Plan, verb_for
+from hookc.build.plan.changes import Plan, verb_for
 from hookc.commands.shared import (
     compile_all,
     plans_for,

@@ -7,8 +7,8 @@ from hookc.agents.claude_code.events import EVENTS, event_named
 from hookc.agents.claude_code.samples import EVENT_FIELD, explained, in_own_words
 from hookc.agents.claude_code.vocabulary import VOCABULARY
 from hookc.agents.known import PROFILES
-from hookc.build.compile import Compiled, rehearsals
-from hookc.build.rehearsal import facts_of
+from hookc.build.lowering.compile import Compiled, rehearsals
+from hookc.build.lowering.rehearsal import facts_of
 from hookc.build.targets import likely_project
 from hookc.commands.shared import (
     agent_choice,

@@ -4,10 +4,10 @@ from pathlib import Path
 import click
 
 from hookc.adopt.plugin import write_plugin_manifest
-from hookc.build.apply import apply_plan, refuse_unsafe
-from hookc.build.compile import compile_scope
-from hookc.build.emit import emit
-from hookc.build.plan import make_plan
+from hookc.build.lowering.compile import compile_scope
+from hookc.build.plan.apply import apply_plan, refuse_unsafe
+from hookc.build.plan.changes import make_plan
+from hookc.build.plan.emit import emit
 from hookc.build.targets import Target
 from hookc.commands.shared import report, scope_option, targets_for
 from hookc.language.diagnostics import Problems

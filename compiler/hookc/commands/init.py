@@ -3,8 +3,8 @@ from attrs import evolve
 
 from hookc.adopt.starter import agents_in, starter
 from hookc.agents.known import PROFILES
-from hookc.build.apply import exclude_personal_files
-from hookc.build.emit import schema_file
+from hookc.build.plan.apply import exclude_personal_files
+from hookc.build.plan.emit import schema_file
 from hookc.commands.shared import scope_option, target_to_edit
 from hookc.failure import Failure
 from hookc.terminal import say

@@ -1,7 +1,7 @@
 import click
 
 from hookc.agents.claude_code.events import event_named
-from hookc.build.compile import Compiled
+from hookc.build.lowering.compile import Compiled
 from hookc.commands.shared import compile_all, is_applied, scope_option, targets_in_force
 from hookc.language.model import Definition, Json
 from hookc.terminal import say, say_json, table

@@ -1,6 +1,6 @@
 import click
 
-from hookc.build import render
+from hookc.build.plan import render
 from hookc.commands.shared import compile_all, plans_for, scope_option, targets_for
 from hookc.failure import Failure
 from hookc.language.model import Json

@@ -1,9 +1,9 @@
 import click
 
-from hookc.build import render
-from hookc.build.apply import apply_plan, refuse_unsafe
-from hookc.build.emit import NOTHING
-from hookc.build.plan import make_plan
+from hookc.build.plan import render
+from hookc.build.plan.apply import apply_plan, refuse_unsafe
+from hookc.build.plan.changes import make_plan
+from hookc.build.plan.emit import NOTHING
 from hookc.commands.shared import scope_option, targets_for
 from hookc.terminal import say
 from hookc.writing import locked

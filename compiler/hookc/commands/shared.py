@@ -6,9 +6,9 @@ from pathlib import Path
 import click
 
 from hookc.agents.known import PROFILES
-from hookc.build.compile import Compiled, Stacks, compile_scope
-from hookc.build.plan import Plan, plan_for
-from hookc.build.staging import ignored, unstaged
+from hookc.build.lowering.compile import Compiled, Stacks, compile_scope
+from hookc.build.plan.changes import Plan, plan_for
+from hookc.build.plan.staging import ignored, unstaged
 from hookc.build.targets import (
     SCOPES,
     Target,

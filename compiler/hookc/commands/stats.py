@@ -4,7 +4,7 @@ from pathlib import Path
 import click
 
 from hookc.agents.claude_code.transcripts import transcripts_of
-from hookc.build.compile import Stacks
+from hookc.build.lowering.compile import Stacks
 from hookc.build.targets import every_target, likely_project
 from hookc.commands.shared import agent_choice
 from hookc.failure import Failure

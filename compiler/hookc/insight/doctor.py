@@ -13,8 +13,8 @@ from hookc.agents.findings import Finding, finding
 from hookc.agents.known import PROFILES
 from hookc.agents.profile import Profile
 from hookc.agents.settings import entries_in
-from hookc.build.compile import Compiled, Stacks, compile_scope
-from hookc.build.plan import plan_for
+from hookc.build.lowering.compile import Compiled, Stacks, compile_scope
+from hookc.build.plan.changes import plan_for
 from hookc.build.targets import Target, every_target
 from hookc.failure import Failure
 from hookc.insight.logs import Filter, moment, read_log

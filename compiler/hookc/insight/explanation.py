@@ -2,7 +2,7 @@
 
 import json
 
-from hookc.build.rehearsal import Rehearsal, rehearse
+from hookc.build.lowering.rehearsal import Rehearsal, rehearse
 from hookc.language.model import Json
 from hookc.terminal import DECISION_COLOURS, one_line, say
 from hookc_runtime.actions.save import losses_of
@@ -11,9 +11,10 @@ from hookc_runtime.base.paths import TooLarge
 from hookc_runtime.matching import match
 from hookc_runtime.matching.approval import approval
 from hookc_runtime.matching.command_patterns import shortfall
-from hookc_runtime.matching.conditions import CONDITIONS
+from hookc_runtime.matching.conditions import CONDITIONS, without
 from hookc_runtime.matching.facts import Facts
 from hookc_runtime.matching.placeholders import Values
+from hookc_runtime.model.rule import CommandPattern, Rule
 from hookc_runtime.repo.git import GitError
 from hookc_runtime.shell.line import Command
 
@@ -74,7 +75,7 @@ def _add_details(found: Json, facts: Facts, scopes: list[Rehearsal], fired: set[
             found["not_approved"] = approval(allowing, facts)[1] or None
 
 
-def _saved(rule: Json, facts: Facts) -> list[str]:
+def _saved(rule: Rule, facts: Facts) -> list[str]:
     hit = match.find_hit(rule, facts)
     losses = hit and losses_of(hit, facts)
     return (
@@ -82,7 +83,7 @@ def _saved(rule: Json, facts: Facts) -> list[str]:
     )
 
 
-def _matched(rule: Json, facts: Facts) -> list[str]:
+def _matched(rule: Rule, facts: Facts) -> list[str]:
     hit = match.find_hit(rule, facts)
     if hit is None or hit.way:
         return [hit.way] if hit else []
@@ -91,9 +92,9 @@ def _matched(rule: Json, facts: Facts) -> list[str]:
     return list(dict.fromkeys([command.text for command in hit.commands] + files))
 
 
-def _near_miss(rule: Json, facts: Facts) -> str:
+def _near_miss(rule: Rule, facts: Facts) -> str:
     """Why a rule did not fire, if its command or its file did match."""
-    hit = match.find_hit({key: value for key, value in rule.items() if key != "unless"}, facts)
+    hit = match.find_hit({**rule, "unless": []}, facts)
     if hit:
         excused = not match.find_hit(rule, facts)
         return "`unless` excuses it" if excused else "it is skipped, since another rule decides"
@@ -103,9 +104,9 @@ def _near_miss(rule: Json, facts: Facts) -> str:
         for key in [
             key for key in condition if central and key in CONDITIONS and key not in central
         ]:
-            rest = {name: value for name, value in condition.items() if name != key}
+            rest = without(condition, key)
             if match.find_hit({**rule, "match": [rest], "unless": []}, facts):
-                name = ", ".join(condition[key]) if key == "fields" else key
+                name = ", ".join(condition["fields"]) if key == "fields" else key
                 return f"`{central[0]}` holds, but `{name}` does not"
         for command in facts.line.commands if facts.line else []:
             if why := _other_options(condition.get("command", []), command):
@@ -113,7 +114,7 @@ def _near_miss(rule: Json, facts: Facts) -> str:
     return ""
 
 
-def _other_options(patterns: list[Json], command: Command) -> str:
+def _other_options(patterns: list[CommandPattern], command: Command) -> str:
     for pattern in patterns:
         for form in command.forms:
             key = shortfall(pattern, form, command)

@@ -11,7 +11,7 @@ from hookc.agents.claude_code.samples import probe
 from hookc.agents.findings import Finding, finding
 from hookc.agents.profile import Profile
 from hookc.agents.settings import Entry
-from hookc.build.compile import Compiled
+from hookc.build.lowering.compile import Compiled
 from hookc_runtime.base import process, shells, system
 from hookc_runtime.shell.walk.walker import read_line
 

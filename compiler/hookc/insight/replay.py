@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from hookc.agents.claude_code.transcripts import tool_calls, transcripts_of
-from hookc.build.compile import Compiled, rehearsals
-from hookc.build.rehearsal import Rehearsal, facts_of, rehearse
+from hookc.build.lowering.compile import Compiled, rehearsals
+from hookc.build.lowering.rehearsal import Rehearsal, facts_of, rehearse
 from hookc.build.targets import likely_project
 from hookc.json_text import parse_json
 from hookc.language.model import Json

@@ -1,19 +1,24 @@
 """Key by key, why one rule did or did not fire."""
 
 import json
+from typing import cast
 
 from hookc.language.model import Condition, Json, Rule
 from hookc.terminal import one_line, say
 from hookc_runtime.matching.conditions import DIFF_KEYS
 from hookc_runtime.matching.facts import Facts
 from hookc_runtime.matching.match import Excuses, find_hit
+from hookc_runtime.model import rule as compiled
 
 
 def why(rule: Rule, facts: Facts, fired: bool, obstacle: str) -> Json:
     """`obstacle` is what keeps it from being tried on this call, if anything does."""
-    bare = {"name": rule.name, "action": "deny", **({"deep": True} if rule.deep else {})}
+    bare: compiled.Rule = {"name": rule.name, "action": "deny"}
+    if rule.deep:
+        bare["deep"] = True
 
-    def holds(keys: Json, is_excuse: bool) -> bool:
+    def holds(given: Json, is_excuse: bool) -> bool:
+        keys = cast(compiled.Conditions, given)
         if not is_excuse:
             return bool(find_hit({**bare, "match": [keys]}, facts))
         excuses = Excuses({**bare, "action": rule.action_name, "unless": [keys]}, facts)

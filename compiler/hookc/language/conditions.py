@@ -4,6 +4,8 @@ import re
 from collections.abc import Callable
 from typing import Any
 
+from attrs import frozen
+
 from hookc.language import patterns
 from hookc.language.diagnostics import Invalid, Problems
 from hookc.language.model import Condition, Json, Succeeds
@@ -63,31 +65,94 @@ def _succeeds(node: Node, problems: Problems) -> Json:
     return {"succeeds": plain_options(options)} if options else {}
 
 
-# Key -> how it is read, and when it holds.
-CONDITIONS: dict[str, tuple[Callable[[Node], Any], str]] = {
-    "tool": (patterns.text_patterns, "The tool's name matches."),
-    "command": (patterns.command_patterns, "A simple command of the shell line matches."),
-    "writes": (patterns.path_patterns, "The call creates, edits, moves or deletes such a file."),
-    "reads": (patterns.path_patterns, "The call reads such a file."),
-    "wipes": (patterns.path_patterns, "The call deletes such a folder recursively, or empties it."),
-    "touches": (patterns.path_patterns, "The call reads, writes, lists or runs in such a path."),
-    "copied_to": (patterns.path_patterns, "The file is only copied or moved, to such a path."),
-    "content": (patterns.text_patterns, "The text being written matches."),
-    "opaque": (patterns.boolean, "The line runs something that cannot be read ahead."),
-    "branch": (patterns.text_patterns, "The current git branch matches."),
-    "changed": (patterns.path_patterns, "Such a file changed during this turn."),
-    "unchanged": (patterns.path_patterns, "No such file changed during this turn."),
-    "adds": (patterns.text_patterns, "Such a line is new."),
-    "removes": (patterns.text_patterns, "Such a line is gone."),
-    "fewer": (patterns.text_patterns, "The files together have fewer such lines than before."),
-    "no_more": (patterns.text_patterns, "The file has no more such lines than before."),
-    "lowers": (patterns.text_patterns, "The number in such a setting is lower, or it is gone."),
-    "comments_out": (patterns.text_patterns, "Such a line was code, and is in a block comment."),
-    "lines_changed": (_over, "More lines than this are added and removed."),
-    "succeeds": (shell_command, "This command exits with 0."),
-    "exists": (lambda node: [item.text() for item in patterns.some(node)], "That path exists."),
-    "env": (_env, "Each named environment variable matches."),
-    "has_plan": (patterns.boolean, "A plan was captured in this conversation."),
+@frozen
+class Key:
+    """All that the compiler says of a condition. The runtime's row says how it is tested."""
+
+    read: Callable[[Node], Any]
+    doc: str  # in the schema
+    sentence: str  # in a plan, with {} for its value
+    if_false: str = ""  # for one that is true or false
+
+
+CONDITIONS = {
+    "tool": Key(patterns.text_patterns, "The tool's name matches.", "the tool is {}"),
+    "command": Key(
+        patterns.command_patterns,
+        "A simple command of the shell line matches.",
+        "the command is {}",
+    ),
+    "writes": Key(
+        patterns.path_patterns,
+        "The call creates, edits, moves or deletes such a file.",
+        "it writes {}",
+    ),
+    "reads": Key(patterns.path_patterns, "The call reads such a file.", "it reads {}"),
+    "wipes": Key(
+        patterns.path_patterns,
+        "The call deletes such a folder recursively, or empties it.",
+        "it wipes {}",
+    ),
+    "touches": Key(
+        patterns.path_patterns,
+        "The call reads, writes, lists or runs in such a path.",
+        "it touches {}",
+    ),
+    "copied_to": Key(
+        patterns.path_patterns,
+        "The file is only copied or moved, to such a path.",
+        "the file is only copied to {}",
+    ),
+    "content": Key(patterns.text_patterns, "The text being written matches.", "the new text is {}"),
+    "opaque": Key(
+        patterns.boolean,
+        "The line runs something that cannot be read ahead.",
+        "the line cannot be read ahead",
+        if_false="the line can be read ahead",
+    ),
+    "branch": Key(patterns.text_patterns, "The current git branch matches.", "the branch is {}"),
+    "changed": Key(
+        patterns.path_patterns, "Such a file changed during this turn.", "there is a change to {}"
+    ),
+    "unchanged": Key(
+        patterns.path_patterns, "No such file changed during this turn.", "there is no change to {}"
+    ),
+    "adds": Key(patterns.text_patterns, "Such a line is new.", "it adds {}"),
+    "removes": Key(patterns.text_patterns, "Such a line is gone.", "it removes {}"),
+    "fewer": Key(
+        patterns.text_patterns,
+        "The files together have fewer such lines than before.",
+        "it leaves fewer {}",
+    ),
+    "no_more": Key(
+        patterns.text_patterns,
+        "The file has no more such lines than before.",
+        "it leaves no more {} than before",
+    ),
+    "lowers": Key(
+        patterns.text_patterns,
+        "The number in such a setting is lower, or it is gone.",
+        "it lowers {}",
+    ),
+    "comments_out": Key(
+        patterns.text_patterns,
+        "Such a line was code, and is in a block comment.",
+        "it comments out {}",
+    ),
+    "lines_changed": Key(
+        _over, "More lines than this are added and removed.", "more than {} lines change"
+    ),
+    "succeeds": Key(shell_command, "This command exits with 0.", "{} succeeds"),
+    "exists": Key(
+        lambda node: [item.text() for item in patterns.some(node)], "That path exists.", "{} exists"
+    ),
+    "env": Key(_env, "Each named environment variable matches.", "the environment has {}"),
+    "has_plan": Key(
+        patterns.boolean,
+        "A plan was captured in this conversation.",
+        "the conversation has a plan",
+        if_false="the conversation has no plan",
+    ),
 }
 
 
@@ -124,7 +189,7 @@ def _condition(node: Node, vocabulary: Vocabulary, problems: Problems) -> Condit
             elif key == "succeeds":
                 keys.update(_succeeds(value, problems))
             elif key in CONDITIONS:
-                keys[key] = CONDITIONS[key][0](value)
+                keys[key] = CONDITIONS[key].read(value)
             elif not key.startswith("x-"):
                 for name, item in payload_fields(key, value).items():
                     keys.setdefault("fields", {})[name] = [

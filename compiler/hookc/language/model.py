@@ -188,22 +188,45 @@ class Native:
     handler: Json
 
 
-ACTIONS: dict[str, type] = {
-    "deny": Deny,
-    "ask": Ask,
-    "allow": Allow,
-    "rewrite": Rewrite,
-    "context": Context,
-    "warn": Warn,
-    "run": Run,
-    "require": Require,
-    "script": Script,
-    "judge": Judge,
-    "notify": Notify,
-    "snapshot": Snapshot,
-    "save": Save,
-    "review_plan": ReviewPlan,
-    "native": Native,
+# How much an action holds the agent back. A plan calls any step down a loosening.
+APPROVES, INFORMS, GUARDS, DENIES = -1, 1, 2, 3
+
+
+@frozen
+class Action:
+    """All that the compiler says of an action. The runtime's row has its stage and its traits."""
+
+    options: type  # whose fields also make the schema
+    strength: int
+    does: str  # in a plan
+    does_with: dict[str, str] = field(factory=dict)  # the same, by an option that says more
+
+
+ACTIONS = {
+    "deny": Action(Deny, DENIES, "denies"),
+    "ask": Action(Ask, GUARDS, "asks"),
+    "allow": Action(Allow, APPROVES, "approves without asking"),
+    "rewrite": Action(Rewrite, INFORMS, "rewrites", {"replace": "rewrites {}"}),
+    "context": Action(
+        Context,
+        INFORMS,
+        "tells the model",
+        {
+            "text": "tells the model {}",
+            "file": "tells the model what is in {}",
+            "command": "tells the model what {} prints",
+        },
+    ),
+    "warn": Action(Warn, INFORMS, "tells the user", {"text": "tells the user {}"}),
+    "run": Action(Run, INFORMS, "runs a command", {"command": "runs {}"}),
+    "require": Action(Require, DENIES, "requires a check", {"command": "requires {}"}),
+    "script": Action(Script, GUARDS, "runs a script", {"path": "runs the script {}"}),
+    "judge": Action(Judge, GUARDS, "asks a model", {"question": "asks a model {}"}),
+    "notify": Action(Notify, INFORMS, "notifies the user", {"text": "notifies the user of {}"}),
+    "snapshot": Action(Snapshot, INFORMS, "takes a snapshot"),
+    "save": Action(Save, GUARDS, "saves copies"),
+    "review_plan": Action(ReviewPlan, GUARDS, "holds the plan for review"),
+    "native": Action(Native, GUARDS, "adds a handler", {"command": "adds the handler {}"}),
 }
 MODES = ("enforce", "audit")
 DEEP_ACTIONS = ("deny", "ask", "warn")

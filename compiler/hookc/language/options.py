@@ -115,7 +115,9 @@ def as_mapping(action: str, node: Node) -> Node:
         return node
     if node.is_null or (node.plain and node.text().lower() == "true" and action not in _COMMANDS):
         return Node(node.at, {})
-    first = "command" if action == "native" else next(iter(fields_of(model.ACTIONS[action])))
+    first = (
+        "command" if action == "native" else next(iter(fields_of(model.ACTIONS[action].options)))
+    )
     return Node(node.at, {first: node}, keys={first: node.at})
 
 

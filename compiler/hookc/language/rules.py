@@ -47,7 +47,7 @@ def read_rule(definition: Definition, vocabulary: Vocabulary, problems: Problems
         if name == "native":
             action = options.read_native(node, vocabulary, vocabulary.is_foreign(agents))
         else:
-            action = options.read_options(model.ACTIONS[name], node, f"`{name}`", problems)
+            action = options.read_options(model.ACTIONS[name].options, node, f"`{name}`", problems)
     return Rule(
         definition,
         events,

@@ -10,11 +10,10 @@ from hookc.language.conditions import CONDITIONS
 from hookc.language.files import VERSION, pack_names
 from hookc.language.model import Json
 from hookc.language.options import DURATION, fields_of
-from hookc.language.patterns import SERVICE_EFFECTS, TEXT_FORMS
+from hookc.language.patterns import SERVICE_EFFECTS, TEXT_FORMS, boolean, path_patterns
 from hookc.language.program_words import PUBLIC_ROLES
 from hookc.language.programs import PUBLIC_VERBS
 from hookc.language.vocabulary import Vocabulary
-from hookc_runtime.matching.conditions import FILE_KEYS
 
 _TEXT: Json = {"type": ["string", "number", "boolean"]}
 _BOOLEAN: Json = {"type": "boolean"}
@@ -86,19 +85,18 @@ def _condition(vocabulary: Vocabulary) -> Json:
     shapes = {
         "tool": _some({"anyOf": [{"enum": list(vocabulary.tools)}, _ref("text")]}),
         "command": _ref("commands"),
-        "opaque": _BOOLEAN,
-        "has_plan": _BOOLEAN,
         "exists": _some(_TEXT),
         "env": {"type": "object", "additionalProperties": _ref("texts")},
-        **{key: _ref("paths") for key in FILE_KEYS},
         **dict.fromkeys(("changed", "unchanged"), span),
         "lines_changed": _object({"over": {"type": "integer", "minimum": 0}}, required=["over"]),
         "succeeds": {"anyOf": [_TEXT, _options(model.Succeeds)]},
     }
     fields = sorted({name for event in vocabulary.events.values() for name in event.fields})
     properties: Json = {name: {"description": "This payload field matches."} for name in fields}
-    for key, (_, doc) in CONDITIONS.items():
-        properties[key] = {"description": doc, "allOf": [shapes.get(key, _ref("texts"))]}
+    by_reader: dict[object, Json] = {path_patterns: _ref("paths"), boolean: _BOOLEAN}
+    for key, row in CONDITIONS.items():
+        shape = shapes.get(key) or by_reader.get(row.read, _ref("texts"))
+        properties[key] = {"description": row.doc, "allOf": [shape]}
     return _object(properties, patternProperties={"^x-": {}, r"\.": _ref("texts")})
 
 
@@ -160,7 +158,7 @@ def json_schema(vocabulary: Vocabulary) -> Json:
             ),
             "deep": {**_BOOLEAN, "description": "Also try it on what a line starts."},
             "disabled": _BOOLEAN,
-            **{name: _action(kind, vocabulary) for name, kind in model.ACTIONS.items()},
+            **{name: _action(row.options, vocabulary) for name, row in model.ACTIONS.items()},
         },
         # An event newer than this hookc is usable through `native`.
         anyOf=[{"properties": {"event": _some(_ref("event"))}}, {"required": ["native"]}],

@@ -8,10 +8,10 @@ from pathlib import Path
 
 from attrs import evolve
 
-from hookc.build.compile import Compiled, compile_scope
-from hookc.build.emit import as_written, shown_options
-from hookc.build.plan import Plan, RuleChange, rule_changes
-from hookc.build.protection import files_behind
+from hookc.build.lowering.compile import Compiled, compile_scope
+from hookc.build.lowering.protection import files_behind
+from hookc.build.plan.changes import Plan, RuleChange, rule_changes
+from hookc.build.plan.emit import as_written, shown_options
 from hookc.build.targets import Target
 from hookc.failure import Failure
 from hookc.language.diagnostics import Problems

@@ -1,6 +1,6 @@
 """A plan as a pull request comment."""
 
-from hookc.build.plan import Plan
+from hookc.build.plan.changes import Plan
 from hookc.policy.words import code, option_sentences, sentences
 
 _MAX_CHARACTERS = 60_000  # GitHub takes 65,536

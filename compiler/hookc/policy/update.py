@@ -5,7 +5,7 @@ import shutil
 from collections.abc import Iterator
 from pathlib import Path
 
-from hookc.build.compile import Compiled, Stacks
+from hookc.build.lowering.compile import Compiled, Stacks
 from hookc.build.targets import Target
 from hookc.failure import Failure
 from hookc.language.diagnostics import Problems, nearest

@@ -6,83 +6,12 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from hookc.build.plan import RuleChange
-from hookc.language.model import ACTIONS, Json
+from hookc.build.plan.changes import RuleChange
+from hookc.language.conditions import CONDITIONS
+from hookc.language.model import ACTIONS, GUARDS, INFORMS, Json
 
 CHANGED_SCRIPTS = "changed scripts"  # a key that a comparison with a base adds to a rule
 _SHOWN = 8
-_DOES = {
-    "deny": "denies",
-    "ask": "asks",
-    "allow": "approves without asking",
-    "rewrite": "rewrites",
-    "context": "tells the model",
-    "warn": "tells the user",
-    "run": "runs a command",
-    "require": "requires a check",
-    "script": "runs a script",
-    "judge": "asks a model",
-    "notify": "sends a notification",
-    "snapshot": "takes a snapshot",
-    "save": "saves copies",
-    "review_plan": "holds the plan for review",
-    "native": "adds a handler",
-}
-# The same with the option that says what it is about.
-_DOES_WITH = {
-    "rewrite": {"replace": "rewrites {}"},
-    "context": {
-        "text": "tells the model {}",
-        "file": "tells the model what is in {}",
-        "command": "tells the model what {} prints",
-    },
-    "warn": {"text": "tells the user {}"},
-    "run": {"command": "runs {}"},
-    "require": {"command": "requires {}"},
-    "script": {"path": "runs the script {}"},
-    "judge": {"question": "asks a model {}"},
-    "notify": {"text": "sends the notification {}"},
-    "native": {"command": "adds the handler {}"},
-}
-_HOLDS = {
-    "tool": "the tool is {}",
-    "command": "the command is {}",
-    "writes": "it writes {}",
-    "reads": "it reads {}",
-    "wipes": "it wipes {}",
-    "touches": "it touches {}",
-    "copied_to": "the file is only copied to {}",
-    "content": "the new text is {}",
-    "branch": "the branch is {}",
-    "changed": "there is a change to {}",
-    "unchanged": "there is no change to {}",
-    "adds": "it adds {}",
-    "removes": "it removes {}",
-    "fewer": "it leaves fewer {}",
-    "no_more": "it leaves no more {} than before",
-    "lowers": "it lowers {}",
-    "comments_out": "it comments out {}",
-    "lines_changed": "more than {} lines change",
-    "succeeds": "{} succeeds",
-    "exists": "{} exists",
-    "env": "the environment has {}",
-}
-# For the conditions that are true or false.
-_HOLDS_OR_NOT = {
-    "opaque": ("the line cannot be read ahead", "the line can be read ahead"),
-    "has_plan": ("the conversation has a plan", "the conversation has no plan"),
-}
-_STRENGTH = {
-    "deny": 3,
-    "require": 3,
-    "ask": 2,
-    "script": 2,
-    "judge": 2,
-    "review_plan": 2,
-    "native": 2,
-    "save": 2,
-    "allow": -1,
-}
 _ON_ERROR = ("ignore", "ask", "deny")  # the loosest first
 _WORDING = ("reason", "suggest", "text", "title")
 # One way for a mapping to hold: each of its keys, with one of that key's values.
@@ -113,8 +42,9 @@ def _choices(value: object) -> str:
 
 def _value(key: str, value: object) -> str:
     """A condition's value, as it stands in that condition's sentence."""
-    if key in _HOLDS_OR_NOT:
-        return _HOLDS_OR_NOT[key][str(value).lower() not in ("true", "yes", "on")]
+    if key in CONDITIONS and CONDITIONS[key].if_false:
+        is_true = str(value).lower() in ("true", "yes", "on")
+        return CONDITIONS[key].sentence if is_true else CONDITIONS[key].if_false
     if not isinstance(value, dict):
         return code(value)
     if key == "lines_changed":
@@ -155,9 +85,9 @@ def _when(ways: list[_Way]) -> str:
     def phrase(key: str, value: str) -> str:
         if key.startswith("not "):
             return f"not {value}"
-        if key in _HOLDS_OR_NOT:
-            return value
-        return _HOLDS[key].format(value) if key in _HOLDS else f"{code(key)} is {value}"
+        if key not in CONDITIONS:
+            return f"{code(key)} is {value}"
+        return value if CONDITIONS[key].if_false else CONDITIONS[key].sentence.format(value)
 
     ordered = [
         sorted(way, key=lambda pair: (pair[0].startswith("not "), pair))[:_SHOWN] for way in ways
@@ -178,7 +108,9 @@ def _action(rule: Json) -> str:
 
 
 def _strength(rule: Json) -> int:
-    return 0 if str(rule.get("mode")).lower() == "audit" else _STRENGTH.get(_action(rule), 1)
+    if str(rule.get("mode")).lower() == "audit":
+        return 0
+    return ACTIONS[_action(rule)].strength if _action(rule) else INFORMS
 
 
 def _exception(one: Json) -> str:
@@ -191,9 +123,9 @@ def described(rule: Json) -> str:
     action = _action(rule)
     if not action:
         return "is switched off"
-    options, forms = rule[action], _DOES_WITH.get(action, {})
+    options, forms = rule[action], ACTIONS[action].does_with
     named = [form.format(code(options[key])) for key, form in forms.items() if key in options]
-    text = named[0] if named else _DOES[action]
+    text = named[0] if named else ACTIONS[action].does
     text += f" on {', '.join(map(code, _flat(rule['event'])))}"
     text += f" when {_when(_ways(rule['match']))}" if rule.get("match") else ""
     text += f", unless {_when(_ways(rule['unless']))}" if rule.get("unless") else ""
@@ -213,7 +145,7 @@ def sentences(change: RuleChange) -> Iterator[tuple[bool, str]]:
         if new:
             yield _strength(new) < 0 or not _action(new), f"is new, and {described(new)}"
         elif old:
-            yield _strength(old) > 1, f"is removed or disabled. What it did: {described(old)}"
+            yield _strength(old) >= GUARDS, f"is removed or disabled. What it did: {described(old)}"
         return
     yield from _of_strength(old, new)
     yield from _of_reach(old, new)
@@ -223,9 +155,12 @@ def sentences(change: RuleChange) -> Iterator[tuple[bool, str]]:
 def _of_strength(old: Json, new: Json) -> Iterator[tuple[bool, str]]:
     if _action(old) != _action(new) or _strength(old) != _strength(new):
         before, after = (
-            "only audits" if _strength(r) == 0 else _DOES[_action(r)] for r in (old, new)
+            "only audits" if _strength(r) == 0 else ACTIONS[_action(r)].does for r in (old, new)
         )
-        was_guard, is_denial = _strength(old) > 1, _action(new) == "deny" and _strength(new) > 0
+        was_guard, is_denial = (
+            _strength(old) >= GUARDS,
+            _action(new) == "deny" and _strength(new) > 0,
+        )
         is_loosened = not is_denial if was_guard else _strength(new) < _strength(old)
         yield is_loosened, f"now {after}, and no longer {before}"
 
@@ -254,7 +189,7 @@ def _of_reach(old: Json, new: Json) -> Iterator[tuple[bool, str]]:
 
 
 def _of_action(old: Json, new: Json) -> Iterator[tuple[bool, str]]:
-    action, decides = _action(new), _strength(new) > 1
+    action, decides = _action(new), _strength(new) >= GUARDS
     for key in {**old[action], **new[action]} if action == _action(old) else ():
         was, now = old[action].get(key), new[action].get(key)
         if was != now:

@@ -6,8 +6,12 @@ from hookc_runtime.actions.step import Step
 from hookc_runtime.model.answer import MAX_CONTEXT
 from hookc_runtime.records import marks
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from hookc_runtime.model.options import Context
 
-def act(step: Step) -> None:
+
+def act(step: Step[Context]) -> None:
     text = _text(step).strip()
     if not text:
         return
@@ -21,7 +25,7 @@ def act(step: Step) -> None:
         step.say("context", text)
 
 
-def _text(step: Step) -> str:
+def _text(step: Step[Context]) -> str:
     if "file" in step.options:
         with open(step.path("file"), encoding="utf-8-sig", errors="replace") as file:
             return file.read(2 * MAX_CONTEXT)

@@ -4,8 +4,12 @@ from __future__ import annotations
 
 from hookc_runtime.actions.step import Step
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from hookc_runtime.model.options import Deny
 
-def act(step: Step) -> None:
+
+def act(step: Step[Deny]) -> None:
     texts = [step.options.get(key, "") for key in ("reason", "suggest")]
     try:
         texts = [step.text(key) for key in ("reason", "suggest")]

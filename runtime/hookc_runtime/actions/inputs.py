@@ -14,10 +14,11 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from hookc_runtime.actions.step import Step
     from hookc_runtime.base.jsonio import Json
+    from hookc_runtime.model.options import Require
 
 
 class Inputs:
-    def __init__(self, step: Step) -> None:
+    def __init__(self, step: Step[Require]) -> None:
         self._step, self._root = step, step.root
 
     def now(self) -> Json:

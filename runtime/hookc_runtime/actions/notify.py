@@ -16,12 +16,13 @@ from hookc_runtime.model.answer import Answer
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from hookc_runtime.base.jsonio import Json
+    from hookc_runtime.model.options import Notify
 
 MAX_TEXT = 1000
 _DISCORD_LIMIT = 2000
 
 
-def act(step: Step) -> None:
+def act(step: Step[Notify]) -> None:
     call, options = step.call, step.options
     extra = step.rules.options["redact"]
     text = step.text("text") or call.message or call.event
@@ -44,7 +45,7 @@ def _terminal_sequence(sender: str, line: str) -> str:
     return f"\x1b]9;{line}\x07\x07"
 
 
-def _sound(step: Step) -> str:
+def _sound(step: Step[Notify]) -> str:
     sounds = step.options.get("sound", {})
     path = sounds.get(step.call.notice, sounds.get("*", ""))
     if not path or path[1:3] in (":\\", ":/"):
@@ -52,7 +53,7 @@ def _sound(step: Step) -> str:
     return paths.join(step.folder, os.path.expanduser(path))
 
 
-def _to_webhook(step: Step, title: str, text: str) -> None:
+def _to_webhook(step: Step[Notify], title: str, text: str) -> None:
     name = step.options["url_env"]
     url = os.environ.get(name, "")
     if not url.startswith(("https://", "http://")):
@@ -88,7 +89,7 @@ def _to_webhook(step: Step, title: str, text: str) -> None:
     process.detach(send)
 
 
-def _failure(step: Step) -> str:
+def _failure(step: Step[Notify]) -> str:
     return "webhooks/" + system.short_hash(step.key)
 
 

@@ -15,11 +15,12 @@ from hookc_runtime.shell.walk.walker import read_line
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from hookc_runtime.matching.placeholders import Invocation
+    from hookc_runtime.model.options import Require
 
 _ROOT = "the project's root"
 
 
-def act(step: Step) -> None:
+def act(step: Step[Require]) -> None:
     deadline = time.monotonic() + step.options["timeout"]
     for worktree in step.in_worktrees():
         said = len(step.answer.remarks)
@@ -31,7 +32,7 @@ def act(step: Step) -> None:
             _refuse_unchecked_commit(worktree)
 
 
-def _check(step: Step, invocation: Invocation, deadline: float) -> bool:
+def _check(step: Step[Require], invocation: Invocation, deadline: float) -> bool:
     """False once the time is up."""
     options, folder, inputs = step.options, step.folder, Inputs(step)
     line = read_line(invocation.shown, folder, step.facts.project.home, step.root)
@@ -74,7 +75,7 @@ def _check(step: Step, invocation: Invocation, deadline: float) -> bool:
     return True
 
 
-def _ask_for_a_run(step: Step, invocation: Invocation) -> None:
+def _ask_for_a_run(step: Step[Require], invocation: Invocation) -> None:
     where, report = step.values.value("folder"), step.options.get("report")
     _block(
         step,
@@ -84,7 +85,7 @@ def _ask_for_a_run(step: Step, invocation: Invocation) -> None:
     )
 
 
-def _run(step: Step, invocation: Invocation, deadline: float) -> tuple[int | None, str]:
+def _run(step: Step[Require], invocation: Invocation, deadline: float) -> tuple[int | None, str]:
     """The exit status, and why it is no pass."""
     pattern = step.options.get("report")
     if pattern:
@@ -109,7 +110,7 @@ def _run(step: Step, invocation: Invocation, deadline: float) -> tuple[int | Non
     return result.status, f"{report.fault} {failure}".strip()
 
 
-def _refuse_unchecked_commit(step: Step) -> None:
+def _refuse_unchecked_commit(step: Step[Require]) -> None:
     """The check saw the files. A commit takes the index, which may hold other versions."""
     for command in step.hit.commands if step.call.event == "PreToolUse" else ():
         if arguments_of(command.forms[-1]).key == "git commit":
@@ -125,7 +126,7 @@ def _refuse_unchecked_commit(step: Step) -> None:
                 return
 
 
-def _block(step: Step, text: str) -> None:
+def _block(step: Step[Require], text: str) -> None:
     reason = step.options.get("reason", "")
     try:
         reason = step.text("reason")

@@ -13,14 +13,16 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+    from hookc_runtime.model.options import Rewrite
 
-def act(step: Step) -> None:
+
+def act(step: Step[Rewrite]) -> None:
     names = step.options["field"].split(".")
     pairs = [(call, _rewritten(call.input, names, step)) for call in step.calls]
     step.change_inputs({id(call): updated for call, updated in pairs if updated != call.input})
 
 
-def _rewritten(value: Any, names: list[str], step: Step) -> Any:
+def _rewritten(value: Any, names: list[str], step: Step[Rewrite]) -> Any:
     if isinstance(value, list):
         return [_rewritten(item, names, step) for item in value]
     if names and isinstance(value, dict) and names[0] in value:
@@ -66,7 +68,7 @@ def _as_word(text: str, before: str) -> str:
     return text if quoted == text else quote + quoted + quote
 
 
-def _spans(step: Step) -> list[tuple[int, int, int]]:
+def _spans(step: Step[Rewrite]) -> list[tuple[int, int, int]]:
     patterns = [p for one in step.hit.rule.get("match", []) for p in one.get("command", [])]
     spans = []
     for command in step.hit.commands:

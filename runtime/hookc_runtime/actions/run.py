@@ -7,8 +7,12 @@ import time
 from hookc_runtime.actions.step import Step
 from hookc_runtime.base import process
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from hookc_runtime.model.options import Run
 
-def act(step: Step) -> None:
+
+def act(step: Step[Run]) -> None:
     deadline = time.monotonic() + step.options["timeout"]
 
     def failures() -> list[str]:
@@ -21,7 +25,7 @@ def act(step: Step) -> None:
         step.report(failure)
 
 
-def _failures(step: Step, deadline: float) -> list[str]:
+def _failures(step: Step[Run], deadline: float) -> list[str]:
     """A list of commands ends at the first that fails. `timeout` is for all of them together."""
     where = f"In {step.values.value('folder')}: " if "in" in step.options else ""
     for command in step.options["command"]:

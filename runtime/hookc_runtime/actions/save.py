@@ -10,11 +10,12 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from hookc_runtime.matching.facts import Facts
     from hookc_runtime.model.hit import Hit
+    from hookc_runtime.model.options import Save
     from hookc_runtime.shell.line import Command, File, Word
     from hookc_runtime.undo.losses import Losses
 
 
-def act(step: Step) -> None:
+def act(step: Step[Save]) -> None:
     try:
         losses = losses_of(step.hit, step.facts)
         if losses and not losses.is_empty:
@@ -103,7 +104,7 @@ def _picks(hit: Hit, path: str, facts: Facts) -> bool:
     return any("writes" in keys and is_picked(keys, path, facts) for keys in hit.rule["match"])
 
 
-def _save(losses: Losses, step: Step) -> None:
+def _save(losses: Losses, step: Step[Save]) -> None:
     from hookc_runtime.base.redact import redact
     from hookc_runtime.undo.store import Store, all_stores
 

@@ -11,9 +11,10 @@ from hookc_runtime.matching.placeholders import payload_of
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from hookc_runtime.model.call import Call
+    from hookc_runtime.model.options import Script
 
 
-def act(step: Step) -> None:
+def act(step: Step[Script]) -> None:
     """A script takes one file a call, so for a patch it runs for each part."""
     answer, inputs = step.answer, {}
     earlier, deadline = answer.updated_input, time.monotonic() + step.options["timeout"]
@@ -29,7 +30,7 @@ def act(step: Step) -> None:
         answer.remarks = [r for r in answer.remarks if (r.kind, r.rule) != ("allow", step.name)]
 
 
-def _run(step: Step, call: Call, seconds: float) -> None:
+def _run(step: Step[Script], call: Call, seconds: float) -> None:
     path, project = step.path("path"), step.facts.project
     shown = project.within(path, project.root) or path
     variables = call.agent.script_variables(step.facts.root)

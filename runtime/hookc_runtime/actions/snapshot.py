@@ -6,8 +6,12 @@ from hookc_runtime.actions.step import Step
 from hookc_runtime.base.text import printable
 from hookc_runtime.repo import snapshots
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from hookc_runtime.model.options import Snapshot
 
-def act(step: Step) -> None:
+
+def act(step: Step[Snapshot]) -> None:
     checkout = step.facts.project.checkout_of(step.facts.root)
     if checkout is None:
         raise RuntimeError("a snapshot needs a git repository")

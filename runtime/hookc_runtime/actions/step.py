@@ -8,6 +8,10 @@ from hookc_runtime.model.hit import Hit
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from typing import Any, Generic
+
+    from typing_extensions import TypeVar
+
     from hookc_runtime.base.jsonio import Json
     from hookc_runtime.base.process import Result
     from hookc_runtime.matching.facts import Facts
@@ -18,15 +22,20 @@ if TYPE_CHECKING:
     from hookc_runtime.model.events import Traits
     from hookc_runtime.shell.line import File
 
+    Options = TypeVar("Options", default=Any)
+else:  # `typing` takes too long to import
+    Generic, Options = {None: object}, None
 
-class Step:
+
+class Step(Generic[Options]):
     def __init__(
         self, hit: Hit, facts: Facts, rules: RuleSet, event: Traits, answer: Answer, dry: bool
     ) -> None:
         self.hit, self.facts, self.rules, self.event = hit, facts, rules, event
         self.answer, self.dry, self.call = answer, dry, facts.call
         self.name: str = hit.rule["name"]
-        self.options: Json = hit.rule["options"]
+        self.options: Options = hit.rule["options"]
+        self._given: Json = hit.rule["options"]  # the same, for those that several actions have
         self.key = f"{rules.folder} {rules.project.root} {self.name}"
         self._package = ""
 
@@ -40,7 +49,7 @@ class Step:
         """The project's root in the worktree where the rule's commands run."""
         return self.facts.project.root_for(self.folder)
 
-    def in_worktrees(self) -> list[Step]:
+    def in_worktrees(self) -> list[Step[Options]]:
         """A step for each worktree with a match. git's work on another repository has none."""
         from hookc_runtime.shell.programs.switches import worked_in
 
@@ -61,19 +70,19 @@ class Step:
             return [self]
         return [self._narrowed(hit, folder) for folder, hit in hits.items()]
 
-    def _narrowed(self, hit: Hit, folder: str) -> Step:
+    def _narrowed(self, hit: Hit, folder: str) -> Step[Options]:
         hit.commands = hit.commands or self.hit.commands
         hit.parts, hit.lines = self.hit.parts, self.hit.lines
-        step = Step(hit, self.facts, self.rules, self.event, self.answer, self.dry)
+        step: Step[Options] = Step(hit, self.facts, self.rules, self.event, self.answer, self.dry)
         step._package = folder
         return step
 
-    def in_packages(self) -> list[Step]:
+    def in_packages(self) -> list[Step[Options]]:
         """By the option `in`: a step for each folder, with the matched files that belong to it."""
-        if "in" not in self.options:
+        if "in" not in self._given:
             return [self]
         top = self.folder
-        steps: dict[str, Step] = {}
+        steps: dict[str, Step[Options]] = {}
         files: list[File | None] = [*self.values.matched_files()]
         for file in files or [None]:
             folder = self._package_of(file.given, top) if file else top
@@ -86,7 +95,7 @@ class Step:
     def _package_of(self, path: str, top: str) -> str:
         inside = self.facts.project.within(path, top) or ""
         for folder in paths.ancestors(f"{top}/{inside}")[1 : inside.count("/") + 1]:
-            if any(paths.expand_wildcards(folder, name) for name in self.options["in"]):
+            if any(paths.expand_wildcards(folder, name) for name in self._given["in"]):
                 return folder
         return top
 
@@ -114,15 +123,15 @@ class Step:
         return invocation.run(self.folder, self.calls[0], seconds, is_hook)
 
     def text(self, option: str) -> str:
-        template = self.options.get(option, "")
+        template = self._given.get(option, "")
         return self.values.text(template) if "{{" in template else str(template)
 
     def path(self, option: str) -> str:
         """A file named in the rule. `hookc:` marks one at a fixed place from the rules."""
         path = self.text(option)
-        if self.options[option].startswith("hookc:"):
+        if self._given[option].startswith("hookc:"):
             return paths.absolute(self.rules.folder, path[6:])
-        if self.options[option].startswith("~/"):
+        if self._given[option].startswith("~/"):
             return paths.absolute(self.facts.project.home, path[2:])
         return paths.absolute(self.folder, path)
 
@@ -132,7 +141,7 @@ class Step:
 
             kind = "ask" if kind == "deny" and self.event.guarded and not self.hit.is_sure else kind
             text += f" ({printable(self.hit.way)})"
-        self.answer.say(kind, self.name, text, self.options.get("attempts", ATTEMPTS))
+        self.answer.say(kind, self.name, text, self._given.get("attempts", ATTEMPTS))
 
     def fail_once(self, cause: str) -> None:
         """Logged each time, and shown once in a conversation."""

@@ -4,7 +4,16 @@ from __future__ import annotations
 
 from hookc_runtime.base import paths
 from hookc_runtime.matching import match
-from hookc_runtime.matching.conditions import CALL, COMMAND, DIFF_KEYS, FILE, LAST, Trial, hold
+from hookc_runtime.matching.conditions import (
+    CALL,
+    COMMAND,
+    DIFF_KEYS,
+    FILE,
+    LAST,
+    Trial,
+    hold,
+    without,
+)
 from hookc_runtime.matching.path_patterns import may_match, path_matches
 from hookc_runtime.matching.sides import APPROVES
 from hookc_runtime.model.hit import Hit
@@ -12,12 +21,12 @@ from hookc_runtime.shell.programs.arguments import arguments_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from hookc_runtime.base.jsonio import Json
     from hookc_runtime.matching.facts import Facts
+    from hookc_runtime.model.rule import Conditions, PathKey, Rule
     from hookc_runtime.shell.line import Command, File, Line
 
 
-def approval(rules: list[Json], facts: Facts) -> tuple[list[Hit], str]:
+def approval(rules: list[Rule], facts: Facts) -> tuple[list[Hit], str]:
     """The rules that together approve the call or, if they do not, why not."""
     if facts.call.parts:
         found = [approval(rules, part) for part in facts.parts]
@@ -73,7 +82,7 @@ def _obstacle(line: Line) -> str:
     return ""
 
 
-def _hidden_files(rule: Json, facts: Facts, command: Command) -> str:
+def _hidden_files(rule: Rule, facts: Facts, command: Command) -> str:
     """For a rule that goes by files: why the command may use others than those that it names."""
     conditions = [*rule["match"], *rule.get("unless", [])]
     if not any(key != "changed" for one in conditions for key in match.keys_of(one)):
@@ -109,7 +118,7 @@ def _hidden_files(rule: Json, facts: Facts, command: Command) -> str:
     return ""
 
 
-def _covers(rule: Json, facts: Facts, command: Command | None) -> bool:
+def _covers(rule: Rule, facts: Facts, command: Command | None) -> bool:
     trial = Trial(rule, facts, APPROVES)
     trial.command = command
     for condition in rule["match"]:
@@ -121,10 +130,11 @@ def _covers(rule: Json, facts: Facts, command: Command | None) -> bool:
             continue  # a wrapper or an assignment would be approved unseen
         if not _files_hold(condition, keys, facts, files):
             continue
-        rest = {key: value for key, value in condition.items() if key not in keys}
-        rest = rest if DIFF_KEYS.isdisjoint(rest) else condition  # they need the picking keys
+        # Conditions on lines need the keys that pick the files.
+        rest = without(condition, *keys) if DIFF_KEYS.isdisjoint(condition) else condition
         opened: list[File | None] = [file for file in files if file.uses != {"touches"}]
-        for trial.file in opened or [None]:
+        for file in opened or [None]:
+            trial.file = file
             if not (hold(FILE, rest, trial) and match.in_folder(rule, facts, command, trial.file)):
                 break
         else:
@@ -137,8 +147,8 @@ def _covers(rule: Json, facts: Facts, command: Command | None) -> bool:
     return False
 
 
-def _files_hold(condition: Json, keys: list[str], facts: Facts, files: list[File]) -> bool:
-    def fits(key: str, file: File) -> bool:
+def _files_hold(condition: Conditions, keys: list[str], facts: Facts, files: list[File]) -> bool:
+    def fits(key: PathKey, file: File) -> bool:
         base = condition.get("in", "")
         return key in condition and path_matches(condition[key], file, facts.project, base, False)
 

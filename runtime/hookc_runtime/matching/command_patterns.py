@@ -10,7 +10,7 @@ from hookc_runtime.shell.programs.catalogue import key_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from hookc_runtime.base.jsonio import Json
+    from hookc_runtime.model.rule import CommandPattern, TextPattern
     from hookc_runtime.shell.line import Command, Form, Word
 
 # Only these leave a command fit for approval: `git -c` can run anything.
@@ -20,7 +20,7 @@ _HARMLESS_BEFORE_A_SUBCOMMAND = (
 _SWITCHED_OFF = ("false", "none", "no", "0")
 
 
-def with_their_words(patterns: list[Json], commands: list[Command]) -> list[Command]:
+def with_their_words(patterns: list[CommandPattern], commands: list[Command]) -> list[Command]:
     """A quick first sieve: a pattern with subcommands needs the last of them among the words."""
     lasts = [steps[1:][-1:] for pattern in patterns for steps in pattern.get("program") or [[]]]
     needed = {word for last in lasts for spellings in last for word in spellings}
@@ -33,7 +33,9 @@ def with_their_words(patterns: list[Json], commands: list[Command]) -> list[Comm
     ]
 
 
-def matching_form(patterns: list[Json], command: Command, side: str = STOPS) -> Form | None:
+def matching_form(
+    patterns: list[CommandPattern], command: Command, side: str = STOPS
+) -> Form | None:
     for form in command.forms[:1] if side == APPROVES else command.forms:
         for pattern in patterns:
             if not shortfall(pattern, form, command, side):
@@ -41,7 +43,7 @@ def matching_form(patterns: list[Json], command: Command, side: str = STOPS) -> 
     return None
 
 
-def shortfall(pattern: Json, form: Form, command: Command, side: str = STOPS) -> str:
+def shortfall(pattern: CommandPattern, form: Form, command: Command, side: str = STOPS) -> str:
     """The first key of the pattern that does not hold, or "" if it matches."""
     if "glob" in pattern:
         glob = pattern["glob"]
@@ -66,7 +68,7 @@ def shortfall(pattern: Json, form: Form, command: Command, side: str = STOPS) ->
     return missed
 
 
-def _readings(pattern: Json, form: Form, side: str) -> list[Arguments]:
+def _readings(pattern: CommandPattern, form: Form, side: str) -> list[Arguments]:
     if "values" in pattern:
         valued = tuple(name for value in pattern["values"] for name in value["options"])
         return [Arguments(form.words, valued)]
@@ -74,7 +76,7 @@ def _readings(pattern: Json, form: Form, side: str) -> list[Arguments]:
 
 
 def _lacking_words(
-    pattern: Json, arguments: Arguments, operands: list[Word], command: Command, side: str
+    pattern: CommandPattern, arguments: Arguments, operands: list[Word], command: Command, side: str
 ) -> str:
     if "flags" in pattern and not any(
         all(_has_flag(arguments, spellings, side) for spellings in wanted)
@@ -109,7 +111,7 @@ def _has_flag(arguments: Arguments, spellings: list[str], side: str) -> bool:
     return arguments.has(*spellings) or any(flag.startswith(starts) for flag in spellings)
 
 
-def _lacking_input(pattern: Json, command: Command) -> str:
+def _lacking_input(pattern: CommandPattern, command: Command) -> str:
     if "input" in pattern and not (command.input and any_matches(pattern["input"], command.input)):
         return "input"
     if "from" in pattern and not _fed_by(pattern["from"], command.feeders, command):
@@ -119,7 +121,7 @@ def _lacking_input(pattern: Json, command: Command) -> str:
     return "forks_itself" if pattern.get("forks_itself") and not command.forks_itself else ""
 
 
-def _hold(patterns: list[Json], texts: list[str], every: bool) -> bool:
+def _hold(patterns: list[TextPattern], texts: list[str], every: bool) -> bool:
     """A guard needs one word to match. An approval needs them all to."""
     return bool(texts) and (all if every else any)(any_matches(patterns, text) for text in texts)
 
@@ -150,7 +152,7 @@ def _after_subcommands(
     return operands[at:]
 
 
-def _fed_by(patterns: list[Json], feeders: list[Command], asker: Command | None) -> bool:
+def _fed_by(patterns: list[CommandPattern], feeders: list[Command], asker: Command | None) -> bool:
     """Looks upstream. Answers are kept, so that a long pipeline is walked once."""
     pending, seen, key = list(feeders), {}, id(patterns)
     while pending:

@@ -11,9 +11,10 @@ from hookc_runtime.model.hit import Hit
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
+    from typing import Any
 
-    from hookc_runtime.base.jsonio import Json
     from hookc_runtime.matching.facts import Facts
+    from hookc_runtime.model.rule import Conditions, LinesKey, PathKey, Rule
     from hookc_runtime.repo.diffs import Found
     from hookc_runtime.shell.line import Command, File
 
@@ -21,7 +22,7 @@ if TYPE_CHECKING:
 class Trial:
     """One rule on one call, and at the lower levels on one simple command and one file."""
 
-    def __init__(self, rule: Json, facts: Facts, side: str) -> None:
+    def __init__(self, rule: Rule, facts: Facts, side: str) -> None:
         self.rule, self.facts, self.side = rule, facts, side
         self.command: Command | None = None
         self.file: File | None = None
@@ -29,32 +30,32 @@ class Trial:
         self.hit: Hit | None = None  # for a command that takes all the files at once
 
 
-def _tool(keys: Json, _: str, trial: Trial) -> bool:
+def _tool(keys: Conditions, _: str, trial: Trial) -> bool:
     return any(any_matches(keys["tool"], name) for name in trial.facts.call.names)
 
 
-def _fields(keys: Json, _: str, trial: Trial) -> bool:
+def _fields(keys: Conditions, _: str, trial: Trial) -> bool:
     return all(
         any(any_matches(patterns, as_text(v)) for v in values_at(trial.facts.call.payload, name))
         for name, patterns in keys["fields"].items()
     )
 
 
-def _env(keys: Json, _: str, trial: Trial) -> bool:
+def _env(keys: Conditions, _: str, trial: Trial) -> bool:
     values = [(trial.facts.env(name), patterns) for name, patterns in keys["env"].items()]
     return all(value is not None and any_matches(patterns, value) for value, patterns in values)
 
 
-def _content(keys: Json, _: str, trial: Trial) -> bool:
+def _content(keys: Conditions, _: str, trial: Trial) -> bool:
     texts = [text for use in trial.facts.call.files for text in use.texts]
     return any(any_matches(keys["content"], as_text(text)) for text in texts)
 
 
-def _has_plan(keys: Json, _: str, trial: Trial) -> bool:
+def _has_plan(keys: Conditions, _: str, trial: Trial) -> bool:
     return bool(keys["has_plan"] == trial.facts.has_plan())
 
 
-def _command(keys: Json, _: str, trial: Trial) -> bool:
+def _command(keys: Conditions, _: str, trial: Trial) -> bool:
     if trial.command is None:
         return False
     from hookc_runtime.matching.command_patterns import matching_form
@@ -62,12 +63,12 @@ def _command(keys: Json, _: str, trial: Trial) -> bool:
     return matching_form(keys["command"], trial.command, trial.side) is not None
 
 
-def _opaque(keys: Json, _: str, trial: Trial) -> bool:
+def _opaque(keys: Conditions, _: str, trial: Trial) -> bool:
     line = trial.facts.line
     return line is not None and keys["opaque"] == line.opaque
 
 
-def _path(keys: Json, key: str, trial: Trial) -> bool:
+def _path(keys: Conditions, key: PathKey, trial: Trial) -> bool:
     file, facts = trial.file, trial.facts
     if file is None:
         return False
@@ -80,7 +81,7 @@ def _path(keys: Json, key: str, trial: Trial) -> bool:
     return path_matches(keys[key], file, facts.project, keys.get("in", ""), reach)
 
 
-def _unchanged(keys: Json, key: str, trial: Trial) -> bool:
+def _unchanged(keys: Conditions, key: PathKey, trial: Trial) -> bool:
     from hookc_runtime.matching.path_patterns import path_matches
 
     facts, base = trial.facts, keys.get("in", "")
@@ -88,7 +89,7 @@ def _unchanged(keys: Json, key: str, trial: Trial) -> bool:
     return not any(path_matches(keys[key], file, facts.project, base, False) for file in files)
 
 
-def _lines(keys: Json, key: str, trial: Trial) -> bool:
+def _lines(keys: Conditions, key: LinesKey, trial: Trial) -> bool:
     if trial.file is None:
         return False
     from hookc_runtime.matching.line_conditions import picked_by
@@ -102,20 +103,20 @@ def _lines(keys: Json, key: str, trial: Trial) -> bool:
     return found is not None
 
 
-def _succeeds(keys: Json, key: str, trial: Trial) -> bool:
+def _succeeds(keys: Conditions, _: str, trial: Trial) -> bool:
     from hookc_runtime.matching.succeeds import succeeds
 
     hit = trial.hit or Hit(trial.rule, trial.command, trial.file)
-    return succeeds(keys[key], hit, trial.facts, if_unrun=trial.side in (STOPS, APPROVES))
+    return succeeds(keys["succeeds"], hit, trial.facts, if_unrun=trial.side in (STOPS, APPROVES))
 
 
-def _branch(keys: Json, _: str, trial: Trial) -> bool:
+def _branch(keys: Conditions, _: str, trial: Trial) -> bool:
     branches = trial.facts.branches(trial.command, trial.file)
     matches = [bool(branch) and any_matches(keys["branch"], branch) for branch in branches]
     return any(matches) if trial.side in (STOPS, WITHHOLDS) else all(matches)
 
 
-def _copied_to(keys: Json, _: str, trial: Trial) -> bool:
+def _copied_to(keys: Conditions, _: str, trial: Trial) -> bool:
     if trial.command is None or trial.file is None:
         return False
     from hookc_runtime.matching.path_patterns import path_matches
@@ -127,7 +128,7 @@ def _copied_to(keys: Json, _: str, trial: Trial) -> bool:
     )
 
 
-def _exists(keys: Json, _: str, trial: Trial) -> bool:
+def _exists(keys: Conditions, _: str, trial: Trial) -> bool:
     facts, file = trial.facts, trial.file
     if "exists" in facts.assumed:
         return bool(facts.assumed["exists"])
@@ -163,7 +164,7 @@ class Condition:
     def __init__(
         self,
         level: str,
-        holds: Callable[[Json, str, Trial], bool],
+        holds: Callable[[Conditions, Any, Trial], bool],
         shows: str = "",
         traits: str = "",
     ) -> None:
@@ -210,9 +211,14 @@ _BY_LEVEL = {
 }
 
 
-def hold(level: str, keys: Json, trial: Trial) -> bool:
+def hold(level: str, keys: Conditions, trial: Trial) -> bool:
     """Whether all the keys of this level hold."""
     for key, holds in _BY_LEVEL[level]:  # noqa: SIM110
         if key in keys and not holds(keys, key, trial):
             return False
     return True
+
+
+def without(keys: Conditions, *names: str) -> Conditions:
+    rest: Any = {key: value for key, value in keys.items() if key not in names}
+    return rest  # type: ignore[no-any-return]

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from hookc_runtime.base.jsonio import Json
     from hookc_runtime.model.call import Call, FileUse
     from hookc_runtime.model.hit import Hit
+    from hookc_runtime.model.rule import Conditions
     from hookc_runtime.records.turn import Turn
     from hookc_runtime.repo.project import Project
     from hookc_runtime.repo.spans import Span
@@ -201,11 +202,12 @@ class Facts:
             self._spans[since] = span, files
         return self._spans[since]
 
-    def changed(self, keys: Json, key: str = "changed") -> list[File]:
+    def changed(self, keys: Conditions, key: str = "changed") -> list[File]:
         """In the span that this key of the condition is about."""
-        return self.span(keys.get(key + "_since", "turn"))[1]
+        since = keys.get("changed_since") if key == "changed" else keys.get("unchanged_since")
+        return self.span(since or "turn")[1]
 
-    def has_changed(self, file: File, keys: Json) -> bool:
+    def has_changed(self, file: File, keys: Conditions) -> bool:
         name = ("changed", keys.get("changed_since"))
         if name not in self.found:
             self.found[name] = {one.path for one in self.changed(keys)}

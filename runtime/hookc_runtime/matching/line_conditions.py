@@ -13,19 +13,21 @@ from hookc_runtime.shell.programs.files import USES
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from hookc_runtime.base.jsonio import Json
+    from typing import Literal
+
     from hookc_runtime.model.call import FileUse
+    from hookc_runtime.model.rule import Conditions, LinesKey, TextPattern
 
 _NUMBER = r"\d+(?:\.\d+)?"
 
 
-def is_picked(keys: Json, path: str, facts: Facts) -> bool:
+def is_picked(keys: Conditions, path: str, facts: Facts) -> bool:
     file, base = File(path, CHANGED), keys.get("in", "")
     picking = [keys[key] for key in ("writes", "changed") if key in keys]
     return all(path_matches(texts, file, facts.project, base, False) for texts in picking)
 
 
-def picked_by(keys: Json, facts: Facts) -> Picked:
+def picked_by(keys: Conditions, facts: Facts) -> Picked:
     whole = facts.whole
     name = repr([keys.get(key) for key in ("writes", "changed", "changed_since", "in")])
     if name not in whole.found:
@@ -35,7 +37,7 @@ def picked_by(keys: Json, facts: Facts) -> Picked:
 
 
 class Picked:
-    def __init__(self, keys: Json, facts: Facts) -> None:
+    def __init__(self, keys: Conditions, facts: Facts) -> None:
         self.is_ahead = "changed" not in keys and facts.call.event in (
             "PreToolUse",
             "PermissionRequest",
@@ -46,7 +48,7 @@ class Picked:
         changes = self._of_call(keys, facts) if self.is_ahead else _of_span(keys, facts)
         self.changes = {change.path: change for change in changes}
 
-    def _of_call(self, keys: Json, facts: Facts) -> list[Change]:
+    def _of_call(self, keys: Conditions, facts: Facts) -> list[Change]:
         from hookc_runtime.shell.programs.texts import Texts, follow
 
         read = (lambda _: str(facts.assumed["before"])) if "before" in facts.assumed else text_at
@@ -76,7 +78,9 @@ class Picked:
             return [File(path, CHANGED) for path in self.changes]
         return [File(p, USES["write"]) for p in self.changes if writer in self._writers[p]]
 
-    def lines(self, key: str, keys: Json, path: str) -> list[Found] | None:
+    def lines(
+        self, key: LinesKey | Literal["lines_changed"], keys: Conditions, path: str
+    ) -> list[Found] | None:
         """The lines by which that key holds for the file. None if it does not."""
         if key == "no_more":
             change = self.changes.get(path)
@@ -85,8 +89,9 @@ class Picked:
             by_path: dict[str, list[Found]] = {}
             if key == "lines_changed":
                 by_path = {path: [] for path in self.changes} if self._exceeds(keys[key]) else {}
-            for found in [] if key == "lines_changed" else self._lines_for(key, keys[key]):
-                by_path.setdefault(found.path, []).append(found)
+            else:
+                for found in self._lines_for(key, keys[key]):
+                    by_path.setdefault(found.path, []).append(found)
             self._found[key, id(keys)] = by_path
         return self._found[key, id(keys)].get(path)
 
@@ -95,12 +100,12 @@ class Picked:
             most -= distance(change, most) if most >= 0 else 0
         return most < 0
 
-    def _matching(self, patterns: list[Json], gone: bool) -> list[Found]:
+    def _matching(self, patterns: list[TextPattern], gone: bool) -> list[Found]:
         if gone not in self._surplus:
             self._surplus[gone] = surplus(list(self.changes.values()), gone)
         return [found for found in self._surplus[gone] if _matches(patterns, found.text)]
 
-    def _lines_for(self, key: str, patterns: list[Json]) -> list[Found]:
+    def _lines_for(self, key: str, patterns: list[TextPattern]) -> list[Found]:
         if key == "comments_out":
             from hookc_runtime.repo.comments import commented_out
 
@@ -118,7 +123,7 @@ class Picked:
         return found
 
 
-def _own_spelling(given: str, keys: Json, facts: Facts) -> str:
+def _own_spelling(given: str, keys: Conditions, facts: Facts) -> str:
     """As given or as resolved: the one that the mapping picks."""
     path = paths.normal(facts.path_of(given))
     return path if is_picked(keys, path, facts) else paths.resolved(facts.path_of(given))
@@ -141,7 +146,7 @@ def _edited(text: str | None, use: FileUse) -> tuple[str | None, str]:
     return text, unplaced
 
 
-def _of_span(keys: Json, facts: Facts) -> list[Change]:
+def _of_span(keys: Conditions, facts: Facts) -> list[Change]:
     span, files = facts.span(keys.get("changed_since", "turn"))
     places = [file.path for file in files if is_picked(keys, file.path, facts)]
     if span:
@@ -151,7 +156,7 @@ def _of_span(keys: Json, facts: Facts) -> list[Change]:
     ]
 
 
-def _matches(patterns: list[Json], line: str) -> bool:
+def _matches(patterns: list[TextPattern], line: str) -> bool:
     """A glob need not spell out the indentation."""
     return any(
         text_matches(pattern, line) or ("glob" in pattern and text_matches(pattern, line.strip()))
@@ -159,12 +164,12 @@ def _matches(patterns: list[Json], line: str) -> bool:
     )
 
 
-def _growth(patterns: list[Json], changes: list[Change]) -> int:
+def _growth(patterns: list[TextPattern], changes: list[Change]) -> int:
     old = sum(_matches(patterns, line) for change in changes for line in change.old)
     return sum(_matches(patterns, line) for change in changes for line in change.new) - old
 
 
-def _lowered(patterns: list[Json], gone: list[Found], new: list[Found]) -> list[Found]:
+def _lowered(patterns: list[TextPattern], gone: list[Found], new: list[Found]) -> list[Found]:
     """Each setting that is gone needs a new one of its name, with a number at least as large."""
 
     def settings(lines: list[Found]) -> list[tuple[float, str, Found]]:

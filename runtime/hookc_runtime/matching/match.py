@@ -21,8 +21,8 @@ from hookc_runtime.model.hit import Hit
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from hookc_runtime.base.jsonio import Json
     from hookc_runtime.matching.facts import Facts
+    from hookc_runtime.model.rule import Conditions, Rule
     from hookc_runtime.shell.line import Command, File
 
 _BY_FILE = DIFF_KEYS | {"exists", "succeeds", "copied_to"}
@@ -31,7 +31,7 @@ _BY_FILE = DIFF_KEYS | {"exists", "succeeds", "copied_to"}
 class Excuses:
     """A rule's `unless`, as far as it holds for the call as a whole."""
 
-    def __init__(self, rule: Json, facts: Facts) -> None:
+    def __init__(self, rule: Rule, facts: Facts) -> None:
         self._trial = Trial(rule, facts, WITHHOLDS if rule["action"] == "allow" else EXCUSES)
         listed = [keys for keys in rule.get("unless", ()) if "until" not in keys or _lasts(keys)]
         self.conditions = [keys for keys in listed if hold(CALL, keys, self._trial)]
@@ -48,11 +48,11 @@ class Excuses:
         return excuse is not None
 
 
-def _lasts(exception: Json) -> bool:
+def _lasts(exception: Conditions) -> bool:
     return bool(time.strftime("%Y-%m-%d", time.gmtime()) <= exception["until"])
 
 
-def find_hit(rule: Json, facts: Facts) -> Hit | None:
+def find_hit(rule: Rule, facts: Facts) -> Hit | None:
     """What one command cannot be checked for does not undo a match on another."""
     if facts.call.parts:
         return _hit_in_parts(rule, facts)
@@ -65,7 +65,8 @@ def find_hit(rule: Json, facts: Facts) -> Hit | None:
             if not hold(CALL, keys, trial):
                 continue
             commands = _commands_for([keys, *excuses.conditions], trial)
-            for trial.command in commands:
+            for command in commands:
+                trial.command = command
                 try:
                     if hold(COMMAND, keys, trial):
                         _add(pieces, keys, excuses, trial)
@@ -85,23 +86,24 @@ def find_hit(rule: Json, facts: Facts) -> Hit | None:
 
 
 def _succeeding(
-    pieces: list[Hit], keys: Json, trial: Trial, failure: Exception | None
+    pieces: list[Hit], keys: Conditions, trial: Trial, failure: Exception | None
 ) -> tuple[list[Hit], Exception | None]:
     if keys["succeeds"]["command"].get("files"):
         for piece in pieces[1:]:
             pieces[0].include(piece)
         del pieces[1:]
     kept = []
-    for trial.hit in pieces:
+    for piece in pieces:
+        trial.hit = piece
         try:
             if hold(LAST, keys, trial):
-                kept.append(trial.hit)
+                kept.append(piece)
         except RuntimeError as error:
             failure = error
     return kept, failure
 
 
-def _hit_in_parts(rule: Json, facts: Facts) -> Hit | None:
+def _hit_in_parts(rule: Rule, facts: Facts) -> Hit | None:
     """Each is judged alone, so that one file's text is never taken for another's."""
     whole = Hit(rule)
     for part in facts.parts:
@@ -111,7 +113,7 @@ def _hit_in_parts(rule: Json, facts: Facts) -> Hit | None:
     return whole if whole.parts else None
 
 
-def _add(pieces: list[Hit], keys: Json, excuses: Excuses, trial: Trial) -> None:
+def _add(pieces: list[Hit], keys: Conditions, excuses: Excuses, trial: Trial) -> None:
     command = trial.command
     own = keys_of(keys)
     by_file = bool(own) or not command
@@ -126,11 +128,11 @@ def _add(pieces: list[Hit], keys: Json, excuses: Excuses, trial: Trial) -> None:
             pieces[-1].lines = trial.lines
 
 
-def keys_of(keys: Json) -> list[str]:
+def keys_of(keys: Conditions) -> list[str]:
     return [key for key in FILE_KEYS if key in keys]
 
 
-def _commands_for(conditions: list[Json], trial: Trial) -> list[Command | None]:
+def _commands_for(conditions: list[Conditions], trial: Trial) -> list[Command | None]:
     """The line's simple commands. The line is not read for a rule that does not ask about it."""
     by_place = "folder" in trial.rule or "except" in trial.rule
     asks = by_place or not all(LINE_KEYS.isdisjoint(keys) for keys in conditions)
@@ -143,7 +145,9 @@ def _commands_for(conditions: list[Json], trial: Trial) -> list[Command | None]:
     return [*commands] or [None]
 
 
-def _files_for(keys: Json, own: list[str], excuses: list[Json], trial: Trial) -> list[File | None]:
+def _files_for(
+    keys: Conditions, own: list[str], excuses: list[Conditions], trial: Trial
+) -> list[File | None]:
     facts, command = trial.facts, trial.command
     if not DIFF_KEYS.isdisjoint(keys):
         from hookc_runtime.matching.line_conditions import picked_by
@@ -160,7 +164,7 @@ def _files_for(keys: Json, own: list[str], excuses: list[Json], trial: Trial) ->
     return files if files or own else [None]
 
 
-def in_folder(rule: Json, facts: Facts, command: Command | None, file: File | None) -> bool:
+def in_folder(rule: Rule, facts: Facts, command: Command | None, file: File | None) -> bool:
     """A folder's rule holds inside that folder, and not where a deeper one changed it."""
     if "folder" not in rule and "except" not in rule:
         return True

@@ -12,10 +12,10 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-    from hookc_runtime.base.jsonio import Json
     from hookc_runtime.base.process import Result
     from hookc_runtime.model.call import Call
     from hookc_runtime.model.hit import Hit
+    from hookc_runtime.model.rule import ShellCommand
     from hookc_runtime.shell.line import File
 
 PLACEHOLDER = r"\{\{\s*([A-Za-z_][\w-]*(?:\.[\w-]+)*)\s*\}\}"
@@ -141,7 +141,7 @@ class Values:
 
         return regex(PLACEHOLDER).sub(lambda found: filled(found[1]), template)
 
-    def invocations(self, command: Json, existing: bool = False) -> list[Invocation]:
+    def invocations(self, command: ShellCommand, existing: bool = False) -> list[Invocation]:
         """One for each file if the command names {{ file }}, and none if it has no files."""
         names: dict[str, str] = command.get("variables", {})
         per_file = any(name.partition(".")[0] == "file" for name in names.values())

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from hookc_runtime.base.jsonio import Json
     from hookc_runtime.matching.facts import Facts
     from hookc_runtime.model.call import Call
+    from hookc_runtime.model.rule import Bypass, Rule
 
 FORMAT = CHANGES_FORMAT = 1  # of rules.json and changes.json
 
@@ -36,10 +37,10 @@ def index_of(compiled: Json) -> Json:
     return {**{key: compiled[key] for key in kept}, "rules": by_event, "deep": is_deep}
 
 
-_parsed: dict[str, Json] = {}
+_parsed: dict[str, Rule] = {}
 
 
-def _rule(text: str) -> Json:
+def _rule(text: str) -> Rule:
     """Equal rules are one object, so that a call can remember what each made of it."""
     if text not in _parsed:
         _parsed[text] = jsonio.loads(text)
@@ -113,7 +114,7 @@ class RuleSet:
             except (ValueError, KeyError, TypeError):
                 self.replaced = []  # damaged: every rule holds
 
-    def is_replaced(self, rule: Json) -> bool:
+    def is_replaced(self, rule: Rule) -> bool:
         if rule.get("serves", rule["name"]) not in self.replaced or "locked" in rule:
             return False
         if self.scope != "user":
@@ -121,10 +122,18 @@ class RuleSet:
         # A committed file must not switch a user's rule off.
         return not is_tracked(self.project.root, LOCAL_RULES)
 
-    def of_event(self, event: str) -> list[Json]:
+    def why_bypassed(self, rule: Rule) -> Bypass | None:
+        """Why the rule is tried for the log alone, if it is."""
+        if rule["name"] in self.disabled and rule["action"] in ("deny", "ask"):
+            conditions = (*rule.get("match", ()), *rule.get("unless", ()))
+            if not any("succeeds" in keys for keys in conditions) and self.is_replaced(rule):
+                return {"by": "disabled", "reason": "disabled in hooks.local.yaml"}
+        return rule.get("spared")
+
+    def of_event(self, event: str) -> list[Rule]:
         return [_rule(text) for _, text in self._by_event.get(event, [])]
 
-    def candidates(self, facts: Facts) -> list[Json]:
+    def candidates(self, facts: Facts) -> list[Rule]:
         """The event's rules for this tool, less those of whose signs the call shows none."""
         entries = self._by_event.get(facts.call.event, [])
         try:
@@ -146,7 +155,7 @@ class RuleSet:
         rules = self.of_event(call.event)
         return any(is_guard(rule) and self.is_for(rule, call) for rule in rules)
 
-    def is_for(self, rule: Json, call: Call, by_tool: bool = True) -> bool:
+    def is_for(self, rule: Rule, call: Call, by_tool: bool = True) -> bool:
         """Whether it holds for this agent, on this event, with this tool."""
         agent = call.agent.name
         if agent not in rule.get("agents", self.agents):

@@ -8,12 +8,12 @@ from hookc_runtime.matching.placeholders import Values
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from hookc_runtime.base.jsonio import Json
     from hookc_runtime.matching.facts import Facts
     from hookc_runtime.model.hit import Hit
+    from hookc_runtime.model.rule import Succeeds
 
 
-def succeeds(given: Json, hit: Hit, facts: Facts, if_unrun: bool) -> bool:
+def succeeds(given: Succeeds, hit: Hit, facts: Facts, if_unrun: bool) -> bool:
     """Raises if that cannot be told. `timeout` is for all its runs in one call together."""
     whole = facts.whole
     if "succeeds" in facts.assumed:

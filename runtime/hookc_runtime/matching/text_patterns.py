@@ -11,14 +11,14 @@ from hookc_runtime.base.regex import regex
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from hookc_runtime.base.jsonio import Json
+    from hookc_runtime.model.rule import TextPattern
 
 
 def as_text(value: object) -> str:
     return value if isinstance(value, str) else jsonio.dumps(value)
 
 
-def text_matches(pattern: Json, text: str) -> bool:
+def text_matches(pattern: TextPattern, text: str) -> bool:
     if "glob" in pattern:
         return stars_match(pattern["glob"].split("*"), text)
     if "regex" in pattern:
@@ -28,5 +28,5 @@ def text_matches(pattern: Json, text: str) -> bool:
     return pattern["contains"] in text
 
 
-def any_matches(patterns: list[Json], text: str) -> bool:
+def any_matches(patterns: list[TextPattern], text: str) -> bool:
     return any(text_matches(pattern, text) for pattern in patterns)

@@ -2,6 +2,10 @@
 
 from __future__ import annotations
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from hookc_runtime.model.rule import Rule
+
 # The stages of a run, in their order. Where a denial keeps something from happening, all that may
 # deny goes first. On any other event the rules act in file order, with the judge last.
 REWRITE = "rewrite"  # changes the call that the others see
@@ -34,9 +38,9 @@ class Action:
         self.uses_git = "git" in traits
 
 
-def is_guard(rule: dict[str, object]) -> bool:
+def is_guard(rule: Rule) -> bool:
     """Whether a call gets `on_error` when this compiled rule cannot be tried."""
-    return ACTIONS[str(rule["action"])].guards and "spared" not in rule and "built_in" not in rule
+    return ACTIONS[rule["action"]].guards and "spared" not in rule and "built_in" not in rule
 
 
 ACTIONS = {

@@ -4,15 +4,15 @@ from __future__ import annotations
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from hookc_runtime.base.jsonio import Json
     from hookc_runtime.model.call import Call
+    from hookc_runtime.model.rule import Rule
     from hookc_runtime.repo.diffs import Found
     from hookc_runtime.shell.line import Command, File
 
 
 class Hit:
     def __init__(
-        self, rule: Json, command: Command | None = None, file: File | None = None
+        self, rule: Rule, command: Command | None = None, file: File | None = None
     ) -> None:
         self.rule = rule
         self.commands = [command] if command else []

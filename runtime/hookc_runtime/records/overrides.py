@@ -11,6 +11,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from hookc_runtime.base.jsonio import Json
     from hookc_runtime.model.call import Call
+    from hookc_runtime.model.rule import Rule
 
 SECONDS = 600
 _WAITING_SECONDS = 3600  # a call that was stopped so long before the latest is not offered
@@ -34,7 +35,7 @@ def _identity(call: Call) -> str:
     return system.short_hash(jsonio.dumps([call.tool, call.cwd, call.agent.essentials(call)]))
 
 
-def note_stop(root: str, rule: Json, call: Call, shown: str) -> None:
+def note_stop(root: str, rule: Rule, call: Call, shown: str) -> None:
     stop = {"call": _identity(call), "shown": shown, "locked": "locked" in rule}
     state.save(f"{_start('stopped', root, rule['name'])}-{stop['call']}", stop, _KEPT)
 
@@ -74,8 +75,9 @@ def _picked(stops: dict[str, Json], rule: str, call_id: str) -> Json:
     raise ValueError(f"`{rule}` has stopped {what}. Pick one with --call ID:{''.join(lines)}")
 
 
-def _leaves(root: str, rule: Json, call: Call) -> dict[str, Json]:
-    records = {} if "locked" in rule else _records("allowed", root, rule["name"])
+def _leaves(root: str, rule: Rule, call: Call) -> dict[str, Json]:
+    is_fixed = "locked" in rule or "serves" in rule
+    records = {} if is_fixed else _records("allowed", root, rule["name"])
     return {
         name: leave
         for name, leave in records.items()
@@ -83,12 +85,12 @@ def _leaves(root: str, rule: Json, call: Call) -> dict[str, Json]:
     }
 
 
-def reason_for(root: str, rule: Json, call: Call) -> str:
+def reason_for(root: str, rule: Rule, call: Call) -> str:
     """The person's reason, if this call may pass this rule."""
     return next((str(leave["reason"]) for leave in _leaves(root, rule, call).values()), "")
 
 
-def use_up(root: str, rule: Json, call: Call) -> bool:
+def use_up(root: str, rule: Rule, call: Call) -> bool:
     """Of parallel calls, exactly one gets True. The call no longer waits."""
     for name in _leaves(root, rule, call):
         try:

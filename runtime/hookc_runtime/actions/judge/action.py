@@ -11,6 +11,10 @@ from hookc_runtime.actions.step import Step
 from hookc_runtime.base import state
 from hookc_runtime.base.redact import redact, redact_all
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from hookc_runtime.model.options import Judge
+
 MAX_CALL = 20_000
 CACHE = "judge/"
 _KEPT_VERDICTS = 2000
@@ -35,7 +39,7 @@ _FOR_A_STOP = {
 }
 
 
-def act(step: Step) -> None:
+def act(step: Step[Judge]) -> None:
     call, options = step.call, step.options
     extra = step.rules.options["redact"]
     stopping = step.event.loops
@@ -73,6 +77,6 @@ def act(step: Step) -> None:
         step.say("allow", reason or question)
 
 
-def _readable(step: Step) -> bool:
+def _readable(step: Step[Judge]) -> bool:
     line = step.facts.line
     return step.call.shell != "powershell" and not (line and line.error)

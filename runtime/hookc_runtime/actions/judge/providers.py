@@ -13,6 +13,7 @@ from hookc_runtime.base.redact import MARK, redact
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from hookc_runtime.base.jsonio import Json
+    from hookc_runtime.model.options import Judge
 
 _MAX_TOKENS = 8192  # a model's thinking counts too
 _FINISHED = (None, "end_turn", "stop_sequence", "stop")
@@ -34,7 +35,7 @@ class NoVerdict(Exception):
     pass
 
 
-def ask(options: Json, instructions: str, material: str) -> tuple[str, str]:
+def ask(options: Judge, instructions: str, material: str) -> tuple[str, str]:
     """The verdict and its reason."""
     key = os.environ.get(options.get("api_key_env", ""), "").strip()
     if "api_key_env" in options and not key:

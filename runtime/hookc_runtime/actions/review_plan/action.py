@@ -20,12 +20,13 @@ from hookc_runtime.records.log import timestamp
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from hookc_runtime.base.jsonio import Json
+    from hookc_runtime.model.options import ReviewPlan
 
 _POLL_SECONDS = 0.5
 _PATIENCE_SECONDS = 60  # with a server that went away during the review
 
 
-def act(step: Step) -> None:
+def act(step: Step[ReviewPlan]) -> None:
     plan = step.call.plan
     if not plan.strip():
         step.say("warn", "There is no plan text to review, so the usual dialog decides.")
@@ -68,7 +69,7 @@ def _client_has_gone(parent: int) -> bool:
     return any(event & (select.POLLERR | select.POLLHUP) for _, event in watch.poll(0))
 
 
-def _wait(step: Step, server: PlanServer, series: Series) -> Json:
+def _wait(step: Step[ReviewPlan], server: PlanServer, series: Series) -> Json:
     """The plan as the server has it in the end. Else replaced, deleted, answered or timeout."""
     gc.enable()  # the loader turned it off for runs that are short
     parent, heard = os.getppid(), time.time()
@@ -102,7 +103,12 @@ def _wait(step: Step, server: PlanServer, series: Series) -> Json:
 
 
 def _conclude(
-    step: Step, server: PlanServer, series: Series, outcome: Json, plan: str, extra: list[str]
+    step: Step[ReviewPlan],
+    server: PlanServer,
+    series: Series,
+    outcome: Json,
+    plan: str,
+    extra: list[str],
 ) -> None:
     status, content = outcome["status"], str(outcome.get("content", ""))
     comments = _comments(outcome.get("comments", []), content)

@@ -10,24 +10,28 @@ from hookc_runtime.model.call import SUCCESS
 from hookc_runtime.shell.line import Command, Form
 from hookc_runtime.shell.programs.catalogue import row_of
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from hookc_runtime.model.options import Require
+
 _LONGEST_CHAIN = 8
 _KEPT_STARTS = 100
 
 
-def act(step: Step) -> None:
+def act(step: Step[Require]) -> None:
     if step.call.event == "PreToolUse":
         _note_start(step)
     else:
         _count_run(step)
 
 
-def _start_name(step: Step) -> str:
+def _start_name(step: Step[Require]) -> str:
     call = step.call
     which = call.payload.get("tool_use_id") or call.command
     return "runs/" + system.short_hash(repr([call.session, which, step.options.get("report")]))
 
 
-def _note_start(step: Step) -> None:
+def _note_start(step: Step[Require]) -> None:
     """Keeps the files and the reports as they are before the run."""
     line = step.facts.line
     if line is None or not line.commands:
@@ -40,7 +44,7 @@ def _note_start(step: Step) -> None:
     state.save(_start_name(step), start, _KEPT_STARTS)
 
 
-def _count_run(step: Step) -> None:
+def _count_run(step: Step[Require]) -> None:
     call = step.call
     is_known = call.outcome == SUCCESS and not call.cwd_is_unsure
     line = step.facts.line if is_known and call.shell == "bash" else None
@@ -73,11 +77,11 @@ def _count_run(step: Step) -> None:
         passes.record(names, step.facts.fingerprint(step.root), start["files"])
 
 
-def _report_folder(step: Step, commands: list[Command]) -> str:
+def _report_folder(step: Step[Require], commands: list[Command]) -> str:
     return commands[-1].cwd if "in" in step.options else step.folder
 
 
-def _good_report(step: Step, commands: list[Command], earlier: dict[str, str]) -> str:
+def _good_report(step: Step[Require], commands: list[Command], earlier: dict[str, str]) -> str:
     """The record's name for a report that passed, and that the line did not write itself."""
     from hookc_runtime.actions.inputs import Inputs
     from hookc_runtime.records import passes

@@ -7,15 +7,16 @@ from hookc_runtime.actions.step import Step
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from hookc_runtime.base.jsonio import Json
+    from hookc_runtime.model.options import TrackTurn
 
 
-def act(step: Step) -> None:
+def act(step: Step[TrackTurn]) -> None:
     if step.call.event == "UserPromptSubmit":
         start = (lambda: _start(step)) if step.options["files"] else None
         step.facts.turn.begin(start, step.options.get("conversation", False))
 
 
-def _start(step: Step) -> Json:
+def _start(step: Step[TrackTurn]) -> Json:
     """Also keeps the text of each uncommitted file whose lines a rule may ask about."""
     facts, picks = step.facts, step.options.get("texts")
     start = facts.fingerprint()

@@ -153,7 +153,8 @@ class _Run:
         makefile, automatic = self._makefile, _automatic(target, stem, needs)
         one_shell = ".ONESHELL" in self._rules
         whole = "\n".join([line.text for line in rule.recipe])
-        for makefile.at in rule.recipe[:1] if one_shell else rule.recipe:
+        for step in rule.recipe[:1] if one_shell else rule.recipe:
+            makefile.at = step
             written = whole if one_shell else makefile.at.text
             recurses = "$(MAKE)" in written or "${MAKE}" in written
             texts = makefile.variables.expanded_with(automatic, written.replace("\\\n", ""))

@@ -8,12 +8,12 @@ from attrs import define, evolve, field, frozen
 from hookc.agents.claude_code.vocabulary import VOCABULARY
 from hookc.agents.gaps import check_agents
 from hookc.agents.known import DEFAULT, PROFILES
-from hookc.build.examples import check_examples
-from hookc.build.lower import Lowering, compiled_rules
-from hookc.build.protection import RULE, files_behind, protecting
-from hookc.build.rehearsal import Rehearsal
+from hookc.build.lowering.examples import check_examples
+from hookc.build.lowering.lower import Lowering, compiled_rules
+from hookc.build.lowering.protection import RULE, files_behind, protecting
+from hookc.build.lowering.rehearsal import Rehearsal
+from hookc.build.lowering.trackers import trackers_for
 from hookc.build.targets import Target, user_target
-from hookc.build.trackers import trackers_for
 from hookc.language.checks import check_rule, check_together
 from hookc.language.diagnostics import Problems, Source
 from hookc.language.layers import Stack, load_local_stack, load_stack

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from hookc.language.model import Json
-from hookc_runtime.engine import decide
+from hookc_runtime.engine.stages import decide
 from hookc_runtime.main import agent_named
 from hookc_runtime.matching.facts import Facts
 from hookc_runtime.matching.rules import RuleSet, index_of

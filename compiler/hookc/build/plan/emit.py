@@ -12,10 +12,10 @@ from hookc.agents.claude_code.vocabulary import VOCABULARY
 from hookc.agents.known import DEFAULT, PROFILES
 from hookc.agents.profile import Profile
 from hookc.agents.settings import Entry
-from hookc.build import bundle
-from hookc.build.compile import Compiled
-from hookc.build.entries import LAUNCHER, POWERSHELL_LAUNCHER, entry
-from hookc.build.launcher import Hooked, launcher, powershell_launcher
+from hookc.build.launcher.entries import LAUNCHER, POWERSHELL_LAUNCHER, entry
+from hookc.build.launcher.script import Hooked, launcher, powershell_launcher
+from hookc.build.lowering.compile import Compiled
+from hookc.build.plan import bundle
 from hookc.build.seal import NOTICE, sealed
 from hookc.build.targets import way_up
 from hookc.language.model import Json, Rule

@@ -8,8 +8,8 @@ from urllib.parse import urlsplit
 
 from hookc.agents.claude_code.events import EVENTS
 from hookc.agents.claude_code.vocabulary import VOCABULARY
-from hookc.build.pack_files import FILES, copies_for, redirect_commands
-from hookc.build.prefilter import rule_signs, with_text_signs
+from hookc.build.lowering.pack_files import FILES, copies_for, redirect_commands
+from hookc.build.lowering.prefilter import rule_signs, with_text_signs
 from hookc.build.targets import Target
 from hookc.language import model
 from hookc.language.catalogue import as_texts

@@ -8,7 +8,7 @@ import cattrs
 from attrs import field, frozen
 
 from hookc.agents.settings import Entry
-from hookc.build.emit import RULES, json_file, shown_options
+from hookc.build.plan.emit import RULES, json_file, shown_options
 from hookc.build.targets import Target
 from hookc.failure import Failure
 from hookc.language.model import Json

@@ -7,8 +7,8 @@ from typing import Any
 
 from hookc import __version__
 from hookc.agents.settings import Entry
-from hookc.build import bundle
-from hookc.build.plan import EntryChange, FileChange, Plan, RuleChange, verb_for
+from hookc.build.plan import bundle
+from hookc.build.plan.changes import EntryChange, FileChange, Plan, RuleChange, verb_for
 from hookc.language.model import ACTIONS, Json
 from hookc.terminal import count, one_line, say, say_diff
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from hookc.agents.claude_code.events import EVENTS
 from hookc.agents.claude_code.samples import EVENT_FIELD, example_call
-from hookc.build.rehearsal import Rehearsal, facts_of, rehearse
+from hookc.build.lowering.rehearsal import Rehearsal, facts_of, rehearse
 from hookc.language.diagnostics import Invalid, Problems, nearest
 from hookc.language.model import Json, Rule
 from hookc.language.nodes import Node

@@ -67,7 +67,7 @@ def _scan_item(
     return None, None
 
 
-def text_needles(patterns: list[Json], alphabet: str) -> list[tuple[str, bool]] | None:
+def text_literals(patterns: list[Json], alphabet: str) -> list[tuple[str, bool]] | None:
     """Texts of which one must occur, each with whether its letter case is free."""
     found: list[tuple[str, bool]] = []
     for pattern in patterns:
@@ -114,26 +114,26 @@ def _starts(items: Any) -> set[str]:
     return found
 
 
-def command_needles(patterns: list[Json]) -> set[str] | None:
+def command_literals(patterns: list[Json]) -> set[str] | None:
     """Texts of which one must be in a command that matches, or in one that feeds it."""
     found: set[str] = set()
     for pattern in patterns:
         if "program" in pattern:
-            texts = _all_of(map(_program_needles, pattern["program"]))
+            texts = _all_of(map(_program_literals, pattern["program"]))
         elif "from" in pattern or "code_from" in pattern:
-            texts = command_needles(pattern.get("from") or pattern["code_from"])
+            texts = command_literals(pattern.get("from") or pattern["code_from"])
         else:
-            texts = {text for text, folded in text_needles([pattern], LETTERS) or () if not folded}
+            texts = {text for text, folded in text_literals([pattern], LETTERS) or () if not folded}
         if not texts:
             return None
         found |= texts
     return found
 
 
-def _program_needles(steps: list[list[str]]) -> set[str] | None:
+def _program_literals(steps: list[list[str]]) -> set[str] | None:
     """Of its last step that has any, since `push` is rarer than `git`."""
     for spellings in reversed(steps):
-        if texts := text_needles([{"glob": spelling} for spelling in spellings], LETTERS):
+        if texts := text_literals([{"glob": spelling} for spelling in spellings], LETTERS):
             return {text for text, _ in texts}
     return None
 
@@ -143,7 +143,7 @@ def _all_of(choices: Iterable[set[str] | None]) -> set[str] | None:
     return {text for texts in listed for text in texts or ()} if all(listed) else None
 
 
-def path_needles(texts: list[str]) -> list[str] | None:
+def path_literals(texts: list[str]) -> list[str] | None:
     """Lower-case texts of which one must be in a matching path."""
     found = []
     for pattern in (parsed(text) for text in texts if text[0] != "!"):

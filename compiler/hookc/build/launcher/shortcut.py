@@ -11,9 +11,9 @@ from attrs import define, field
 
 from hookc.agents.claude_code.vocabulary import VOCABULARY
 from hookc.agents.profile import Profile
-from hookc.build import needles
-from hookc.build.prefilter import signs_of
-from hookc.build.readers import Reader, named_by, reader_for, settled_programs
+from hookc.build.launcher.readers import Reader, named_by, reader_for, settled_programs
+from hookc.build.lowering import literals
+from hookc.build.lowering.prefilter import signs_of
 from hookc.language.checks.tools import tools_of
 from hookc.language.model import Json
 from hookc.language.vocabulary import Event
@@ -83,7 +83,7 @@ def _rule_out(watch: Watch, tool: str, keys: Json) -> bool:
     programs, texts = set[str](), set[str]()
     for pattern in keys["command"]:
         named = named_by(pattern, watch.programs)
-        words = needles.command_needles([pattern]) if named is None else set()
+        words = literals.command_literals([pattern]) if named is None else set()
         if words is None:
             return False
         programs |= named or set()
@@ -110,7 +110,7 @@ def _add_sign(watch: Watch, keys: Json, agent: Profile) -> bool:
             if text[:2] == "//" and (top := text.split("/")[2]) in _SYSTEM_FOLDERS:
                 watch.tops.add("/" + _anywhere(top, True)[1:])
             else:
-                watch.paths.update(_anywhere(n, True) for n in needles.path_needles([text]) or [])
+                watch.paths.update(_anywhere(n, True) for n in literals.path_literals([text]) or [])
         return True
     return False
 

@@ -9,10 +9,10 @@ from packaging.version import InvalidVersion, Version
 from hookc import __version__
 from hookc.agents.known import PROFILES
 from hookc.agents.settings import Entry, edit_settings, entries_in
-from hookc.build import manifest
-from hookc.build.compile import Compiled
-from hookc.build.emit import CHANGES, NOTHING, RULES, Output, emit
-from hookc.build.manifest import Manifest, Settings
+from hookc.build.lowering.compile import Compiled
+from hookc.build.plan import manifest
+from hookc.build.plan.emit import CHANGES, NOTHING, RULES, Output, emit
+from hookc.build.plan.manifest import Manifest, Settings
 from hookc.build.seal import MARK, digest, is_intact
 from hookc.build.targets import Target
 from hookc.failure import Failure, read_text

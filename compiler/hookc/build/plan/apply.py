@@ -5,7 +5,7 @@ import os
 import shutil
 from pathlib import Path
 
-from hookc.build.plan import Plan
+from hookc.build.plan.changes import Plan
 from hookc.failure import Failure
 from hookc.writing import write_file
 from hookc_runtime.repo.git import GitError, git

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from attrs import frozen
 
-from hookc.build import needles
+from hookc.build.lowering import literals
 from hookc.language.model import Json
 from hookc_runtime.matching.conditions import CONDITIONS
 
@@ -27,15 +27,15 @@ def signs_of(keys: Json) -> Iterator[Signs]:
     """Those of each key that has any, the most telling first. Any one of them is enough."""
     shown = {key: CONDITIONS[key].shows for key in CONDITIONS if key in keys}
     for key in (key for key, shows in shown.items() if "words" in shows):
-        if words := needles.command_needles(keys[key]):
+        if words := literals.command_literals(keys[key]):
             yield Signs(words=tuple(sorted(words)))
     if ["trees"] in shown.values():
         yield Signs(trees=True)
     for field, patterns in _text_patterns(keys):
-        if texts := needles.text_needles(patterns, needles.IN_PAYLOAD):
+        if texts := literals.text_literals(patterns, literals.IN_PAYLOAD):
             yield Signs(texts=tuple((field, text, folded) for text, folded in texts))
     for key in (key for key, shows in shown.items() if "names" in shows):
-        if needles.path_needles(keys[key]):
+        if literals.path_literals(keys[key]):
             paths = tuple(text for text in keys[key] if text[0] != "!")
             yield Signs(paths=paths, trees="trees" in shown[key])
 
@@ -53,7 +53,7 @@ def rule_signs(conditions: list[Json]) -> Json | None:
     if len(known) < len(found):
         return None
     words = {word for signs in known for word in signs.words}
-    names = {name for signs in known for name in needles.path_needles([*signs.paths]) or []}
+    names = {name for signs in known for name in literals.path_literals([*signs.paths]) or []}
     return {"words": sorted(words), "names": sorted(names), "trees": any(s.trees for s in known)}
 
 
@@ -61,7 +61,9 @@ def with_text_signs(keys: Json) -> Json:
     """The condition, with `needs` on each expression that may have a long text to search."""
 
     def marked(pattern: Json) -> Json:
-        texts = needles.text_needles([pattern], needles.IN_PAYLOAD) if "regex" in pattern else None
+        texts = (
+            literals.text_literals([pattern], literals.IN_PAYLOAD) if "regex" in pattern else None
+        )
         useful = texts and all(len(text) > 2 and not folded for text, folded in texts)
         return {**pattern, "needs": [text for text, _ in texts or []]} if useful else pattern
 

@@ -2,7 +2,7 @@
 
 from attrs import frozen
 
-from hookc.build import needles
+from hookc.build.lowering import literals
 from hookc.language.catalogue import built_in, with_effect
 from hookc.language.model import Json
 from hookc_runtime.base.paths import stars_match
@@ -37,7 +37,7 @@ def reader_for(key: str) -> Reader:
     ]
     letters = {name[1] for name in options if len(name) == 2 and name not in risky}
     return Reader(
-        "".join(sorted(letters.intersection(needles.LETTERS))) if options else "aen",
+        "".join(sorted(letters.intersection(literals.LETTERS))) if options else "aen",
         tuple(sorted({name[:5] for name in risky if name[:2] == "--"})),
         "reader" in row,
     )
@@ -53,7 +53,7 @@ def named_by(pattern: Json, programs: set[str]) -> set[str] | None:
     if "glob" in pattern:
         starts = {pattern["glob"].partition("*")[0]}
     else:
-        starts = needles.regex_starts(pattern["regex"]) if "regex" in pattern else set()
+        starts = literals.regex_starts(pattern["regex"]) if "regex" in pattern else set()
     if not starts or "" in starts:
         return None
     return {

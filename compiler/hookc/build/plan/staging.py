@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from hookc.build.plan import Plan
+from hookc.build.plan.changes import Plan
 from hookc.failure import Failure
 from hookc.language.files import PACKS
 from hookc_runtime.repo.git import GitError, git

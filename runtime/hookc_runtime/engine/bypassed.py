@@ -3,18 +3,57 @@
 from __future__ import annotations
 
 from hookc_runtime.base import system
+from hookc_runtime.base.limit import TimeLimit
 from hookc_runtime.base.redact import redact
+from hookc_runtime.matching.match import find_hit
 from hookc_runtime.records import overrides
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from hookc_runtime.engine.run import Run
     from hookc_runtime.matching.facts import Facts
     from hookc_runtime.matching.rules import RuleSet
     from hookc_runtime.model.answer import Answer
     from hookc_runtime.model.hit import Hit
+    from hookc_runtime.model.rule import Rule
 
 
-def spare(hit: Hit, facts: Facts, answer: Answer, by: str, reason: str = "") -> None:
+def use_leaves(run: Run) -> None:
+    for hit, reason in run.lifted:
+        if overrides.use_up(run.facts.root, hit.rule, run.original.call):
+            _log(hit, run.facts, run.answer, "override", reason)
+        else:
+            run.act(hit)
+
+
+def log_matches(run: Run) -> None:
+    for rule in run.bypassed:
+        why = run.rules.why_bypassed(rule)
+        if why and (why["by"] == "disabled" or not run.rules.is_replaced(rule)):
+            try:
+                with TimeLimit():
+                    hit = _hit_if_in_force(run, rule)
+            except Exception as error:
+                run.answer.quiet_errors.append(f"{rule['name']}: {error}")
+                continue
+            if hit:
+                _log(hit, run.facts, run.answer, why["by"], why.get("reason", ""))
+    for name, (hit, reason) in run.facts.excepted.items():
+        has_spoken = name in run.answer.fired or name in run.answer.spared
+        if not has_spoken and hit.rule["action"] != "allow":
+            _log(hit, run.facts, run.answer, "exception", reason)
+
+
+def _hit_if_in_force(run: Run, rule: Rule) -> Hit | None:
+    if rule["action"] != "allow":
+        return find_hit(rule, run.facts)
+    from hookc_runtime.matching.approval import approval
+
+    allowing = [one for one in (*run.candidates, *run.bypassed) if one["action"] == "allow"]
+    return next((hit for hit in approval(allowing, run.facts)[0] if hit.rule is rule), None)
+
+
+def _log(hit: Hit, facts: Facts, answer: Answer, by: str, reason: str = "") -> None:
     action = hit.rule["action"]
     lines = [found.text.strip() for found in hit.lines] + [one.text for one in hit.commands]
     matched = [hit.way, *lines, *[file.given for file in hit.files], facts.call.subject]

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from hookc.build.lower import with_filters
+from hookc.build.lowering.lower import with_filters
 from hookc.build.targets import Target
 from hookc.language.files import PACKS
 from hookc.language.model import Json, Rule

@@ -2,6 +2,7 @@
 
 import math
 import re
+from typing import cast
 
 from hookc.agents.profile import Hook, Profile
 from hookc.agents.settings import Entry
@@ -12,6 +13,7 @@ from hookc.language.vocabulary import Event
 from hookc_runtime.main import agent_named
 from hookc_runtime.matching.conditions import CONDITIONS
 from hookc_runtime.model.actions import ACTIONS, is_guard
+from hookc_runtime.model.rule import Rule
 from hookc_runtime.repo.git import GIT_SECONDS
 
 LAUNCHER, POWERSHELL_LAUNCHER = "hook.sh", "hook.ps1"
@@ -27,7 +29,7 @@ def tools_for(rules: list[Json]) -> list[str] | None:
 def guards_among(rules: list[Json], event: Event, options: Json) -> list[Json]:
     """The rules whose failure gives a call `on_error`."""
     applies = event.traits.guarded and options["on_error"] != "ignore"
-    return [rule for rule in rules if applies and is_guard(rule)]
+    return [rule for rule in rules if applies and is_guard(cast(Rule, rule))]
 
 
 def failure(agent: Profile, event: Event, on_error: str, cause: str) -> str:

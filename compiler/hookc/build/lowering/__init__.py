@@ -1,0 +1,1 @@
+"""From a scope's layers to the JSON that the runtime reads."""

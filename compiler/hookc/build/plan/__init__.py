@@ -1,0 +1,1 @@
+"""What the output should be, how it differs from what is there, and writing it."""

@@ -1,0 +1,95 @@
+"""Each action's options, as rules.json holds them. Only the type checker imports this."""
+
+from __future__ import annotations
+
+from typing import TypedDict
+
+from hookc_runtime.model.rule import CommandPattern, Conditions, ShellCommand
+
+_In = TypedDict("_In", {"in": "list[str]"}, total=False)
+_With = TypedDict("_With", {"with": str}, total=False)
+
+
+class Deny(TypedDict, total=False):
+    reason: str
+    suggest: str
+
+
+class Rewrite(_With, total=False):
+    field: str
+    replace: str
+
+
+class Context(TypedDict, total=False):
+    text: str
+    file: str
+    command: ShellCommand
+    repeat: bool
+    timeout: float
+
+
+class Run(_In, total=False):
+    command: list[ShellCommand]
+    timeout: float
+    background: bool
+    every: float
+
+
+class Require(_In, total=False):
+    command: ShellCommand
+    reason: str
+    report: str
+    accept: list[CommandPattern]
+    run: bool
+    inputs: list[str]
+    cache: bool
+    attempts: int
+    timeout: float
+
+
+class Script(TypedDict, total=False):
+    path: str
+    timeout: float
+    every: float
+
+
+class Judge(TypedDict, total=False):
+    question: str
+    approve: bool
+    provider: str
+    model: str
+    base_url: str
+    api_key_env: str
+    cache: bool
+    attempts: int
+    timeout: float
+
+
+class Notify(TypedDict, total=False):
+    text: str
+    title: str
+    sound: dict[str, str]
+    via: list[str]
+    url_env: str
+
+
+class Snapshot(TypedDict, total=False):
+    every: float
+    keep: int
+
+
+class Save(TypedDict, total=False):
+    max_size: int
+    keep: float
+
+
+class ReviewPlan(TypedDict, total=False):
+    server: str
+    redact: list[str]
+    timeout: float
+
+
+class TrackTurn(TypedDict, total=False):
+    files: bool
+    texts: list[Conditions]
+    conversation: bool
