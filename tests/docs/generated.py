@@ -7,6 +7,7 @@ import yaml
 from hookc.agents.claude_code.events import COMMON_FIELDS, EVENTS
 from hookc.language.files import PACKS, pack_names
 from hookc.language.model import ACTIONS
+from hookc.language.program_words import EFFECTS, ROLE_MEANINGS, TRAITS
 from hookc_runtime.agents.abilities import ABILITIES
 
 DOCS = Path(__file__).resolve().parents[2] / "docs"
@@ -98,7 +99,23 @@ def abilities():
     return "\n\n".join(parts) + "\n"
 
 
-PAGES = {"abilities.md": abilities, "packs.md": packs, "events.md": events}
+def catalogue():
+    meanings = {word: meaning for word, (_, meaning) in ROLE_MEANINGS.items()}
+    parts = [
+        f"# The catalogue's words\n\n{NOTE}",
+        "These are the words of the [built-in catalogue](programs.md).",
+    ]
+    for title, words in (("Role", meanings), ("Trait", TRAITS), ("Effect", EFFECTS)):
+        parts.append(table((title, "Means"), *((f"`{word}`", words[word]) for word in words)))
+    return "\n\n".join(parts) + "\n"
+
+
+PAGES = {
+    "catalogue.md": catalogue,
+    "abilities.md": abilities,
+    "packs.md": packs,
+    "events.md": events,
+}
 
 if __name__ == "__main__":
     for name, page in PAGES.items():

@@ -181,7 +181,7 @@ def test_every_runtime_module_loads_with_the_standard_library_alone(guarded):
 
 @pytest.mark.parametrize(("module", "line"), [
     ("main.py", "    started = time.perf_counter() - time.process_time()"),
-    ("actions/deny.py", "def act(step: Step) -> None:"),
+    ("actions/deny.py", "def act(step: Step[Deny]) -> None:"),
 ])  # fmt: skip
 def test_a_mistake_in_the_runtime_is_named_by_its_module_and_line(guarded, module, line):
     number = (REPOSITORY / "runtime/hookc_runtime" / module).read_text().split("\n").index(line) + 2

@@ -257,7 +257,7 @@ def test_everyday_calls_start_no_python(tmp_path, shell):
         'grep -rn "Mend the parser (again)" src',
         "cd src && grep -n 'def .*main' a.py",
         "git status --short; git diff HEAD~1",
-        "rg -n 'def main' --type py | wc -l",
+        "rg -n 'def main' -t py | wc -l",
         'echo "It won\'t install"',
         "head -n 80 a.py && git diff main...HEAD || ls src/",
     ):
@@ -303,7 +303,8 @@ def test_a_shim_is_paid_for_once(project):
 @pytest.mark.parametrize("agents", ["claude", "codex"])
 def test_the_launcher_of_init_is_small(project, agents):
     project.write("package.json", '{"scripts": {"test": "vitest", "format": "prettier -w ."}}')
-    project.hookc("init", "--agents", agents)
+    project.write(f".{agents}/a")
+    project.hookc("init")
     project.hookc("apply")
     (launcher,) = project.root.rglob("hook.sh")
     assert launcher.stat().st_size <= 16_000

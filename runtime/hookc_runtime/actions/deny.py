@@ -10,7 +10,7 @@ if TYPE_CHECKING:
 
 
 def act(step: Step[Deny]) -> None:
-    texts = [step.options.get(key, "") for key in ("reason", "suggest")]
+    texts = [step.options.get("reason", ""), step.options.get("suggest", "")]
     try:
         texts = [step.text(key) for key in ("reason", "suggest")]
     finally:  # a placeholder that cannot be filled must not weaken the denial

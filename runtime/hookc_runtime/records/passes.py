@@ -11,6 +11,8 @@ if TYPE_CHECKING:
     from collections.abc import Callable
 
     from hookc_runtime.base.jsonio import Json
+    from hookc_runtime.model.options import Require
+    from hookc_runtime.model.rule import CommandPattern
     from hookc_runtime.shell.line import Command, Line
 
 _KEPT = 300
@@ -36,12 +38,12 @@ def name_for_line(text: str, line: Line, folder: str) -> str:
     return name_of([(text.strip(), folder)])
 
 
-def accepted_name(accept: list[Json], folder: str) -> str:
+def accepted_name(accept: list[CommandPattern], folder: str) -> str:
     """The record's name for any run that matched a rule's `accept`."""
     return name_of([(repr(accept), folder)])
 
 
-def with_report(name: str, options: Json) -> str:
+def with_report(name: str, options: Require) -> str:
     """A pass whose report was read has a name of its own."""
     return f"{name}-{system.short_hash(options['report'])}" if "report" in options else name
 

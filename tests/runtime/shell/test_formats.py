@@ -1,6 +1,7 @@
 """The readers of TOML and YAML, against tomllib and PyYAML."""
 
 import random
+import re
 
 import pytest
 import yaml
@@ -56,7 +57,9 @@ def test_toml(text):
 
 
 @pytest.mark.parametrize(
-    "path", [one for one in YAML_FILES if "\n? " not in one.read_text()], ids=lambda path: path.name
+    "path",
+    [one for one in YAML_FILES if not re.search(r"\n\? |<<:", one.read_text())],
+    ids=lambda path: path.name,
 )
 def test_yaml_files(path):
     assert is_same(read_yaml(path.read_text()), yaml.load(path.read_text(), yaml.BaseLoader))

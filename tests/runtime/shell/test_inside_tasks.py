@@ -75,7 +75,7 @@ NX = {
 }
 COMPOSER = {
     "composer.json": json.dumps({"scripts": {
-        "a": "touch a.ran", "all": ["@a", "App\\Setup::run", "touch all.ran"], "post-install-cmd": "touch post.ran",
+        "a": "touch a.ran", "all": ["@a", "App\\Setup::run", "touch all.ran"], "post-autoload-dump": "touch post.ran",
     }})
 }  # fmt: skip
 CASES = [

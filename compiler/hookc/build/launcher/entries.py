@@ -6,6 +6,7 @@ from typing import cast
 
 from hookc.agents.profile import Hook, Profile
 from hookc.agents.settings import Entry
+from hookc.build.lowering.lower import tools_for
 from hookc.build.targets import Target
 from hookc.language.model import Json
 from hookc.language.options import MAX_SECONDS
@@ -18,12 +19,6 @@ from hookc_runtime.repo.git import GIT_SECONDS
 
 LAUNCHER, POWERSHELL_LAUNCHER = "hook.sh", "hook.ps1"
 _OWN_SECONDS = 30  # for starting, matching and fingerprints, on a slow machine
-
-
-def tools_for(rules: list[Json]) -> list[str] | None:
-    if not all("tools" in rule for rule in rules):
-        return None
-    return sorted({pattern["glob"] for rule in rules for pattern in rule["tools"]})
 
 
 def guards_among(rules: list[Json], event: Event, options: Json) -> list[Json]:

@@ -11,9 +11,10 @@ from attrs import define, field
 from hookc.agents.claude_code.vocabulary import VOCABULARY
 from hookc.agents.known import PROFILES
 from hookc.agents.profile import Profile
-from hookc.build.launcher.entries import failure, guards_among, tools_for
+from hookc.build.launcher.entries import failure, guards_among
 from hookc.build.launcher.shortcut import Watch, shortcut_for
 from hookc.build.lowering.literals import LETTERS
+from hookc.build.lowering.lower import tools_for
 from hookc.build.seal import NOTICE
 from hookc.build.targets import Target, way_up
 from hookc.language.model import Json

@@ -169,3 +169,9 @@ def compiled_rules(scope: str, stack: Stack, rules: list[Json]) -> Json:
         "events": [name for name in EVENTS if name in used],
         "rules": rules,
     }
+
+
+def tools_for(rules: list[Json]) -> list[str] | None:
+    if not all("tools" in rule for rule in rules):
+        return None
+    return sorted({pattern["glob"] for rule in rules for pattern in rule["tools"]})

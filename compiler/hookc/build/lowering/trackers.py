@@ -2,8 +2,7 @@
 
 from collections.abc import Iterator
 
-from hookc.build.launcher.entries import tools_for
-from hookc.build.lowering.lower import with_filters
+from hookc.build.lowering.lower import tools_for, with_filters
 from hookc.language.model import Json
 from hookc_runtime.agents.payload import SHELL_TOOLS
 from hookc_runtime.matching.conditions import CONDITIONS, DIFF_KEYS
