@@ -10,7 +10,7 @@ import tempfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from benchmarks import commands, everyday, history, hooks, real_work, sizes
+from benchmarks import commands, everyday, history, hooks, journal, real_work, sizes
 
 GROUPS = {
     "calls": hooks.calls,
@@ -23,6 +23,7 @@ GROUPS = {
     "lines": sizes.lines,
     "diffs": sizes.diffs,
     "saving": sizes.saving,
+    "journal": journal.journal,
     "stop": sizes.stop,
     "check": commands.check,
     "transcripts": commands.transcripts,

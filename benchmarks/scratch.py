@@ -41,6 +41,11 @@ class Scratch:
     def hookc(self, *arguments: str) -> Job:
         return self.job(sys.executable, "-m", "hookc", *arguments)
 
+    def commit(self) -> None:
+        identity = ("-c", "user.name=Benchmark", "-c", "user.email=benchmark@example.com")
+        self.job("git", "add", "-A").run()
+        self.job("git", *identity, "-c", "gc.auto=0", "commit", "-qm", "Start").run()
+
     def bare_python(self) -> Job:
         return self.job(PYTHON, "-IS", "-c", "pass")
 

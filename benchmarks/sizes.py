@@ -89,9 +89,7 @@ def stop(base: Path) -> Iterator[str]:
         folder.mkdir()
         for number in range(100):
             (folder / f"{number}.py").write_text(f"{folder.name} + {number}\n")
-    identity = ("-c", "user.name=Benchmark", "-c", "user.email=benchmark@example.com")
-    project.job("git", "add", "-A").run()
-    project.job("git", *identity, "-c", "gc.auto=0", "commit", "-qm", "Start").run()
+    project.commit()
     project.hook("UserPromptSubmit", prompt="go").run()
     stopping = project.hook("Stop", stop_hook_active=False)
     status, start = project.job("git", "status"), idle.bash("git push -f")

@@ -3,21 +3,13 @@
 from __future__ import annotations
 
 import argparse
-import json
 import os
 import sys
 
 from hookc_runtime.base import paths
 from hookc_runtime.base.text import printable, printable_line
 from hookc_runtime.records import overrides
-from hookc_runtime.records.log import timestamp
-from hookc_runtime.undo.restore import records_for, restore
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from hookc_runtime.base.jsonio import Json
-
-_SHOWN_PATHS = 20
+from hookc_runtime.undo import report, request
 
 
 def run(words: list[str]) -> int:
@@ -25,20 +17,20 @@ def run(words: list[str]) -> int:
     verbs = parser.add_subparsers(dest="verb", required=True)
     own = verbs.add_parser("undo", help="Put back what a call deleted or overwrote.")
     own.add_argument("names", nargs="*", metavar="ID or PATH")
-    own.add_argument("--list", action="store_true")
-    own.add_argument("--json", action="store_true")
+    for name in ("list", "json", "turn", "force", "diff"):
+        own.add_argument("--" + name, action="store_true")
     own = verbs.add_parser("allow-once", help="Let a call that a rule stopped through.")
     own.add_argument("rule")
     own.add_argument("--call", default="", metavar="ID")
     own.add_argument("--reason", required=True)
     try:
         given = parser.parse_args(words)
-        is_undo = given.verb == "undo"
-        print(
-            undo(given.names, given.list, given.json)
-            if is_undo
-            else allow_once(given.rule, given.reason, given.call)
-        )
+        if given.verb == "allow-once":
+            print(allow_once(given.rule, given.reason, given.call))
+        elif given.list:
+            print(list_undo(given.names, given.json))
+        else:
+            print(undo(given.names, given.turn, given.force, given.diff, given.json))
     except SystemExit as leaving:
         return int(bool(leaving.code))
     except (ValueError, OSError) as error:
@@ -57,76 +49,25 @@ def allow_once(rule: str, reason: str, call_id: str = "") -> str:
     return printable(f"`{rule}` will let this through once, within {minutes} minutes: {shown}")
 
 
-def undo(names: list[str], as_list: bool, as_json: bool) -> str:
+def list_undo(names: list[str], as_json: bool) -> str:
+    here = _here()
+    places = [paths.absolute(here, name) for name in names]
+    deeds = [
+        deed
+        for deed in request.deeds_in(request.stores_near(here))
+        if deed.id in names or any(request.is_meant(path, places) for path in deed.before)
+    ]
+    return report.listing_as_json(deeds) if as_json else report.listing(deeds, here)
+
+
+def undo(names: list[str], turn: bool, force: bool, diff: bool, as_json: bool) -> str:
     """What to print. Raises ValueError with the cause if nothing can be done."""
     here = _here()
-    records = (
-        [r for r in records_for(here, everywhere=True) if r["id"] in names[:1]] if names else []
-    )
-    places = [paths.absolute(here, name) for name in names[bool(records) :]]
-    records = [r for r in records or records_for(here) if not places or _holds(r, places)]
-    if as_list:
-        rows = [_described(record) for record in records]
-        lines = [f"{r['id']}  {r['files']:>5} files  {printable_line(r['cause'])}" for r in rows]
-        return (
-            json.dumps({"format": 1, "saves": rows}, indent=2)
-            if as_json
-            else printable("\n".join(lines) or "Nothing is saved.")
-        )
-    if not records:
-        raise ValueError(
-            f"no save has the id or the path `{names[0]}`. See --list"
-            if names
-            else "nothing is saved for this project"
-        )
-    changed, saved = restore(records[0], places)
-    if as_json:
-        return json.dumps(
-            {
-                "format": 1,
-                "id": records[0]["id"],
-                "restored": changed,
-                "undo": saved and saved["id"],
-            },
-            indent=2,
-        )
-    lines = [
-        "  " + printable_line(paths.within(path, here) or path) for path in changed[:_SHOWN_PATHS]
-    ]
-    if len(changed) > len(lines):
-        lines.append(f"  and {len(changed) - len(lines):,} more")
-    cause = printable_line(records[0]["cause"])
-    if not saved:
-        return printable(
-            f"All that was saved before `{cause}` is in place. Name an older save from --list."
-        )
-    if records[0].get("left_to_git"):
-        lines.append("Committed files were left to git: `git restore` brings them back.")
-    return printable(
-        "\n".join(
-            [f"Put back as before `{cause}`:", *lines, f"To undo this: hookc undo {saved['id']}"]
-        )
-    )
-
-
-def _holds(record: Json, places: list[str]) -> bool:
-    return any(
-        paths.within(path, place) is not None for path in record["entries"] for place in places
-    )
-
-
-def _described(record: Json) -> Json:
-    files = {
-        path: entry
-        for path, entry in record["entries"].items()
-        if entry["kind"] in ("file", "link")
-    }
-    return {
-        "id": record["id"],
-        "time": timestamp(record["time"]),
-        "project": record["project"],
-        "cause": record["cause"],
-        "files": len(files),
-        "bytes": sum(entry.get("size", 0) for entry in files.values()),
-        "paths": sorted(files),
-    }
+    if (turn and names) or (force and not turn):
+        raise ValueError("--turn takes no id or path, and --force is for --turn")
+    outcome = request.of_a_turn(here, force) if turn else request.of_a_call(here, names)
+    if outcome.lacking and not outcome.changes and not diff:
+        raise ValueError(report.as_text(outcome, here, False))
+    if not diff:
+        outcome.carry_out()
+    return report.as_json(outcome) if as_json else report.as_text(outcome, here, diff)

@@ -61,7 +61,7 @@ def test_a_link_in_a_sha256_repository(tmp_path):
 @pytest.mark.parametrize("tool", ["Write", "mcp__files__put"])
 def test_of_two_conversations_only_the_one_that_made_a_call_is_held(project, tool):
     begin(project, session_id="editing")
-    for _ in range(2):  # the first mark is Python's, and the second the launcher's
+    for _ in range(2):
         project.prompt(session_id="asking")
         project.prompt(session_id="editing")
         project.file_tool(tool, "src/a", session_id="editing")
@@ -71,7 +71,6 @@ def test_of_two_conversations_only_the_one_that_made_a_call_is_held(project, too
             "deny",
             None,
         ]
-    assert project.settled() == 1
 
 
 @pytest.mark.parametrize(("block", "decision"), [("text", None), ("tool_use", "deny")])

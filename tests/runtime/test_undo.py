@@ -1,9 +1,7 @@
 """`save` and `hookc undo`. Each line runs for real, in the scratch project."""
 
 import itertools
-import os
 import shutil
-import stat
 import sys
 import time
 
@@ -11,6 +9,7 @@ import pytest
 
 from support.agents import EVERY_AGENT, Codex
 from support.project import HOOK_PYTHON
+from support.trees import tree
 
 # Runs the runtime's entry point, and is killed at its nth change to the disk.
 KILLED = """
@@ -29,21 +28,6 @@ if sys.argv[1] == "undo":
 from hookc_runtime.main import main
 main(sys.argv[1], "claude", "PreToolUse", "ask", lambda: None)
 """
-
-
-def tree(project):
-    found = {}
-    for folder, folders, names in os.walk(project.root):
-        folders[:] = [name for name in folders if name not in (".git", ".claude", "node_modules")]
-        for path in (os.path.join(folder, name) for name in folders + names):
-            mode = os.lstat(path).st_mode
-            content = (
-                os.readlink(path)
-                if stat.S_ISLNK(mode)
-                else stat.S_ISREG(mode) and (project / path).read_bytes()
-            )
-            found[os.path.relpath(path, project.root)] = (mode, content)
-    return found
 
 
 @pytest.fixture
@@ -97,11 +81,11 @@ def test_what_needs_no_saving(furnished, line):
 @pytest.mark.parametrize("line", ["grep -rl ignored . | xargs rm", "fd -I -e log -x rm", "rm $(cat list)"])  # fmt: skip
 def test_of_what_could_be_listed_only_what_is_gone_comes_back(furnished, line):
     assert furnished.bash(line).silent
-    (furnished / "src/deep/x.log").unlink(), furnished.write("other", "later work")
+    (furnished / "src/deep/x.log").unlink()
+    furnished.bash(line, "PostToolUse", tool_response={})
+    furnished.write("other", "later work")
     assert furnished.json("undo")["restored"] == [str(furnished / "src/deep/x.log")]
     assert (furnished / "other").read_text() == "later work"
-    furnished.hookc("undo", "other")
-    assert (furnished / "other").read_text() == "other"
 
 
 def test_a_listed_folder_behind_a_link_is_saved_once(furnished):
@@ -149,12 +133,18 @@ def test_copies_are_private_and_stored_once(furnished):
 
 def test_the_bounds(project):
     project.rule("event: PreToolUse, save: {max_size: 25kB, keep: 2s}")
+
+    def copies():
+        return [path for path in project.state.rglob("contents/*") if path.stat().st_size == 10_000]
+
     for number in range(4):
-        project.write("a", str(number) * 10_000), project.bash("rm a")
-    assert len(list(project.state.rglob("contents/*"))) == 2
+        project.write("a", str(number) * 10_000)
+        project.carry_out("rm a")
+    assert len(copies()) == 2
     time.sleep(3.1)
-    project.write("a", "new"), project.bash("rm a")
-    assert len(list(project.state.rglob("contents/*"))) == 1
+    project.write("a", "new" * 1000)
+    project.carry_out("rm a")
+    assert not copies()
     project.write("a", "x" * 30_000)
     reply = project.bash("rm a")
     assert reply.decision == "ask" and "`max_size`" in reply.reason
@@ -163,7 +153,7 @@ def test_the_bounds(project):
 def test_a_save_that_cannot_be_written_asks(furnished):
     small_files = ("sh", "-c", 'trap "" XFSZ; ulimit -f 1000; exec sh "$@"', "sh")
     assert furnished.bash("rm -r notes", shell=small_files).decision == "ask"
-    assert not list(furnished.state.rglob("contents/*"))
+    assert all(path.stat().st_size < 10_000 for path in furnished.state.rglob("contents/*"))
 
 
 @pytest.mark.sweep

@@ -206,6 +206,26 @@ class Project:
         given = {"file_path": os.path.join(self.root, path), "content": content}
         return self.fire(event, tool_name=tool, tool_input=given, **fields)
 
+    def carry_out(self, line, **fields):
+        """Runs a harmless line between its two hooks, and returns their replies."""
+        before = self.bash(line, **fields)
+        done = self.run("bash", "-c", line, status=None)
+        if done.returncode:
+            return before, self.bash(line, "PostToolUseFailure", error=done.output, **fields)
+        return before, self.bash(
+            line, "PostToolUse", tool_response={"stdout": done.stdout}, **fields
+        )
+
+    def edit(self, path, text, **fields):
+        """Gives the file that text by an Edit, between its two hooks."""
+        path = Path(os.path.normpath(self.root / path))
+        old = path.read_text() if path.exists() else ""
+        given = {"file_path": str(path), "old_string": old, "new_string": text}
+        before = self.fire("PreToolUse", tool_name="Edit", tool_input=given, **fields)
+        self.write(path, text)
+        self.fire("PostToolUse", tool_name="Edit", tool_input=given, tool_response={}, **fields)
+        return before
+
     def prompt(self, text="go", **fields):
         return self.fire("UserPromptSubmit", prompt=text, **fields)
 

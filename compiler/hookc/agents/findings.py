@@ -65,6 +65,8 @@ _KINDS = {
                 "`git check-ignore -v {path}` shows the line to change"),
     "state": ("warning state", "the state folder {path} is not writable: no log, no cached "
               "passes, slower hooks", "Repair its permissions, or set HOOKC_STATE_DIR"),
+    "journal": ("warning journal", "the journal has {faults} damaged, such as the {first}, so "
+                "`hookc undo` cannot put all back", "Check the disk of the state folder"),
     "recent errors": ("warning recent-errors", "the log has {errors} from the last day, the "
                       "latest: {latest}", "See `hookc log --since 1d`"),
     "entry": ("error entry", "the hook does not work: {cause}", "{fix}"),

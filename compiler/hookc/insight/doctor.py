@@ -25,6 +25,7 @@ from hookc.language.model import Json
 from hookc.terminal import count, one_line
 from hookc_runtime.base import state, system
 from hookc_runtime.base.redact import redact
+from hookc_runtime.records.journal.store import store_for
 from hookc_runtime.repo.git import GitError, git
 
 
@@ -178,6 +179,8 @@ def _state(root: Path) -> Iterator[Finding]:
     nearest = next(path for path in (folder, *folder.parents) if path.exists())
     if not nearest.is_dir() or not os.access(nearest, os.W_OK):
         yield finding("state", path=folder)
+    if faults := store_for(root.as_posix()).faults():
+        yield finding("journal", faults=count(len(faults), "file"), first=faults[0])
     records = filter(None, read_log(Filter(project=root, since=moment("1d"))))
     errors = [error for record in records for error in record.get("errors", [])]
     if errors:

@@ -5,6 +5,7 @@ from typing import cast
 
 from hookc.language.model import Condition, Json, Rule
 from hookc.terminal import one_line, say
+from hookc_runtime.matching.changes import changes_for
 from hookc_runtime.matching.conditions import DIFF_KEYS
 from hookc_runtime.matching.facts import Facts
 from hookc_runtime.matching.match import Excuses, find_hit
@@ -23,7 +24,7 @@ def why(rule: Rule, facts: Facts, fired: bool, obstacle: str) -> Json:
             return bool(find_hit({**bare, "match": [keys]}, facts))
         excuses = Excuses({**bare, "action": rule.action_name, "unless": [keys]}, facts)
         commands = [*(facts.line.commands if facts.line else []), None]
-        changed = facts.changed(keys) if "changed" in keys else []
+        changed = changes_for(keys, facts).files if "changed" in keys else []
         return any(
             excuses.cover(c, f) for c in commands for f in [None, *facts.files_of(c), *changed]
         )

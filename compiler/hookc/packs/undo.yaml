@@ -1,10 +1,10 @@
-x-about: Keeps what git could not give back before a call takes it, for `hookc undo`.
+x-about: Keeps a journal of what each call changes, with copies for `hookc undo`.
 
 x-kept: &kept ["//", "!//{dev,proc,sys,tmp,var/tmp,private/tmp,var/folders,private/var/folders}", "~", /]
 
 rules:
   save:
-    description: Deleting, overwriting, and git's reset, clean, checkout and restore.
+    description: Every change in the project, and what a line deletes or overwrites outside it.
     event: PreToolUse
     match:
       - {tool: [Bash, PowerShell, Write, apply_patch, Delete], writes: *kept}

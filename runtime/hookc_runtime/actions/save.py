@@ -1,9 +1,12 @@
-"""`save`: copies what the call would take. It decides nothing, unless it cannot save."""
+"""`save`: copies what a line shows that it will take, where the journal does not reach.
+
+It decides nothing, unless it cannot save.
+"""
 
 from __future__ import annotations
 
 from hookc_runtime.actions.step import Step
-from hookc_runtime.base import paths, state, system
+from hookc_runtime.base import paths, system
 from hookc_runtime.shell.programs.arguments import arguments_of
 
 TYPE_CHECKING = False
@@ -99,38 +102,28 @@ def _listed_for(commands: list[Command]) -> list[str]:
 
 
 def _picks(hit: Hit, path: str, facts: Facts) -> bool:
-    from hookc_runtime.matching.line_conditions import is_picked
+    from hookc_runtime.matching.changes import is_picked
 
     return any("writes" in keys and is_picked(keys, path, facts) for keys in hit.rule["match"])
 
 
 def _save(losses: Losses, step: Step[Save]) -> None:
-    from hookc_runtime.base.redact import redact
-    from hookc_runtime.undo.store import Store, all_stores
+    """The call's checkpoints have most of it. This copies the rest."""
+    from hookc_runtime.actions.track.changes import open_call
+    from hookc_runtime.matching.changes import journal_for
 
-    most, store = step.options["max_size"], Store(step.rules.project.root)
-    size = sum([system.os.lstat(path).st_size for path in losses.files])
-    if size > most:
-        raise ValueError(f"it is {size / 10**6:,.1f} MB, and `max_size` is {most / 10**6:g} MB")
-    with store.lock:
-        try:
-            entries = store.entries_for([*losses.folders, *losses.files])
-            latest = [store.record(name) for name in store.names()[-1:]]
-            if not any(
-                record and (record["entries"], record.get("if_gone")) == (entries, losses.if_gone)
-                for record in latest
-            ):
-                cause = redact(step.call.subject[:2000], step.rules.options["redact"])[:200]
-                about = {
-                    "cause": cause if step.call.shell else f"{step.call.tool} {cause}",
-                    "left_to_git": losses.left_to_git,
-                    "if_gone": losses.if_gone,
-                }
-                store.write(entries, step.options["keep"], **about)
-        except OSError:
-            store.prune(most, always=True)  # half a save takes room for nothing
-            raise
-        store.prune(most)
-    for other in all_stores() if state.due("prune the copies", 86400) else ():
-        with other.lock:
-            other.prune()
+    with journal_for(step.facts) as journal:
+        call_id = open_call(step, journal)
+        checkpoints = step.facts.found["journal"][0].values()
+        kept = {
+            f"{checkpoint.root}/{name}"
+            for checkpoint in checkpoints
+            for name, entry in checkpoint.files.items()
+            if "digest" in entry or entry["kind"] != "file"
+        }
+        files = [path for path in losses.files if path not in kept]
+        most, size = step.options["max_size"], sum([system.os.lstat(one).st_size for one in files])
+        if size > most:
+            raise ValueError(f"it is {size / 10**6:,.1f} MB, and `max_size` is {most / 10**6:g} MB")
+        if files or not checkpoints or not all(map(step.facts.project.holds, losses.folders)):
+            journal.name(call_id, [path for path in losses.folders if path not in kept] + files)

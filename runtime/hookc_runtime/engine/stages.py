@@ -23,7 +23,7 @@ def decide(facts: Facts, rules: RuleSet, answer: Answer, dry: bool = False) -> N
     """
     if facts.call.fault:
         raise ValueError(facts.call.fault)
-    facts.is_dry = dry
+    facts.is_dry, facts.journal_settings = dry, rules.journal
     facts.read_with(rules.programs)
     run = Run(facts, rules, answer)
     with TimeLimit():

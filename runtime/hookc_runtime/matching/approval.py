@@ -152,8 +152,11 @@ def _files_hold(condition: Conditions, keys: list[str], facts: Facts, files: lis
         base = condition.get("in", "")
         return key in condition and path_matches(condition[key], file, facts.project, base, False)
 
-    if "changed" in keys and not any(fits("changed", file) for file in facts.changed(condition)):
-        return False
+    if "changed" in keys:
+        from hookc_runtime.matching.changes import changes_for
+
+        if not any(fits("changed", file) for file in changes_for(condition, facts).files):
+            return False
     keys = [key for key in keys if key != "changed"]
     if not all(any(key in file.uses for file in files) for key in keys):
         return False

@@ -72,7 +72,12 @@ def _path(keys: Conditions, key: PathKey, trial: Trial) -> bool:
     file, facts = trial.file, trial.facts
     if file is None:
         return False
-    if not (facts.has_changed(file, keys) if key == "changed" else key in file.uses):
+    if key == "changed":
+        from hookc_runtime.matching.changes import changes_for
+
+        if file.path not in changes_for(keys, facts).paths:
+            return False
+    elif key not in file.uses:
         return False
     from hookc_runtime.matching.path_patterns import path_matches
 
@@ -82,10 +87,11 @@ def _path(keys: Conditions, key: PathKey, trial: Trial) -> bool:
 
 
 def _unchanged(keys: Conditions, key: PathKey, trial: Trial) -> bool:
+    from hookc_runtime.matching.changes import changes_for
     from hookc_runtime.matching.path_patterns import path_matches
 
     facts, base = trial.facts, keys.get("in", "")
-    files = facts.changed(keys, key)
+    files = changes_for(keys, facts, key).files
     return not any(path_matches(keys[key], file, facts.project, base, False) for file in files)
 
 

@@ -13,10 +13,9 @@ if TYPE_CHECKING:
     from hookc_runtime.base.jsonio import Json
     from hookc_runtime.model.call import Call, FileUse
     from hookc_runtime.model.hit import Hit
-    from hookc_runtime.model.rule import Conditions
+    from hookc_runtime.model.options import JournalSettings
     from hookc_runtime.records.turn import Turn
     from hookc_runtime.repo.project import Project
-    from hookc_runtime.repo.spans import Span
     from hookc_runtime.shell.line import Command, Line
 
 CHANGED = frozenset(("changed",))
@@ -52,7 +51,8 @@ class Facts:
         self.is_dry = False  # no condition may run a command
         self.unrun: list[str] = []  # the rules whose `succeeds` was assumed for that reason
         self.found: dict[object, Any] = {}  # what conditions have worked out, by keys of their own
-        self._spans: dict[str, tuple[Span | None, list[File]]] = {}
+        self.journal_settings: JournalSettings = {}
+        self.has_run_commands = False
         self._fingerprints: dict[str, Json] = {}
 
     def read_with(self, programs: dict[str, str]) -> None:
@@ -65,6 +65,7 @@ class Facts:
         call = self.call.agent.revised(self.call, tool_input, event or self.call.event)
         facts = Facts(call, self.project, self.scope, self.assumed)
         facts.is_dry, facts.unrun = self.is_dry, self.unrun
+        facts.journal_settings = self.journal_settings
         return facts
 
     @property
@@ -188,30 +189,7 @@ class Facts:
 
     def files_may_have_changed(self) -> None:
         self._fingerprints.clear()
-
-    def span(self, since: str) -> tuple[Span | None, list[File]]:
-        """With the files that changed in it."""
-        if self.whole is not self:
-            return self.whole.span(since)
-        if since not in self._spans:
-            span, names = None, self.assumed.get("changed")
-            if names is None:
-                span = self.turn.span(since, self.root, self.fingerprint)
-                names = span.names if span else []
-            files = [File(paths.normal(f"{self.root}/{name}"), CHANGED) for name in names]
-            self._spans[since] = span, files
-        return self._spans[since]
-
-    def changed(self, keys: Conditions, key: str = "changed") -> list[File]:
-        """In the span that this key of the condition is about."""
-        since = keys.get("changed_since") if key == "changed" else keys.get("unchanged_since")
-        return self.span(since or "turn")[1]
-
-    def has_changed(self, file: File, keys: Conditions) -> bool:
-        name = ("changed", keys.get("changed_since"))
-        if name not in self.found:
-            self.found[name] = {one.path for one in self.changed(keys)}
-        return file.path in self.found[name]
+        self.has_run_commands = True
 
     def folder_for(self, hit: Hit) -> str:
         """Where the rule's commands run."""

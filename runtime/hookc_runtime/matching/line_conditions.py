@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from hookc_runtime.base import paths
 from hookc_runtime.base.regex import regex
+from hookc_runtime.matching.changes import changes_for, is_picked
 from hookc_runtime.matching.facts import CHANGED, Facts
-from hookc_runtime.matching.path_patterns import path_matches
 from hookc_runtime.matching.text_patterns import text_matches
 from hookc_runtime.repo.diffs import Change, Found, distance, surplus, text_at
 from hookc_runtime.shell.line import File
@@ -19,12 +19,6 @@ if TYPE_CHECKING:
     from hookc_runtime.model.rule import Conditions, LinesKey, TextPattern
 
 _NUMBER = r"\d+(?:\.\d+)?"
-
-
-def is_picked(keys: Conditions, path: str, facts: Facts) -> bool:
-    file, base = File(path, CHANGED), keys.get("in", "")
-    picking = [keys[key] for key in ("writes", "changed") if key in keys]
-    return all(path_matches(texts, file, facts.project, base, False) for texts in picking)
 
 
 def picked_by(keys: Conditions, facts: Facts) -> Picked:
@@ -147,13 +141,8 @@ def _edited(text: str | None, use: FileUse) -> tuple[str | None, str]:
 
 
 def _of_span(keys: Conditions, facts: Facts) -> list[Change]:
-    span, files = facts.span(keys.get("changed_since", "turn"))
-    places = [file.path for file in files if is_picked(keys, file.path, facts)]
-    if span:
-        return span.changes([path[len(span.root) :].lstrip("/") for path in places])
-    return [
-        Change(p, facts.assumed.get("before", ""), facts.assumed.get("after", "")) for p in places
-    ]
+    changes = changes_for(keys, facts)
+    return changes.texts([file.path for file in changes.files if is_picked(keys, file.path, facts)])
 
 
 def _matches(patterns: list[TextPattern], line: str) -> bool:

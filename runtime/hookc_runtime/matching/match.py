@@ -160,7 +160,10 @@ def _files_for(
     if uses and set(uses) != {"changed"}:
         files += [file for file in facts.files_of(command) if not file.uses.isdisjoint(uses)]
     if own == ["changed"] or (not own and "changed" in uses):
-        files += facts.changed(keys if own else next(one for one in excuses if "changed" in one))
+        from hookc_runtime.matching.changes import changes_for
+
+        asking = keys if own else next(one for one in excuses if "changed" in one)
+        files += changes_for(asking, facts).files
     return files if files or own else [None]
 
 

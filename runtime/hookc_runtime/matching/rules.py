@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from hookc_runtime.base.jsonio import Json
     from hookc_runtime.matching.facts import Facts
     from hookc_runtime.model.call import Call
+    from hookc_runtime.model.options import JournalSettings
     from hookc_runtime.model.rule import Bypass, Rule
 
 FORMAT = CHANGES_FORMAT = 1  # of rules.json and changes.json
@@ -31,7 +32,16 @@ def index_of(compiled: Json) -> Json:
     is_deep = any("deep" in rule for rule in compiled["rules"])
     kept = [
         key
-        for key in ("format", "scope", "options", "agents", "hosts", "policy", "programs")
+        for key in (
+            "format",
+            "scope",
+            "options",
+            "agents",
+            "hosts",
+            "policy",
+            "programs",
+            "journal",
+        )
         if key in compiled
     ]
     return {**{key: compiled[key] for key in kept}, "rules": by_event, "deep": is_deep}
@@ -65,6 +75,7 @@ class RuleSet:
         self.replaced: list[str] = []  # by the personal file
         self.agents: list[str] = index.get("agents", ["claude"])
         self.policy: dict[str, str] = index.get("policy", {})
+        self.journal: JournalSettings = index.get("journal", {})
         self.programs: dict[str, str] = index.get("programs", {})
         self.disabled: list[str] = []  # those of `replaced` that have no personal version
         self._hosts: dict[str, str] = index.get("hosts", {})  # each one's settings, from the folder

@@ -60,6 +60,7 @@ ACTIONS = {
     "save": Action("save", EFFECT, "save", "guards git"),
     # The compiler adds these.
     "track_turn": Action("track.turn", EFFECT, "", "git"),
+    "track_changes": Action("track.changes", EFFECT, "", "git"),
     "track_call": Action("track.call", ALWAYS, ""),
     "track_approval": Action("track.approval", ALWAYS, ""),
     "track_plan": Action("track.plan", EFFECT, ""),

@@ -91,5 +91,12 @@ class ReviewPlan(TypedDict, total=False):
 
 class TrackTurn(TypedDict, total=False):
     files: bool
-    texts: list[Conditions]
     conversation: bool
+
+
+class JournalSettings(TypedDict, total=False):
+    """Of a scope. With none of these keys it has no journal."""
+
+    copies: list[int]  # for `save` rules: how many bytes to keep, and for how many seconds
+    spans: bool  # a rule asks what a turn has changed
+    texts: list[Conditions]  # those that pick the files whose lines a rule asks about

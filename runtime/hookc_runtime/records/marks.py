@@ -79,3 +79,8 @@ def forget_context(call: Call, scope: str) -> None:
 
 def _sent(call: Call, scope: str) -> str:
     return f"{state.session(call.session)}/sent-{scope}-{system.short_hash(call.subagent)}-"
+
+
+def is_new_in_project(root: str, text: str) -> bool:
+    name = "told/" + system.short_hash(f"{root} {text}")
+    return state.claim(name)

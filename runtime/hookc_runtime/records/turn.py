@@ -38,7 +38,7 @@ class Turn:
             return
         state.forget(self._start + "blocks")
         if fingerprint:
-            state.forget(self._start + "start")
+            state.forget(self._start + "start")  # and those of other worktrees
             state.trim(state.path_of(CALLS), _KEPT_MARKS)
             said = self.call.agent.transcript_size(self.call)
             calls = _call_counts()
@@ -46,6 +46,19 @@ class Turn:
             state.save(self._start + "start", {**start, "transcript": said, "calls": calls})
             if remember and not system.exists(state.path_of(self._start + "first")):
                 state.save(self._start + "first", start)
+
+    def note_worktrees(
+        self, roots: list[str], fingerprint: Callable[[str], Json] | None, are_new: bool = False
+    ) -> None:
+        """Keeps how each was when the turn first came to it. New ones began clean."""
+        if not (fingerprint or are_new):
+            return
+        own = (state.load(self._start + "start", dict) or {}).get("root")
+        for root in [root for root in roots if root != own]:
+            for kind in ("start", "first"):
+                name = f"{self._start}{kind}-{system.short_hash(root)}"
+                if not system.exists(state.path_of(name)):
+                    state.save(name, fingerprint(root) if fingerprint else {"root": root})
 
     def note_call(self) -> None:
         state.append(self._mark(), b"\n")
@@ -64,16 +77,42 @@ class Turn:
             return False
         return bool(marks) or self.call.agent.has_no_call(self.call, start["transcript"])
 
-    def span(self, since: str, root: str, current: Callable[[], Json]) -> Span | None:
-        """`since` is turn, conversation or a revision. None if nothing can have changed."""
+    def spans(self, since: str, root: str, current: Callable[[str], Json]) -> list[Span]:
+        """One for each worktree. `since` is turn, conversation or a revision."""
         from hookc_runtime.repo.fingerprint import is_whole
         from hookc_runtime.repo.spans import Span, merge_base
 
         if since not in ("turn", "conversation"):
-            return Span(merge_base(root, since), current())
-        start = state.load(self._start + ("start" if since == "turn" else "first"), dict)
-        start = start if is_whole(start) else None
-        return None if start and self._made_no_call(start) else Span(start, current())
+            return [Span(merge_base(root, since), current(root))]
+        name = self._name_of(since)
+        own = state.load(name, dict)
+        if is_whole(own) and self._made_no_call(own):
+            return []
+        folder, _, prefix = name.rpartition("/")
+        others = [
+            one for one in system.names_in(state.path_of(folder)) if one.startswith(prefix + "-")
+        ]
+        starts = [state.load(f"{folder}/{one}", dict) for one in others]
+        by_root = {start["root"]: start for start in (*starts, own) if start and "root" in start}
+        if root not in by_root:  # it moved to a worktree, which began clean
+            by_root[root] = (
+                {**own, "root": root, "differs": {}, "inner": {}} if is_whole(own) else {}
+            )
+        return [
+            Span(start if is_whole(start) else None, current(place))
+            for place, start in by_root.items()
+            if system.is_folder(place)
+        ]
+
+    def _name_of(self, since: str) -> str:
+        return self._start + ("start" if since == "turn" else "first")
+
+    def in_the_journal(self, since: str) -> str:
+        """The journal's last id before the span, or "" unless hookc has seen calls in it."""
+        start = state.load(self._name_of(since), dict) or {}
+        size = system.size_of(state.path_of(self._mark()))
+        has_calls = self.call.tool or size != start.get("calls", {}).get(self._mark(), 0)
+        return str(start.get("journal", "")) if has_calls else ""
 
     def bound_blocks(self, answer: Answer) -> None:
         """Lets the agent stop once it was held back `attempts` times in this turn."""

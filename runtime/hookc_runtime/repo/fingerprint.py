@@ -40,7 +40,7 @@ def take(root: str) -> Json:
 
 def _take(root: str, known: Json) -> tuple[Json, Json]:
     checkout = Project(root).checkout_of(root)
-    if checkout and not _is_ignored(checkout.top, root):
+    if checkout and not is_ignored(checkout.top, root):
         try:
             return _in_git(root, checkout, known)
         except GitError:
@@ -55,7 +55,7 @@ def is_whole(value: Json | None) -> bool:
     return value is not None and all(isinstance(value.get(k), kind) for k, kind in kinds.items())
 
 
-def _is_ignored(top: str, root: str) -> bool:
+def is_ignored(top: str, root: str) -> bool:
     try:
         return top != root and bool(git(top, "check-ignore", root))
     except GitError:
@@ -79,7 +79,7 @@ def _in_git(root: str, checkout: Checkout, known: Json) -> tuple[Json, Json]:
             committed.setdefault(entry[2:].rstrip("/"), "")
     committed = {name[len(inside) :].lstrip("/"): blob for name, blob in committed.items()}
     path = checkout.git_dir + "/index"
-    index = _stamp(os.stat(path)) if system.exists(path) else ""
+    index = stamp_of(os.stat(path)) if system.exists(path) else ""
     is_same = index and known.get("index") == index
     unwatched, is_sparse = known["unwatched"] if is_same else _unwatched(root)
     for name, blob in unwatched.items():
@@ -113,7 +113,7 @@ def _unwatched(root: str) -> tuple[dict[str, str], bool]:
     return {name: about.split()[2] for about, name in flagged}, is_sparse
 
 
-def _stamp(about: os.stat_result) -> str:
+def stamp_of(about: os.stat_result) -> str:
     """What changes with a file's content, or "" if the file is too young to tell by."""
     # It could change again within one tick of the file system's clock.
     tick = 0.05 if about.st_ctime_ns % 10**9 else 2
@@ -180,7 +180,7 @@ def blob_ids(
             differs = repr(sorted(inner["differs"].items())) if inner["differs"] else ""
             ids[name] = inner["head"] + (differs and _blob_id(os.fsencode(differs), "sha1"))
         elif stat.S_ISREG(about.st_mode):
-            stamp = _stamp(about)
+            stamp = stamp_of(about)
             known, _, blob = str(stamps.get(name, "")).rpartition(" ")
             if stamp and known == stamp:
                 ids[name] = blob

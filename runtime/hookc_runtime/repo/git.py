@@ -44,3 +44,22 @@ def git(
     if done.returncode:
         raise GitError(f"git {arguments[0]}: {done.stderr.decode(errors='replace').strip()}")
     return os.fsdecode(done.stdout)
+
+
+def git_side_by_side(folder: str, *commands: list[str]) -> list[str]:
+    """As `git`, for several commands that only read."""
+    pipe, env = subprocess.PIPE, git_environment()
+    started: list[subprocess.Popen[bytes]] = []
+    try:
+        for arguments in commands:
+            argv = ["git", "--no-optional-locks", *arguments]
+            started.append(subprocess.Popen(argv, cwd=folder, env=env, stdout=pipe, stderr=pipe))
+        said = [process.communicate(timeout=GIT_SECONDS) for process in started]
+    except (OSError, subprocess.TimeoutExpired) as error:
+        for process in started:
+            process.kill()
+        raise GitError(f"git: {error}") from None
+    for process, (_, errors) in zip(started, said):
+        if process.returncode:
+            raise GitError(f"git: {errors.decode(errors='replace').strip()}")
+    return [os.fsdecode(output) for output, _ in said]

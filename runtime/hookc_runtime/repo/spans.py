@@ -15,6 +15,8 @@ if TYPE_CHECKING:
 
     from hookc_runtime.base.jsonio import Json
 
+    StartOf = Callable[[str, str | None], str | None]
+
 _TEXTS = "hookc-texts"  # by blob id: what git does not have of a turn's start
 _KEPT_SECONDS = 7 * 86400
 
@@ -46,8 +48,6 @@ class Span:
     """With no start to go by, it begins at HEAD."""
 
     def __init__(self, start: Json | None, now: Json) -> None:
-        if start and start["root"] != now["root"]:
-            start = {**start, "differs": {}}  # it moved to a worktree, which began clean
         self.root, self.start = now["root"], start or {**now, "differs": {}}
         self._now = now
         try:
@@ -55,18 +55,19 @@ class Span:
         except GitError:  # the commit that it began on has gone
             self.start, self.names = {**now, "differs": {}}, sorted(now["differs"])
 
-    def changes(self, names: list[str]) -> list[Change]:
+    def changes(self, names: list[str], start_of: StartOf) -> list[Change]:
+        """`start_of` may give a file another text to start from."""
         found: list[Change] = []
         folders = {folder for name in names for folder in paths.ancestors("/" + name)[1:]}
         for module in [name for name in self.names if "/" + name in folders]:
             inside = [name[len(module) + 1 :] for name in names if name.startswith(module + "/")]
             if inside and system.exists(f"{self.root}/{module}/.git"):
                 ends = [fingerprint.inner_of(end, module) for end in (self.start, self._now)]
-                found += Span(*ends).changes(inside)
+                found += Span(*ends).changes(inside, start_of)
                 names = [name for name in names if not name.startswith(module + "/")]
-        return self._own_changes(names) + found
+        return self._own_changes(names, start_of) + found
 
-    def _own_changes(self, names: list[str]) -> list[Change]:
+    def _own_changes(self, names: list[str], start_of: StartOf) -> list[Change]:
         before: dict[str, str | None] = {}
         for name in names:
             blob = self.start["differs"].get(name)
@@ -75,7 +76,9 @@ class Span:
                 before[name] = text_at(copy) if blob else ""
         before.update(self._committed([n for n in names if n not in before and "\n" not in n]))
         places = [f"{self.root}/{name}" for name in names]
-        return [Change(p, before.get(n, ""), text_at(p)) for n, p in zip(names, places)]
+        return [
+            Change(p, start_of(p, before.get(n, "")), text_at(p)) for n, p in zip(names, places)
+        ]
 
     def _committed(self, names: list[str]) -> dict[str, str | None]:
         if not names or not self.start["head"]:

@@ -110,6 +110,7 @@ class Line:
         self.error = ""  # the syntax error, if it has one
         self.uncertainty = ""  # why no rule may approve it, if there is a reason
         self.alters_shell: list[Command] = []  # they may change what a later command does
+        self.has_background = False  # it starts something with `&`
         self.final_cwd: str | None = None
         # The commands at its end that must all have succeeded if the line did.
         self.must_succeed: list[Command] = []

@@ -5,8 +5,9 @@ from __future__ import annotations
 import os
 
 from hookc_runtime.base import paths, state, system
+from hookc_runtime.repo.fingerprint import is_ignored
 from hookc_runtime.repo.git import GitError, git
-from hookc_runtime.repo.project import MADE_AGAIN, Project
+from hookc_runtime.repo.project import MADE_AGAIN, NEVER_SOURCE, Project
 from hookc_runtime.shell.line import Command, Word
 from hookc_runtime.shell.programs.arguments import arguments_of
 
@@ -20,8 +21,6 @@ class Losses:
         self.project = project
         self.files: dict[str, None] = {}  # links too
         self.folders: dict[str, None] = {}
-        self.if_gone: list[str] = []  # those of the files that the call may well leave alone
-        self.left_to_git = 0
         self._known: dict[str, tuple[set[str], set[str], set[str]]] = {}
 
     def _git(self, top: str) -> tuple[set[str], set[str], set[str]]:
@@ -54,7 +53,10 @@ class Losses:
         ):
             return folder == state.folder()
         checkout = self.project.checkout_of(paths.parent(folder))
-        return not checkout or folder not in self._git(checkout.top)[2]
+        if checkout is None:
+            return True
+        is_rebuilt = paths.name(folder) in NEVER_SOURCE or is_ignored(checkout.top, folder + "/")
+        return is_rebuilt and folder not in self._git(checkout.top)[2]
 
     def add(self, path: str, whole: bool, name: str = "") -> None:
         """With `whole`, a folder goes with all that is in it, or with all of that `name`."""
@@ -68,7 +70,6 @@ class Losses:
         pending = [(path, os.path.isdir(path) and not os.path.islink(path), not name)]
         for one, is_folder, is_meant in pending:  # which grows on the way
             if not is_folder:
-                self.left_to_git += is_meant and one in committed
                 self.files.update({one: None} if is_meant and one not in committed else {})
                 continue
             with os.scandir(one) as listing:
@@ -94,12 +95,9 @@ class Losses:
 
     def add_some_of(self, places: list[str]) -> None:
         """For a delete that does not show which of these it takes."""
-        certain, left_to_git = len(self.files), self.left_to_git
         for place in places:
             is_folder = os.path.isdir(place) and not os.path.islink(place)
             self.add(place, True, "*" if is_folder else "")
-        self.if_gone += list(self.files)[certain:]
-        self.left_to_git = left_to_git
 
     def add_git(self, command: Command, named: list[str]) -> None:
         """`named` are the paths that a checkout or a restore overwrites."""

@@ -68,3 +68,11 @@ def _may_be(steps: list[list[str]], words: list[str]) -> bool:
         any(stars_match(spelling.split("*"), word) for spelling in spellings)
         for spellings, word in zip(steps, words, strict=False)
     )
+
+
+def readers() -> dict[Reader, list[str]]:
+    """With the launcher's names for the programs that share each."""
+    found: dict[Reader, list[str]] = {}
+    for key in sorted(with_effect("only-reads")):
+        found.setdefault(reader_for(key), []).append(key.replace(" ", "-"))
+    return found

@@ -12,6 +12,7 @@ from hookc.agents.claude_code.vocabulary import VOCABULARY
 from hookc.agents.known import PROFILES
 from hookc.agents.profile import Profile
 from hookc.build.launcher.entries import failure, guards_among
+from hookc.build.launcher.readers import readers
 from hookc.build.launcher.shortcut import Watch, shortcut_for
 from hookc.build.lowering.literals import LETTERS
 from hookc.build.lowering.lower import tools_for
@@ -148,6 +149,7 @@ def launcher(hooks: list[Hooked], options: Json, target: Target) -> str:
         options,
         target,
         letters=LETTERS,
+        readers=readers(),
         cases=cases,
         keys=keys,
         shapes=shapes,

@@ -5,13 +5,12 @@ and a plain line of programs that only read. Anything else starts Python.
 """
 
 import re
-from collections import defaultdict
 
 from attrs import define, field
 
 from hookc.agents.claude_code.vocabulary import VOCABULARY
 from hookc.agents.profile import Profile
-from hookc.build.launcher.readers import Reader, named_by, reader_for, settled_programs
+from hookc.build.launcher.readers import named_by, settled_programs
 from hookc.build.lowering import literals
 from hookc.build.lowering.prefilter import signs_of
 from hookc.language.checks.tools import tools_of
@@ -41,11 +40,8 @@ class Watch:
     def has_paths(self) -> bool:
         return bool(self.paths or self.tops)
 
-    def readers(self) -> dict[Reader, list[str]]:
-        found = defaultdict(list)
-        for key in sorted(self.programs - {"cd"}):
-            found[reader_for(key)].append(key.replace(" ", "-"))
-        return found
+    def named(self) -> list[str]:
+        return sorted(key.replace(" ", "-") for key in settled_programs() - self.programs)
 
 
 def shortcut_for(event: Event, rules: list[Json], agent: Profile) -> dict[str, Watch]:
@@ -59,6 +55,8 @@ def _watch(own: str, tool: str, rules: list[Json], agent: Profile) -> Watch | No
     watch = Watch(LINE, settled_programs()) if tool == "Bash" else Watch(FILE if tool else NEITHER)
     names = [own, *agent.abilities.tools.get(own, [])]
     for rule in rules:
+        if rule["action"] == "track_changes" and (watch.kind == LINE or tool == "Read"):
+            continue  # what only reads takes no checkpoint
         for keys in rule.get("match") or [{}]:
             globs = tools_of(keys, VOCABULARY) if tool else None
             if globs is None or any(stars_match(g.split("*"), n) for g in globs for n in names):
@@ -66,7 +64,7 @@ def _watch(own: str, tool: str, rules: list[Json], agent: Profile) -> Watch | No
                     return None
     for patterns in (watch.line, watch.paths, watch.tops, watch.payload):
         _drop_implied(patterns)
-    return watch if watch.kind != LINE or watch.readers() else None
+    return watch if watch.kind != LINE or watch.programs - {"cd"} else None
 
 
 def _rule_out(watch: Watch, tool: str, keys: Json) -> bool:

@@ -12,11 +12,28 @@ from hookc_runtime.model.events import Traits
 from hookc_runtime.shell.walk.walker import read_line
 
 _AROUND_A_CALL = ["PreToolUse", "PostToolUse"]
+_JOURNALED = [*_AROUND_A_CALL, "PostToolUseFailure", "UserPromptSubmit", "Stop"]
 
 
-def trackers_for(rules: list[Json], log: bool) -> list[Json]:
+def with_trackers(rules: list[Json], log: bool) -> list[Json]:
+    """The journal's tracker comes last, so that it sees what a formatter has done."""
     found = [with_filters(rule) for rule in _trackers([r for r in rules if _acts_or_looks(r)], log)]
-    return found + _no_allow_once(found + rules)
+    journal = [_tracker("track_changes", _JOURNALED)] if journal_settings(rules) else []
+    return found + _no_allow_once(found + rules + journal) + rules + journal
+
+
+def journal_settings(rules: list[Json]) -> Json:
+    rules = [rule for rule in rules if _acts_or_looks(rule)]
+    saves = [rule["options"] for rule in rules if rule["action"] == "save" and "spared" not in rule]
+    mappings = [keys for r in rules for keys in (*r.get("match", []), *r.get("unless", []))]
+    used = [CONDITIONS[key] for keys in mappings for key in keys if key in CONDITIONS]
+    texts = {repr(picks): picks for rule in rules for picks in _spans_with_lines(rule)}
+    settings = {
+        "copies": saves and [max(one[key] for one in saves) for key in ("max_size", "keep")],
+        "spans": bool(texts) or any(condition.needs_turn for condition in used),
+        "texts": [*texts.values()],
+    }
+    return {key: value for key, value in settings.items() if value}
 
 
 def _acts_or_looks(rule: Json) -> bool:
@@ -65,13 +82,9 @@ def _trackers(rules: list[Json], log: bool) -> Iterator[Json]:
     actions = {rule["action"] for rule in rules}
     mappings = [keys for r in rules for keys in (*r.get("match", []), *r.get("unless", []))]
     used = [CONDITIONS[key] for keys in mappings for key in keys if key in CONDITIONS]
-    texts = [picks for rule in rules for picks in _spans_with_lines(rule)]
-    needs_files = bool(texts) or any(condition.needs_turn for condition in used)
+    needs_files = "spans" in journal_settings(rules)
     spans = {keys.get(f"{key}_since") for keys in mappings for key in ("changed", "unchanged")}
-    more = {
-        "texts": [*{repr(one): one for one in texts}.values()],
-        "conversation": "conversation" in spans,
-    }
+    more = {"conversation": "conversation" in spans}
     holds = any(
         ACTIONS[rule["action"]].holds and Traits(name).loops
         for rule in rules

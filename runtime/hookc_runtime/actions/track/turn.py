@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from hookc_runtime.actions.step import Step
+from hookc_runtime.matching.changes import is_picked, journal_for
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -18,11 +19,16 @@ def act(step: Step[TrackTurn]) -> None:
 
 def _start(step: Step[TrackTurn]) -> Json:
     """Also keeps the text of each uncommitted file whose lines a rule may ask about."""
-    facts, picks = step.facts, step.options.get("texts")
+    facts, picks = step.facts, step.rules.journal.get("texts")
     start = facts.fingerprint()
     if picks and start["differs"]:
-        from hookc_runtime.matching.line_conditions import is_picked
         from hookc_runtime.repo.spans import keep_texts
 
         keep_texts(start, lambda path: any(is_picked(keys, path, facts) for keys in picks))
-    return start
+    journal = journal_for(facts)
+    try:
+        with journal:  # what has changed until now is no part of this turn
+            journal.close(journal.open_calls(step.call.session, ""), [facts.root])
+    except OSError:
+        return start  # then all that changes counts as this conversation's
+    return {**start, "journal": journal.last_id or "0"}

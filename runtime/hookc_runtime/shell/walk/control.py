@@ -23,7 +23,7 @@ def _not(walker: Walk, node: Node, variables: Variables, streams: Streams) -> li
 
 def _background(walker: Walk, node: Node, variables: Variables, streams: Streams) -> list[Command]:
     streams = streams.with_input(streams.feeders, streams.text)
-    streams.forked = True
+    streams.forked = walker.line.has_background = True
     walker.sequence(node, variables.copy(), streams)
     return []
 

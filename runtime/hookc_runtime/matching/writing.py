@@ -1,0 +1,97 @@
+"""Whether a call may write, where, and whether it goes on after its end."""
+
+from __future__ import annotations
+
+from hookc_runtime.shell.programs.arguments import arguments_of
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from hookc_runtime.matching.facts import Facts
+    from hookc_runtime.shell.line import Command
+
+# A subagent's own calls come one by one. Any tool that is not here may write.
+READING_TOOLS = (
+    "Read Glob Grep WebFetch WebSearch TodoWrite Skill AskUserQuestion EnterPlanMode ExitPlanMode "
+    "ToolSearch TaskCreate TaskUpdate TaskList TaskGet TaskOutput Agent Task"
+).split()
+_DETACHING = (
+    "nohup",
+    "setsid",
+    "tmux",
+    "screen",
+    "at",
+    "batch",
+    "systemd-run",
+    "pm2",
+    "Start-Process",
+)
+_PRINTS_LINES = r"[\d,$;p ]*$"  # as a script for sed
+
+
+def may_write(facts: Facts) -> bool:
+    call = facts.call
+    if not call.command:
+        return call.tool not in READING_TOOLS
+    try:
+        line = facts.line
+        return (
+            line is None or line.opaque or not all(_only_reads(one, facts) for one in line.commands)
+        )
+    except Exception:  # it is past a limit
+        return True
+
+
+def _only_reads(command: Command, facts: Facts) -> bool:
+    form = command.forms[-1]
+    arguments = arguments_of(form)
+    if len(command.forms) > 1 or any("writes" in file.uses for file in facts.files_of(command)):
+        return False
+    if form.program == "sed":
+        from hookc_runtime.base.regex import regex
+
+        scripts = [word.text for word in arguments.with_role("script")]
+        return bool(scripts) and all(map(regex(_PRINTS_LINES).match, scripts))
+    if form.program in ("cd", "find"):  # what find runs is among the line's commands
+        return True
+    return "only-reads" in arguments.row.effects and not arguments.has(
+        *arguments.row.never_approved
+    )
+
+
+def roots_of(facts: Facts) -> list[str]:
+    """The project's root in each worktree where the call works or writes."""
+    from hookc_runtime.shell.programs.switches import worked_in
+
+    places = [facts.call.cwd]
+    try:
+        commands = facts.commands()
+        places += map(worked_in, commands)
+        files = [file for command in [None, *commands] for file in facts.files_of(command)]
+        places += [file.path for file in files if len(file.uses) > 1]
+    except Exception:  # it is past a limit, and only its folder is known
+        places.append(facts.project.root)
+    return [*dict.fromkeys(map(facts.project.root_for, places))]
+
+
+def leaves_running(facts: Facts) -> str:
+    """`task` if the client watches what goes on, `process` if nobody does, else ""."""
+    call = facts.call
+    response = call.payload.get("tool_response")
+    has_task = isinstance(response, dict) and response.get("backgroundTaskId")
+    if has_task or call.tool == "Monitor" or call.input.get("run_in_background"):
+        return "task"
+    if call.input.get("is_background") or call.input.get("mode") == "async":
+        return "process"
+    try:
+        line = facts.line
+    except Exception:
+        return "process"
+    if line is None:
+        return ""
+    forms = [form for command in line.commands for form in command.forms]
+    detaches = any(
+        form.program in _DETACHING
+        or (form.program == "docker" and arguments_of(form).has("-d", "--detach"))
+        for form in forms
+    )
+    return "process" if detaches or line.has_background else ""

@@ -1,0 +1,1 @@
+"""What happened to the files of a project, and by whose call."""
