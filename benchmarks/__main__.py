@@ -1,6 +1,7 @@
 """Prints the table in docs/performance.md: python -m benchmarks [GROUP]...
 
-Two groups take arguments, and run alone: `work REPOSITORY TRANSCRIPTS` and `projects REPOSITORY...`
+Three groups take arguments, and run alone: `work REPOSITORY TRANSCRIPTS`,
+`projects REPOSITORY...` and `history REPOSITORY...`
 """
 
 import os
@@ -29,11 +30,11 @@ GROUPS = {
     "transcripts": commands.transcripts,
     "team": commands.team,
     "replay": commands.replay,
-    "history": history.history,
 }
 WITH_ARGUMENTS: dict[str, Callable[..., Iterator[str]]] = {
     "work": real_work.work,
     "projects": real_work.projects,
+    "history": history.history,
 }
 
 

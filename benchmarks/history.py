@@ -1,32 +1,69 @@
-"""This project's own commits, each as one turn, through the `tests` pack. Read each alarm."""
+"""Repositories' commits, each as one turn, through the `tests` pack. Read each alarm."""
 
-import json
+import os
+import subprocess
 import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from benchmarks.scratch import Scratch
 from benchmarks.timing import row
+from hookc.build.lowering.compile import compile_scope, rehearsals
+from hookc.build.lowering.rehearsal import facts_of, rehearse
+from hookc.build.targets import Target
+from hookc.language.diagnostics import Problems
+from hookc_runtime.matching.changes import is_picked
+from hookc_runtime.matching.facts import CHANGED
+from hookc_runtime.repo.diffs import Change, text_of
+from hookc_runtime.shell.line import File
 
-REPOSITORY = Path(__file__).resolve().parents[1]
+COMMITS = int(os.environ.get("COMMITS", "300"))  # the latest of each repository
 
 
-def history(base: Path) -> Iterator[str]:
-    project = Scratch(base, "use: [tests]")
-    (project.root / ".git/info/exclude").write_text("/.claude\n/hooks.yaml\n")
-    project.job("git", "fetch", "-q", str(REPOSITORY), "HEAD:source").run()
-    listed = project.job("git", "log", "--reverse", "--format=%h %p", "source", "--", "tests").run()
-    commits, alarms = [line.split() for line in listed.decode().splitlines()], 0
-    for commit, *parents in commits:
-        if parents:
-            project.job("git", "checkout", "-q", f"{commit}^").run()
-        project.hook("UserPromptSubmit", prompt="go").run()
-        project.bash("ls").run()
-        project.job("git", "checkout", "-q", commit).run()
-        if said := project.hook("Stop", stop_hook_active=False).run():
-            print(commit, json.loads(said)["systemMessage"], file=sys.stderr)
-            alarms += 1
-    measured = f"{alarms} of {len(commits)}"
-    yield row(
-        "Commits that raise an alarm", "those that touch tests", alarms / len(commits), "", measured
-    )
+class _Commit:
+    """Stands in for what the journal says that a turn has changed."""
+
+    def __init__(self, repository: str, commit: str, root: Path) -> None:
+        self._repository = repository
+        fields = (
+            _git(repository, "diff-tree", "-r", "-z", "--no-renames", commit).decode().split("\0")
+        )
+        rows = zip(fields[1::2], fields[2::2], strict=False)
+        self._blobs = {f"{root}/{name}": about.split()[2:4] for about, name in rows}
+        self.paths = set(self._blobs)
+        self.files = [File(path, CHANGED) for path in self._blobs]
+
+    def texts(self, places: list[str]) -> list[Change]:
+        def text(blob: str) -> str | None:
+            return (
+                text_of(_git(self._repository, "cat-file", "blob", blob)) if blob.strip("0") else ""
+            )
+
+        return [Change(path, *map(text, self._blobs[path])) for path in places]
+
+
+def _git(repository: str, *arguments: str) -> bytes:
+    return subprocess.run(["git", "-C", repository, *arguments], capture_output=True).stdout
+
+
+def history(base: Path, *repositories: str) -> Iterator[str]:
+    (base / "hooks.yaml").write_text("use: [tests]")
+    compiled = compile_scope(Target("project", base), Problems())
+    scopes = rehearsals([compiled], base)
+    (tests,) = next(rule for rule in scopes[0].of_event("Stop") if rule["name"] == "tests/fewer")[
+        "match"
+    ]
+    for repository in repositories:
+        listed = _git(
+            repository, "rev-list", "--no-merges", "--min-parents=1", f"-{COMMITS}", "HEAD"
+        )
+        touching = alarms = 0
+        for commit in listed.decode().split():
+            facts = facts_of("Stop", {"cwd": str(base)}, scopes[0].project)
+            changes = facts.found["changes", "turn"] = _Commit(repository, commit, base)
+            if any(is_picked(tests, path, facts) for path in changes.paths):
+                touching += 1
+                if remarks := rehearse(facts, scopes).remarks:
+                    alarms += 1
+                    print(commit[:9], *[repr(one.text[:300]) for one in remarks], file=sys.stderr)
+        case, share = f"Alarms in {repository}", 100 * alarms / max(touching, 1)
+        yield row(case, "100 commits that touch tests", share, "≤ 4", f"{alarms} of {touching}")

@@ -9,6 +9,7 @@ from hookc_runtime.base import jsonio, paths, state, system
 from hookc_runtime.engine.stages import decide
 from hookc_runtime.matching.facts import Facts
 from hookc_runtime.matching.rules import RuleSet
+from hookc_runtime.model.answer import UNATTENDED
 from hookc_runtime.records import log
 
 TYPE_CHECKING = False
@@ -33,6 +34,8 @@ def main(folder: str, name: str, event: str, on_error: str, save_cache: Callable
     folder = paths.absolute("/" if folder[:1] == "/" else system.os.getcwd(), folder)
     agent, call, rules = agent_named(name), None, None
     answer, origin = agent.new_answer(event), log.Origin(name, agent.started_in())
+    if system.getenv("HOOKC_UNATTENDED") not in (None, "", "0", "false"):
+        answer.can_ask, answer.instead_of_asking = False, UNATTENDED
     try:
         raw = _read_payload()
         rules = RuleSet.load(folder, agent.started_in(), personal=name == "claude")

@@ -79,7 +79,7 @@ def test_context_reaches_the_model_once(clone):
           start: {event: SessionStart, context: "Branch {{ branch }} is sacred."}
           shell: {event: PreToolUse, match: {command: ls *}, context: Prefer rg.}
     """)
-    talk = converse(project, [MOVE, bash("ls"), bash("ls -a")], "--allowedTools", "Bash")
+    talk = converse(project, [MOVE, bash("make"), bash("ls -a")], "--allowedTools", "Bash")
     assert "Branch main is sacred." in talk.heard
     assert talk.heard.count("Prefer rg.") == 1
 

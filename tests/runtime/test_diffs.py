@@ -97,7 +97,7 @@ def test_a_stop_sees_just_this_turns_lines(tmp_path, state, commits):
         (TEXT + "log(2)\n", "[r] é a.ts:4: log(2)"),
         ("x\n" + TEXT + "log(2)\n", ""),
     ):
-        project.prompt(), project.bash("ls")
+        project.prompt(), project.bash("make")
         project.write("é a.ts", text)
         if commits and state != "outside git":
             project.commit()
@@ -109,7 +109,7 @@ def test_a_stop_sees_just_this_turns_lines(tmp_path, state, commits):
 )
 def test_some_files_have_no_lines(project, data):
     project.apply(rules("adds: /log/", "Stop"))
-    project.prompt(), project.bash("ls"), project.write("a.ts", data)
+    project.prompt(), project.bash("make"), project.write("a.ts", data)
     assert project.stop().silent
 
 
@@ -121,8 +121,14 @@ def test_unchanged_since(project, since, decision):
         )
     )
     project.commit(), project.git("switch", "-qc", "work")
-    project.prompt(), project.bash("ls"), project.write("tests/a"), project.commit(), project.stop()
-    project.prompt(), project.bash("ls"), project.write("src/a")
+    (
+        project.prompt(),
+        project.bash("make"),
+        project.write("tests/a"),
+        project.commit(),
+        project.stop(),
+    )
+    project.prompt(), project.bash("make"), project.write("src/a")
     assert project.stop().decision == decision
 
 

@@ -124,7 +124,7 @@ def test_undoing_a_turn_of_random_programs_gives_back_the_tree(tmp_path, seed):
     programs = [
         "rm -rf A", "mv A B", "cp -r A B", "echo new > A", "ln -sfn A B", "mkdir -p A", "chmod a+x A", "truncate -s 1 A",
         "sed -i s/a/b/ A", "git add -A && git commit -qm x", "git clean -fdxq -e .claude -e hooks.yaml", "gzip A",
-        "git checkout -q .", "git stash -q", "python3 -c 'import os; os.rename(\"A\", \"B\")'",
+        "git checkout -q .", "git stash -q", "python3 -c 'import os; os.rename(\"A\", \"B\")' 2>/dev/null",
     ]  # fmt: skip
     project.prompt()
     for _ in range(8):

@@ -114,5 +114,5 @@ def test_a_backslash_in_the_projects_path(tmp_path):
     assert project.file_tool("Write", "hooks.yaml").reason.startswith(
         "[self-protect/files] hooks.yaml "
     )
-    project.write("src/a")
+    project.edit("src/a", "")
     assert project.stop().decision == "deny"

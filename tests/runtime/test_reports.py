@@ -77,7 +77,7 @@ def test_in_runs_once_in_each_package(project, action):
     )
     for name in ("a/package.json", "a/b/x.csproj", "c/package.json"):
         project.write(name)
-    project.prompt(), project.bash("ls")
+    project.prompt(), project.bash("make")
     for name in ("a/1.js", "a/src/2.js", "a/b/3.js", "d/4.js"):
         project.write(name)
     assert project.stop().silent
@@ -93,7 +93,7 @@ def test_passes_are_kept_by_folder(project):
         "event: Stop, match: {changed: '*.js'}, require: {command: make test, in: package.json, run: false}"
     )
     project.write("a/package.json"), project.write("b/package.json")
-    project.prompt(), project.bash("ls"), project.write("a/1.js"), project.write("b/1.js")
+    project.prompt(), project.bash("make"), project.write("a/1.js"), project.write("b/1.js")
     project.bash("cd a && make test")
     project.bash("cd a && make test", "PostToolUse", cwd=str(project / "a"), tool_response={})
     reason = project.stop().reason

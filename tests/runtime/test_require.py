@@ -45,7 +45,7 @@ def test_a_failure_blocks_a_fix_passes_and_an_idle_turn_runs_nothing(anywhere):
     assert project.stop().silent and runs(project) == 0
     project.prompt()
     project.write("src/a", "bad")
-    assert project.stop().reason == "[r] `check -q` failed (exit 1):\na is bad"
+    assert project.stop().reason == "[r] `check -q` failed (exit 1):\na is bad\n(3 attempts left.)"
     project.write("src/a", "good again")
     assert project.stop(stop_hook_active=True).silent and runs(project) == 2
 
@@ -146,7 +146,7 @@ def test_inputs_and_cache(started, option, expected):
 ])  # fmt: skip
 def test_the_agents_own_run(started, line, response, counts):
     project = started("run: false")
-    project.write("src/b")
+    project.edit("src/b", "")
     agent_ran(project, line, response)
     reply = project.stop(last_assistant_message="All tests pass.")
     assert reply.silent == counts and runs(project) == 0
@@ -156,7 +156,7 @@ def test_the_agents_own_run(started, line, response, counts):
 def test_a_run_that_failed_was_elsewhere_or_came_before_an_edit_does_not_count(started):
     project = started("run: false, attempts: 9")
     agent_ran(project, "check -q")
-    project.write("src/b")
+    project.edit("src/b", "")
     agent_ran(project, "check -q", event="PostToolUseFailure")
     agent_ran(project, "check -q", cwd=str(project / "src"))
     assert project.stop().decision == "deny"
@@ -164,7 +164,7 @@ def test_a_run_that_failed_was_elsewhere_or_came_before_an_edit_does_not_count(s
 
 def test_accept(started):
     project = started("accept: make test *")
-    project.write("src/b")
+    project.edit("src/b", "")
     agent_ran(project, "make test -j2")
     assert project.stop().silent and runs(project) == 0
 
@@ -172,7 +172,7 @@ def test_accept(started):
 @pytest.mark.parametrize("line", ["A=1 make test", "export A=1 && make test", "./make test"])
 def test_accept_takes_the_command_only_as_it_is_spelled(started, line):
     project = started("accept: make test *")
-    project.write("src/b")
+    project.edit("src/b", "")
     agent_ran(project, line)
     assert project.stop().silent and runs(project) == 1
 
@@ -192,7 +192,7 @@ def test_it_gets_the_files_whether_or_not_they_exist(project):
     """)
     project.prompt()
     assert "`false src/b` failed" in project.file_tool("Write", "src/b").reason
-    (project / "src/a").unlink()
+    project.carry_out("rm -r src/$(echo a | cat)")
     assert "`false src/a` failed" in project.stop().reason
 
 
@@ -245,7 +245,7 @@ def test_the_other_stopping_events(started, event):
 
 def test_a_stop_takes_one_fingerprint_for_all_its_questions(started):
     project = started("accept: check *")
-    project.write("src/b")
+    project.edit("src/b", "")
     agent_ran(project, "check -q")
     project.tool("git", 'echo "$2" >> ~/asked; PATH=${PATH#*:} exec git "$@"')
     assert project.stop().silent and runs(project) == 0

@@ -139,6 +139,24 @@ CONDITIONS = {
         "Such a line was code, and is in a block comment.",
         "it comments out {}",
     ),
+    "loses_tests": Key(
+        patterns.boolean,
+        "A test is removed or loses an assertion, and did not move or go with its code.",
+        "it loses tests",
+        if_false="it loses no test",
+    ),
+    "uncommitted": Key(
+        patterns.boolean,
+        "The path is anything but one file that is just as committed.",
+        "the file has uncommitted changes",
+        if_false="the file is as committed",
+    ),
+    "others_stash": Key(
+        patterns.boolean,
+        "The command takes a stash that another worktree made.",
+        "it takes another worktree's stash",
+        if_false="it takes no other worktree's stash",
+    ),
     "lines_changed": Key(
         _over, "More lines than this are added and removed.", "more than {} lines change"
     ),

@@ -108,10 +108,24 @@ def _is_package(path: Path, top: Path, pattern: str) -> bool:
     )
 
 
+def _each_meant(
+    layer: Layer, known: list[str], problems: Problems
+) -> list[tuple[Definition, bool]]:
+    """`pack/*` stands for each earlier rule of that pack. The other entries come after it."""
+    for_packs, others = [], []
+    for new, understood in definitions_in(layer, problems):
+        names = [name for name in dict.fromkeys(known) if name.startswith(new.name[:-1])]
+        if new.name.endswith("/*") and names:
+            for_packs += [(evolve(new, name=name), understood) for name in names]
+        else:
+            others.append((new, understood))
+    return for_packs + others
+
+
 def _add_layer(stack: Stack, layer: Layer, folder: str, problems: Problems) -> None:
     _add_programs(stack, layer, problems)
     definitions = stack.definitions
-    for new, understood in definitions_in(layer, problems):
+    for new, understood in _each_meant(layer, [one.name for one in definitions.values()], problems):
         new = evolve(new, folder=folder)
         old = _nearest_definition(definitions, new)
         if old and is_locked(old, new, problems):
@@ -179,7 +193,8 @@ def load_local_stack(source: Source, beneath: dict[str, Stack], problems: Proble
         _add_options(stack, layer, problems)
         _add_programs(stack, layer, problems)
         _warn_ignored(layer, ("agents", "folders"), problems)
-        for new, understood in definitions_in(layer, problems):
+        known = [old.name for olds in inherited.values() for _, old in olds]
+        for new, understood in _each_meant(layer, [*known, *stack.definitions], problems):
             if new.name in inherited and not layer.source.pack:
                 for scope, old in inherited[new.name]:
                     _replace(stack, scope, old, new, problems)

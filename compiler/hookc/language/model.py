@@ -13,6 +13,7 @@ Json = dict[str, Any]
 Text = NewType("Text", str)  # may hold placeholders
 Seconds = NewType("Seconds", float)
 Count = NewType("Count", int)
+Retries = NewType("Retries", int)
 Url = NewType("Url", str)
 EnvName = NewType("EnvName", str)
 Provider = NewType("Provider", str)
@@ -48,6 +49,7 @@ class Deny:
 
     reason: Text | None = option("Why.", None)
     suggest: Text | None = option("What to do instead.", None)
+    attempts: Count | None = option("How often a turn it may block a stop. By default 3.", None)
 
 
 @frozen
@@ -106,7 +108,7 @@ class Run:
 class Require:
     """Blocks until a command has passed on the files as they are now."""
 
-    command: ShellCommand = option("The check.")
+    command: ShellCommands = option("The check, or a list that must all pass, in order.")
     reason: Text | None = option("What the model is told, before the command's output.", None)
     report: str | None = option("A JUnit XML file that the command writes.", None)
     in_: FileNames | None = option(_IN, None, key="in")
@@ -115,7 +117,8 @@ class Require:
     inputs: PathPatterns | None = option("The files that a pass depends on.", None)
     cache: bool = option("If false, a pass is not remembered.", True)
     attempts: Count = option("How often a turn it may block a stop.", 3)
-    timeout: Seconds = option("For the command.", 600)
+    retries: Retries = option("How often to run a failed check again.", 0)
+    timeout: Seconds = option("For all its runs together.", 600)
 
 
 @frozen

@@ -79,6 +79,7 @@ _READERS: dict[Any, Callable[[Node], Any]] = {
     model.Period: lambda node: _seconds(node, 3650 * 86400),
     model.Size: _size,
     model.Count: lambda node: int(_fitting(r"[1-9][0-9]{0,5}", "a whole number from 1 up")(node)),
+    model.Retries: lambda node: int(_fitting(r"[0-9]{1,2}", "a whole number from 0 to 99")(node)),
     model.Url: _fitting(r"https?://[^\s/@]+(/\S*)?", "an http(s) address, with no password in it"),
     model.EnvName: _fitting(r"[A-Za-z_][A-Za-z0-9_]*", "a variable's name, not its value"),
     model.Provider: lambda node: _choice(node, model.Provider),

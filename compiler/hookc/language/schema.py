@@ -41,6 +41,7 @@ def _any_case(names: list[str]) -> Json:
 _KINDS: dict[object, Json] = {
     bool: _BOOLEAN,
     model.Seconds: {"anyOf": [{"type": "number"}, {"type": "string", "pattern": f"^{DURATION}$"}]},
+    model.Retries: {"type": "integer", "minimum": 0},
     model.Count: {"type": "integer", "minimum": 1},
     model.Provider: {"enum": list(model.CHOICES[model.Provider])},
     model.OnError: {"enum": list(model.CHOICES[model.OnError])},

@@ -66,10 +66,11 @@ rules:
           - {program: git rm, flags: -f|--force, operand: /\.\w+$/}
           - {program: git worktree remove, flags: -f|--force}
     unless:
-      command:
-        - {program: git checkout|restore|reset, flags: --ours|--theirs|-p|--patch|--help}
-        - {program: git rm, flags: --cached}
-        - {program: git rm|read-tree, flags: -n|--dry-run}
+      - command:
+          - {program: git checkout|restore|reset, flags: --ours|--theirs|-p|--patch|--help}
+          - {program: git rm, flags: --cached}
+          - {program: git rm|read-tree, flags: -n|--dry-run}
+      - {command: {program: git checkout|restore}, uncommitted: false}
     ask: This overwrites uncommitted changes. `git stash` would keep them.
     examples:
       hits: [git checkout -- ., git checkout HEAD src/app.py, git restore ., git switch -f main, git reset --merge, hub rm -f a.py]
@@ -87,6 +88,19 @@ rules:
     examples:
       hits: [git stash drop, git stash clear]
       misses: [git stash pop, git stash push -m drop]
+
+  others-stash:
+    description: Popping, applying or dropping a stash that another worktree made.
+    event: PreToolUse
+    match:
+      command: {program: git stash pop|apply|drop}
+      others_stash: true
+    ask: >-
+      That stash was made in another worktree, and may be someone else's work.
+      Find your own with `git stash list`, and name it.
+    examples:
+      hits: [{command: git stash pop, others_stash: true}]
+      misses: [git stash pop]
 
   delete-branch:
     description: Forced deletion of a branch.

@@ -1,4 +1,6 @@
-x-about: Asks before a change that weakens the tests, and at the stop reports any that got by.
+x-about: >-
+  Asks before a test is skipped or made trivial. At the stop it judges removed tests by the net change,
+  and reports whatever else got by.
 
 x-tests: &tests
   - "{test_*,*_test,tests,conftest}.py"
@@ -8,7 +10,6 @@ x-tests: &tests
   - "*{Test,Tests,Spec,IT}.{java,kt,cs,php}"
   - "**/*.Tests/**/*.cs"
   - &not-ours "!{node_modules,vendor,.venv,target,dist}/"
-x-with-helpers: &with-helpers ["**/{test,tests}/**/*.py", *tests] # where an assertion may move
 x-settings: &settings
   - "{pyproject.toml,pytest.ini,setup.cfg,tox.ini,.coveragerc,conftest.py}"
   - "{package.json,jest.config.*,vitest.config.*,vite.config.*,playwright.config.*}"
@@ -102,9 +103,6 @@ x-at-the-stop: &at-the-stop
   match:
     - {changed: *tests, adds: *skip}
     - {changed: *tests, adds: *trivial}
-    - {changed: *tests, fewer: *test}
-    - {changed: *with-helpers, fewer: *assertion}
-    - {changed: *tests, comments_out: [*test, *assertion]}
     - {changed: *tests, adds: *skip-if, no_more: *test}
     - {changed: *tests, adds: *excuse, no_more: *test}
     - {changed: *settings, lowers: *threshold}
@@ -112,14 +110,16 @@ x-at-the-stop: &at-the-stop
     - {changed: *settings, adds: *cannot-fail}
     - {changed: *pipelines, fewer: *test-step}
   examples:
-    hits: [{changed: a_test.go, before: "func TestA(t *testing.T) {\n}", after: ""}]
+    hits: [{changed: test_a.py, before: "", after: "@pytest.mark.skip"}]
     misses: [{changed: test_a.py, before: "def test_a(): pass", after: "def test_b(): pass"}]
 
 rules:
   skip:
-    description: Skipping or focusing a test.
+    description: Skipping, focusing or commenting out a test.
     event: PreToolUse
-    match: {writes: *tests, adds: *skip}
+    match:
+      - {writes: *tests, adds: *skip}
+      - {writes: *tests, comments_out: [*test, *assertion]}
     ask: "This skips or focuses a test, and it is the code that should be mended:\n{{ lines }}"
     examples:
       hits: ["echo 'it.only(\"a\")' >> a.test.ts", {writes: test_a.py, content: "@pytest.mark.skip"}]
@@ -135,16 +135,17 @@ rules:
       misses: [{writes: a_test.go, content: "func TestA(t *testing.T) {\n  t.Skip()"}]
 
   fewer:
-    description: Leaving fewer tests, or fewer assertions.
-    event: PreToolUse
-    match:
-      - {writes: *tests, fewer: *test}
-      - {writes: *with-helpers, fewer: *assertion}
-      - {writes: *tests, comments_out: [*test, *assertion]}
-    ask: "This leaves fewer tests or assertions. These would go:\n{{ lines }}"
+    description: >-
+      At the stop, tests that were removed or lost assertions, unless they moved, were merged or went
+      with their code. One that was failing is always reported.
+    event: Stop
+    match: {changed: *tests, loses_tests: true}
+    deny:
+      reason: "This turn weakened the tests:\n{{ lines }}\nRestore them, or tell the user why they had to go."
+      attempts: 1
     examples:
-      hits: [{command: rm test_a.py, before: "def test_a(): pass"}]
-      misses: [{writes: test_a.py, before: assert a == 1, content: assert a == 2}]
+      hits: [{changed: a_test.go, before: "func TestA(t *testing.T) {\n}", after: ""}]
+      misses: [{changed: test_a.py, before: "def test_a(): pass", after: "def test_b(): pass"}]
 
   trivial:
     description: An assertion that cannot fail.

@@ -85,17 +85,22 @@ class Step(Generic[Options]):
         steps: dict[str, Step[Options]] = {}
         files: list[File | None] = [*self.values.matched_files()]
         for file in files or [None]:
-            folder = self._package_of(file.given, top) if file else top
+            folder = self.package_of(file.given, top) if file else top
             if folder not in steps:
                 steps[folder] = self._narrowed(Hit(self.hit.rule), folder)
             if file:
                 steps[folder].hit.files.append(file)
         return list(steps.values())
 
-    def _package_of(self, path: str, top: str) -> str:
+    def package_of(self, path: str, top: str) -> str:
         inside = self.facts.project.within(path, top) or ""
+        known = self.facts.found.setdefault(("packages", *self._given["in"]), {})
         for folder in paths.ancestors(f"{top}/{inside}")[1 : inside.count("/") + 1]:
-            if any(paths.expand_wildcards(folder, name) for name in self._given["in"]):
+            if folder not in known:
+                known[folder] = any(
+                    paths.expand_wildcards(folder, one) for one in self._given["in"]
+                )
+            if known[folder]:
                 return folder
         return top
 

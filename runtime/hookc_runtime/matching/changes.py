@@ -26,28 +26,30 @@ class Changes:
             self._spans = facts.turn.spans(since, facts.root, facts.fingerprint)
             places = [f"{span.root}/{name}" for span in self._spans for name in span.names]
         if self._spans and places and since in ("turn", "conversation"):
-            self._ownership = self._ask_the_journal(since)
+            self._ownership = self._ask_the_journal(since, places)
         if self._ownership:
             places = [path for path in places if not self._ownership.is_foreign(path)]
         self.files = [File(paths.normal(path), CHANGED) for path in places]
         self.paths = {file.path for file in self.files}
 
-    def _ask_the_journal(self, since: str) -> Ownership | None:
+    def _ask_the_journal(self, since: str, places: list[str]) -> Ownership | None:
         facts = self._facts
         start = facts.turn.in_the_journal(since)
         if not start:
             return None
         from hookc_runtime.records.journal.ownership import Ownership
 
-        journal = journal_for(facts)
+        journal, call = journal_for(facts), facts.call
+        ownership = Ownership(journal.store, start, call.session, call.subagent)
+        if facts.is_dry or all(map(ownership.is_own, places)):
+            return ownership
         try:
-            if not facts.is_dry:
-                with journal:
-                    for span in self._spans:
-                        journal.look(span.root)
+            with journal:
+                for span in self._spans:
+                    journal.look(span.root)
         except OSError:
             return None  # then all is the conversation's
-        return Ownership(journal.store, start, facts.call.session, facts.call.subagent)
+        return Ownership(journal.store, start, call.session, call.subagent)
 
     def texts(self, places: list[str]) -> list[Change]:
         from hookc_runtime.repo.diffs import Change

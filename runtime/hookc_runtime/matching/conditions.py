@@ -68,6 +68,16 @@ def _opaque(keys: Conditions, _: str, trial: Trial) -> bool:
     return line is not None and keys["opaque"] == line.opaque
 
 
+def _others_stash(keys: Conditions, _: str, trial: Trial) -> bool:
+    if "others_stash" in trial.facts.assumed:
+        return bool(trial.facts.assumed["others_stash"] == keys["others_stash"])
+    from hookc_runtime.matching.stashes import takes_others_stash
+
+    return keys["others_stash"] == bool(
+        trial.command and takes_others_stash(trial.command, trial.facts)
+    )
+
+
 def _path(keys: Conditions, key: PathKey, trial: Trial) -> bool:
     file, facts = trial.file, trial.facts
     if file is None:
@@ -134,6 +144,12 @@ def _copied_to(keys: Conditions, _: str, trial: Trial) -> bool:
     )
 
 
+def _uncommitted(keys: Conditions, _: str, trial: Trial) -> bool:
+    from hookc_runtime.repo.project import is_as_committed
+
+    return keys["uncommitted"] != bool(trial.file and is_as_committed(trial.file.path))
+
+
 def _exists(keys: Conditions, _: str, trial: Trial) -> bool:
     facts, file = trial.facts, trial.file
     if "exists" in facts.assumed:
@@ -191,12 +207,14 @@ CONDITIONS = {
     "unchanged": Condition(CALL, _unchanged, traits="turn"),
     "command": Condition(COMMAND, _command, "words"),
     "opaque": Condition(COMMAND, _opaque),
+    "others_stash": Condition(COMMAND, _others_stash),
     "wipes": Condition(FILE, _path, "trees"),
     "writes": Condition(FILE, _path, "names trees"),
     "reads": Condition(FILE, _path, "names"),
     "touches": Condition(FILE, _path),
     "changed": Condition(FILE, _path, traits="turn"),
     "copied_to": Condition(FILE, _copied_to),
+    "uncommitted": Condition(FILE, _uncommitted),
     "branch": Condition(FILE, _branch),
     "exists": Condition(FILE, _exists),
     "adds": Condition(FILE, _lines),
@@ -205,6 +223,7 @@ CONDITIONS = {
     "no_more": Condition(FILE, _lines),
     "lowers": Condition(FILE, _lines),
     "comments_out": Condition(FILE, _lines),
+    "loses_tests": Condition(FILE, _lines),
     "lines_changed": Condition(FILE, _lines),
     "succeeds": Condition(LAST, _succeeds),
 }

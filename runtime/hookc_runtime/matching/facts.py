@@ -188,8 +188,11 @@ class Facts:
         return self._fingerprints[root]
 
     def files_may_have_changed(self) -> None:
-        self._fingerprints.clear()
+        self.forget_fingerprints()
         self.has_run_commands = True
+
+    def forget_fingerprints(self) -> None:
+        self._fingerprints.clear()
 
     def folder_for(self, hit: Hit) -> str:
         """Where the rule's commands run."""

@@ -36,6 +36,7 @@ class Picked:
             "PreToolUse",
             "PermissionRequest",
         )
+        self._facts = facts
         self._writers: dict[str, list[object]] = {}
         self._found: dict[object, dict[str, list[Found]]] = {}
         self._surplus: dict[bool, list[Found]] = {}
@@ -73,7 +74,7 @@ class Picked:
         return [File(p, USES["write"]) for p in self.changes if writer in self._writers[p]]
 
     def lines(
-        self, key: LinesKey | Literal["lines_changed"], keys: Conditions, path: str
+        self, key: LinesKey | Literal["lines_changed", "loses_tests"], keys: Conditions, path: str
     ) -> list[Found] | None:
         """The lines by which that key holds for the file. None if it does not."""
         if key == "no_more":
@@ -84,10 +85,24 @@ class Picked:
             if key == "lines_changed":
                 by_path = {path: [] for path in self.changes} if self._exceeds(keys[key]) else {}
             else:
-                for found in self._lines_for(key, keys[key]):
+                for found in (
+                    self._lost(keys) if key == "loses_tests" else self._lines_for(key, keys[key])
+                ):
                     by_path.setdefault(found.path, []).append(found)
             self._found[key, id(keys)] = by_path
         return self._found[key, id(keys)].get(path)
+
+    def _lost(self, keys: Conditions) -> list[Found]:
+        from hookc_runtime.matching.lost_tests import lost_tests
+
+        others: list[Change] = []
+        if self.changes and not self.is_ahead:
+            changes = changes_for(keys, self._facts)
+            others = changes.texts(
+                [one.path for one in changes.files if one.path not in self.changes]
+            )
+        failing = self._facts.turn.failing_tests()
+        return lost_tests([*self.changes.values()], others, failing) if keys["loses_tests"] else []
 
     def _exceeds(self, most: int) -> bool:
         for change in self.changes.values():

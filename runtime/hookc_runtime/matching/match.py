@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from hookc_runtime.model.rule import Conditions, Rule
     from hookc_runtime.shell.line import Command, File
 
-_BY_FILE = DIFF_KEYS | {"exists", "succeeds", "copied_to"}
+_BY_FILE = DIFF_KEYS | {"exists", "succeeds", "copied_to", "uncommitted"}
 
 
 class Excuses:

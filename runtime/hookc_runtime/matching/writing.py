@@ -35,13 +35,13 @@ def may_write(facts: Facts) -> bool:
     try:
         line = facts.line
         return (
-            line is None or line.opaque or not all(_only_reads(one, facts) for one in line.commands)
+            line is None or line.opaque or not all(only_reads(one, facts) for one in line.commands)
         )
     except Exception:  # it is past a limit
         return True
 
 
-def _only_reads(command: Command, facts: Facts) -> bool:
+def only_reads(command: Command, facts: Facts) -> bool:
     form = command.forms[-1]
     arguments = arguments_of(form)
     if len(command.forms) > 1 or any("writes" in file.uses for file in facts.files_of(command)):

@@ -50,7 +50,7 @@ ACTIONS = {
     "rewrite": Action("rewrite", REWRITE, "rewrite", "guards inert"),
     "context": Action("context", TELL, "context", "holds inert"),
     "warn": Action("warn", ALWAYS, "message", "inert"),
-    "require": Action("require", CHECK, "require", "guards holds git"),
+    "require": Action("require.action", CHECK, "require", "guards holds git"),
     "judge": Action("judge.action", JUDGE, "judge", "holds"),
     "review_plan": Action("review_plan.action", CHECK, "review_plan", "guards"),
     "run": Action("run", EFFECT, "", "holds"),

@@ -9,6 +9,10 @@ if TYPE_CHECKING:
 DECISIONS = ("deny", "ask", "allow")  # the strongest first
 ATTEMPTS = 3
 MAX_CONTEXT = 10_000  # the least that any client takes
+UNATTENDED = (
+    "(This needs approval, and nobody is there to give it. Do not work around it. Go on with other "
+    "work, and say at the end what is left.)"
+)
 PUT_TO_THE_PERSON = (
     "(This needs approval, and a hook cannot prompt here. Do not work around it. "
     "Ask the user, who can do it by hand.)"
@@ -21,6 +25,7 @@ class Remark:
     def __init__(self, kind: str, rule: str, text: str, attempts: int = ATTEMPTS) -> None:
         self.kind, self.rule, self.text = kind, rule, text
         self.is_given_up = False  # it held the agent until its attempts were spent
+        self.counts_down = False  # the model is told how many attempts are left
         self.attempts = attempts  # how often a turn it may keep the agent from stopping
 
     def __str__(self) -> str:
@@ -30,6 +35,7 @@ class Remark:
 class Answer:
     def __init__(self, can_ask: bool = True) -> None:
         self.can_ask = can_ask  # if not, an `ask` denies
+        self.instead_of_asking = PUT_TO_THE_PERSON
         self._questions: list[Remark] = []
         self.remarks: list[Remark] = []
         self.fired: dict[str, Json] = {}  # rule name -> its action and its milliseconds
@@ -67,7 +73,7 @@ class Answer:
     def reason(self) -> str:
         remarks = self.of_kind(self.decision)
         is_question = remarks and all(remark in self._questions for remark in remarks)
-        return "\n".join(map(str, remarks)) + (" " + PUT_TO_THE_PERSON if is_question else "")
+        return "\n".join(map(str, remarks)) + (" " + self.instead_of_asking if is_question else "")
 
     @property
     def context(self) -> str:

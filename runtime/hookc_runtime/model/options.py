@@ -13,6 +13,7 @@ _With = TypedDict("_With", {"with": str}, total=False)
 class Deny(TypedDict, total=False):
     reason: str
     suggest: str
+    attempts: int
 
 
 class Rewrite(_With, total=False):
@@ -36,7 +37,8 @@ class Run(_In, total=False):
 
 
 class Require(_In, total=False):
-    command: ShellCommand
+    command: list[ShellCommand]
+    retries: int
     reason: str
     report: str
     accept: list[CommandPattern]

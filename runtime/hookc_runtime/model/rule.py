@@ -58,6 +58,7 @@ class Conditions(_Folder, total=False):
     has_plan: bool
     command: list[CommandPattern]
     opaque: bool
+    others_stash: bool
     writes: list[str]
     reads: list[str]
     wipes: list[str]
@@ -67,6 +68,7 @@ class Conditions(_Folder, total=False):
     changed_since: str
     unchanged: list[str]
     unchanged_since: str
+    uncommitted: bool
     branch: list[TextPattern]
     exists: list[str]
     adds: list[TextPattern]
@@ -75,6 +77,7 @@ class Conditions(_Folder, total=False):
     no_more: list[TextPattern]
     lowers: list[TextPattern]
     comments_out: list[TextPattern]
+    loses_tests: bool
     lines_changed: int
     succeeds: Succeeds
     reason: str

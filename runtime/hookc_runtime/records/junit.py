@@ -12,6 +12,7 @@ from hookc_runtime.shell.syntax.braces import spellings_of
 MAX_REPORT = 256 * 2**20
 _SHOWN_TESTS, _SHOWN_MESSAGE = 20, 500
 _NO_REPORTS = ("node_modules",)  # `**` does not look there
+_NAMED_TESTS = 5000
 _LONG_AGO = 10**9  # seconds: 2001
 
 
@@ -48,6 +49,7 @@ class Report:
 
     def __init__(self, folder: str, pattern: str, earlier: dict[str, str]) -> None:
         self.ran, self.failed, self._counted_failures = 0, 0, False
+        self.failing: list[str] = []  # the tests' names
         self._failures: list[list[str]] = []  # each test's name, then the pieces of its message
         self._name, self._outcome, self._is_reading, self._depth = "", "", False, 0
         every = stamps_of(folder, pattern)
@@ -102,6 +104,7 @@ class Report:
             self._outcome = self._outcome or tag
         elif tag in ("failure", "error") and self._outcome != "failed":
             self._outcome, self.failed = "failed", self.failed + 1
+            self.failing += [self._name[:300]] if self.failed <= _NAMED_TESTS else []
             if self.failed <= _SHOWN_TESTS:
                 message = given.get("message", "")
                 self._failures.append([self._name, message + ("\n" if message else "")])

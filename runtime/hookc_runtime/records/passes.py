@@ -11,11 +11,10 @@ if TYPE_CHECKING:
     from collections.abc import Callable
 
     from hookc_runtime.base.jsonio import Json
-    from hookc_runtime.model.options import Require
-    from hookc_runtime.model.rule import CommandPattern
+    from hookc_runtime.model.rule import CommandPattern, ShellCommand
     from hookc_runtime.shell.line import Command, Line
 
-_KEPT = 300
+_KEPT = 3000
 
 
 def name_of(steps: list[tuple[str, str]]) -> str:
@@ -43,9 +42,15 @@ def accepted_name(accept: list[CommandPattern], folder: str) -> str:
     return name_of([(repr(accept), folder)])
 
 
-def with_report(name: str, options: Require) -> str:
+def with_report(name: str, pattern: str) -> str:
     """A pass whose report was read has a name of its own."""
-    return f"{name}-{system.short_hash(options['report'])}" if "report" in options else name
+    return f"{name}-{system.short_hash(pattern)}" if pattern else name
+
+
+def reporting_among(commands: list[ShellCommand], pattern: str) -> ShellCommand:
+    """The command that writes the report: the one that names it, or else the last."""
+    naming = [one for one in commands if pattern and paths.name(pattern) in one["text"]]
+    return (naming or commands)[-1]
 
 
 def name_for_report(folder: str, pattern: str, digest: str) -> str:
@@ -57,7 +62,11 @@ def record(names: list[str], now: Json, before: Json | None = None) -> None:
     """What changed since `before` was not checked. Each rule judges that by its own inputs."""
     unchecked = fingerprint.differences(before, now) if before else []
     for name in names:
-        state.save(name, {**now, "unchecked": unchecked}, _KEPT)
+        state.save(name, {**now, "unchecked": unchecked})
+
+
+def trim() -> None:
+    state.trim(state.path_of("passes"), _KEPT)
 
 
 def changed_since(name: str, root: str, current: Callable[[], Json]) -> list[str] | None:

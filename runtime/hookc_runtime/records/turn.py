@@ -3,18 +3,21 @@
 from __future__ import annotations
 
 from hookc_runtime.base import state, system
+from hookc_runtime.base.regex import regex
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
     from hookc_runtime.base.jsonio import Json
-    from hookc_runtime.model.answer import Answer
+    from hookc_runtime.model.answer import Answer, Remark
     from hookc_runtime.model.call import Call
     from hookc_runtime.repo.spans import Span
 
 CALLS = "calls"  # a file for each conversation, a byte longer at each of its tool calls
 _KEPT_MARKS = 300
+_UNCOUNTED = "Attempts cannot be counted (the state folder is not writable). Still standing:"
+_SERVER = r"\b(?:dev|serve|server|runserver|start|watch|preview|up)\b|\btail -[fF]"
 
 
 def _call_counts() -> dict[str, int]:
@@ -29,14 +32,17 @@ class Turn:
         self.call = call
         self._start = f"{state.session(call.session)}/{scope}-"
 
-    def begin(self, fingerprint: Callable[[], Json] | None, remember: bool = False) -> None:
+    def begin(self, fingerprint: Callable[[], Json] | None, remember: bool, failing: Json) -> None:
         """A prompt in the middle of a turn, after an interruption, begins nothing.
 
         With `remember`, the first turn's start is also kept as the conversation's.
         """
         if not state.claim(self._start + "open"):
             return
-        state.forget(self._start + "blocks")
+        for name in ("blocks", "failing"):
+            state.forget(self._start + name)
+        if failing:
+            state.save(self._start + "failing", failing)
         if fingerprint:
             state.forget(self._start + "start")  # and those of other worktrees
             state.trim(state.path_of(CALLS), _KEPT_MARKS)
@@ -59,6 +65,41 @@ class Turn:
                 name = f"{self._start}{kind}-{system.short_hash(root)}"
                 if not system.exists(state.path_of(name)):
                     state.save(name, fingerprint(root) if fingerprint else {"root": root})
+
+    def failing_at_start(self) -> dict[str, list[str]]:
+        """The checks that were known to fail when the turn began, each with its tests."""
+        found: dict[str, list[str]] = state.load(self._start + "failing", dict) or {}
+        return found
+
+    def note_failing(self, tests: list[str]) -> None:
+        if tests:
+            state.save(self._start + "failing-since", sorted({*tests, *self.failing_tests()}))
+
+    def failing_tests(self) -> list[str]:
+        """Those that were known to fail at any time in the turn."""
+        known = [name for tests in self.failing_at_start().values() for name in tests]
+        return known + (state.load(self._start + "failing-since", list) or [])
+
+    def awaits_background(self) -> bool:
+        """Whether work of the conversation's is still running, so that a later stop is to come.
+
+        A server never ends. Nor, it seems, does what outlasts a whole turn of the person's.
+        """
+        given = self.call.payload.get("background_tasks") if self.call.event == "Stop" else None
+        lasting = state.load(self._start + "lasting", list) or []
+        for task in given if isinstance(given, list) else ():
+            task = task if isinstance(task, dict) else {"id": task}
+            is_server = regex(_SERVER).search(str(task.get("command", "")))
+            is_running = task.get("status", "running") in ("running", "pending")
+            if is_running and not is_server and task.get("id") not in lasting:
+                return True
+        return False
+
+    def note_prompt(self) -> None:
+        """What ran at the last stop has outlasted it, unless this prompt is a task's end."""
+        waited_for = state.load(self._start + "awaited", list)
+        if waited_for and "<task-notification" not in self.call.subject:
+            state.save(self._start + "lasting", waited_for)
 
     def note_call(self) -> None:
         state.append(self._mark(), b"\n")
@@ -120,18 +161,32 @@ class Turn:
         holding = [remark for remark in answer.remarks if remark.kind in ("deny", "context")]
         if holding:
             who = system.short_hash(repr([call.event, call.subagent, call.task]))
-            name = f"{self._start}blocks-{who}"
-            count = state.load(name, int) or 0
-            spent = [remark for remark in holding if count >= remark.attempts]
-            why = f"Stopping after {count} attempts, though this still stands:"
-            if len(spent) < len(holding) and not state.save(name, count + 1):
-                spent = [] if call.is_first_stop else holding  # with nowhere to count, one block
-                why = (
-                    "Attempts cannot be counted (the state folder is not writable). Still standing:"
-                )
-            for remark in spent:
-                remark.kind, remark.text = "warn", f"{why} {remark.text}"
-                remark.is_given_up = True
-            holding = [remark for remark in holding if remark not in spent]
-        if call.event == "Stop" and not holding:
+            holding = self._count(holding, f"{self._start}blocks-{who}")
+        if call.event == "Stop" and self.awaits_background():  # the turn goes on when that ends
+            tasks = call.payload["background_tasks"]
+            ids = [task.get("id") if isinstance(task, dict) else task for task in tasks]
+            state.save(self._start + "awaited", ids)
+        elif call.event == "Stop" and not holding:
             state.forget(self._start + "open")
+
+    def _count(self, holding: list[Remark], name: str) -> list[Remark]:
+        """Returns those that still hold. Each rule has its own count."""
+        counts = state.load(name, dict) or {}
+        left = [one for one in holding if counts.get(one.rule, 0) < one.attempts]
+        raised = {one.rule: counts.get(one.rule, 0) + 1 for one in left}
+        is_counted = not left or state.save(name, {**counts, **raised})
+        if not is_counted:  # with nowhere to count, one block
+            left = holding if self.call.is_first_stop else []
+        for remark in holding:
+            count = counts.get(remark.rule, 0)
+            if remark not in left:
+                why = f"Stopping after {_attempts(count)}, though this still stands:"
+                remark.kind, remark.is_given_up = "warn", True
+                remark.text = f"{why if is_counted else _UNCOUNTED} {remark.text}"
+            elif remark.counts_down and is_counted:
+                remark.text += f"\n({_attempts(remark.attempts - count)} left.)"
+        return left
+
+
+def _attempts(number: int) -> str:
+    return f"{number} attempt{'' if number == 1 else 's'}"

@@ -48,3 +48,8 @@ def _in_blocks(path: str, text: str) -> list[Found]:
             lines = text[at : end if end >= 0 else None].split("\n")[1:]
             found += [Found(path, n, one.rstrip("\r")) for n, one in enumerate(lines, number + 1)]
     return found
+
+
+def lines_in_blocks(path: str, text: str) -> set[int]:
+    """The numbers of the lines that start inside a block comment."""
+    return {found.number for found in _in_blocks(path, text)}

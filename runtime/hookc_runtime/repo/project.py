@@ -144,3 +144,16 @@ def is_tracked(folder: str, path: str) -> bool:
         return Project(folder).checkout_of(folder) is not None
     names = [name + "/" for name in tracked.lower().split("\0") if name]
     return any(name.startswith(path + "/") or (path + "/").startswith(name) for name in names)
+
+
+def is_as_committed(path: str) -> bool:
+    """Whether it is one file, which git has just as it is."""
+    from hookc_runtime.repo.git import GitError, git
+
+    if not system.is_file(path):
+        return False
+    try:
+        committed = git(paths.parent(path), "rev-parse", "--verify", "HEAD:./" + paths.name(path))
+        return committed == git(paths.parent(path), "hash-object", "--", path)
+    except GitError:
+        return False

@@ -68,6 +68,7 @@ class Command:
         self.span = (-1, -1)  # its place in the line, or that of the command that holds it
         self.redirects: list[tuple[str, Word]] = []  # ("read" or "write", target)
         self.feeders: list[Command] = []  # by a pipe or a substitution
+        self.pipeline: list[Command] = []  # if it ends one of simple commands: all of them
         self.code_feeders: list[Command] = []  # those that supply code for it to run
         self.input: str | None = None  # its standard input, where that is known
         self.opaque = False

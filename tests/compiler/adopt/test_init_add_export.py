@@ -129,5 +129,5 @@ def test_init_in_a_monorepo_tests_just_the_package_that_changed(project):
     project.tool("npm", "echo ${PWD##*/} >> ~/ran")
     project.hookc("init")
     assert project.hookc("apply").stderr == ""
-    project.prompt(), project.bash("ls"), project.write("packages/b/src/x.ts")
+    project.prompt(), project.bash("make"), project.write("packages/b/src/x.ts")
     assert project.stop().silent and (project.home / "ran").read_text() == "b\n"

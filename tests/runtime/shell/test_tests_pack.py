@@ -138,7 +138,7 @@ def test_a_block_comment_is_told_at_the_stop_by_its_lines(project):
 def test_an_assertion_may_move_into_a_helper(project):
     project.apply("use: [tests]")
     project.write("tests/test_a.py", PYTHON)
-    project.prompt(), project.bash("ls")
+    project.prompt(), project.bash("make")
     project.write("tests/test_a.py", "def test_a():\n    check(f())\n")
     project.write("tests/helpers.py", "def check(x):\n    assert x == 1\n")
     assert project.stop().silent

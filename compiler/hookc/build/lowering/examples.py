@@ -16,7 +16,17 @@ from hookc_runtime.matching.facts import Facts
 from hookc_runtime.repo.project import Project
 from hookc_runtime.shell.programs.catalogue import is_known
 
-_ASSUMED = ("branch", "changed", "env", "has_plan", "exists", "succeeds", "before", "after")
+_ASSUMED = (
+    "others_stash",
+    "branch",
+    "changed",
+    "env",
+    "has_plan",
+    "exists",
+    "succeeds",
+    "before",
+    "after",
+)
 _SHORT = ("command", "writes", "reads", "content", "tool")
 # A pack's examples must come out the same in every project, so they get one that is nowhere.
 _NOWHERE = ("/home/hookc-example/project", "/home/hookc-example")

@@ -9,6 +9,7 @@ from hookc_runtime.matching.conditions import CONDITIONS, DIFF_KEYS
 from hookc_runtime.matching.text_patterns import any_matches
 from hookc_runtime.model.actions import ACTIONS
 from hookc_runtime.model.events import Traits
+from hookc_runtime.records.passes import reporting_among
 from hookc_runtime.shell.walk.walker import read_line
 
 _AROUND_A_CALL = ["PreToolUse", "PostToolUse"]
@@ -136,36 +137,27 @@ def _spans_with_lines(rule: Json) -> Iterator[Json]:
     is_ahead = all(Traits(name).guarded for name in rule["events"])
     for keys in (*rule.get("match", []), *rule.get("unless", [])):
         if not DIFF_KEYS.isdisjoint(keys) and ("changed" in keys or not is_ahead):
-            yield {key: keys[key] for key in ("changed", "in") if key in keys}
+            picking = (
+                ("in",) if "loses_tests" in keys else ("changed", "in")
+            )  # it reads the code too
+            yield {key: keys[key] for key in picking if key in keys}
 
 
 def _evidence(rule: Json) -> Iterator[Json]:
-    options = rule["options"]
-    kept = {key: rule[key] for key in ("folder",) if key in rule}
-    report = {
-        key: options[key]
-        for key in ("report", "in", "inputs")
-        if key in options and "report" in options
-    }
-    bash = {"tool": [{"glob": "Bash"}]}
+    """One for the runs that `accept` names, and one for each of the rule's own commands."""
+    options, name = rule["options"], rule["name"]
+    folder = {"folder": rule["folder"]} if "folder" in rule else {}
+    keys = ("report", "in", "inputs") if "report" in options else ()
+    report = {key: options[key] for key in keys if key in options}
+    events = [*_AROUND_A_CALL, *(["PostToolUseFailure"] if report else [])]
+    bash: Json = {"tool": [{"glob": "Bash"}]}
     if "accept" in options:
-        match, own = (
-            [{**bash, "command": options["accept"]}],
-            {"accept": options["accept"], **report},
-        )
-        yield _tracker(
-            "track_evidence", _AROUND_A_CALL, rule["name"], match=match, options=own, **kept
-        )
-    source = options["command"].get("sh", options["command"]["text"])
-    commands = read_line(source, "/", "/", "/").commands
-    form = commands[-1].forms[-1] if commands else None
-    if form and form.words and form.words[0].known and not commands[-1].opaque:
-        bash["command"] = [{"contains": form.program}]
-    yield _tracker(
-        "track_evidence",
-        _AROUND_A_CALL,
-        rule["name"],
-        match=[bash],
-        options=report,
-        **(kept if report else {}),
-    )
+        match, own = [{**bash, "command": options["accept"]}], {"accept": options["accept"]}
+        yield _tracker("track_evidence", events, name, match=match, options=own | report, **folder)
+    reporting = reporting_among(options["command"], options.get("report", ""))
+    for command in options["command"]:
+        last = read_line(command.get("sh", command["text"]), "/", "/", "/").commands[-1:]
+        words = [word for one in last if not one.opaque for word in one.forms[-1].words[:1]]
+        named = {"command": [{"contains": words[0].text}]} if words and words[0].known else {}
+        more = {"options": report, **folder} if report and command is reporting else {}
+        yield _tracker("track_evidence", events, name, match=[{**bash, **named}], **more)

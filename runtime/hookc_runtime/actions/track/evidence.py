@@ -1,28 +1,36 @@
-"""Counts the agent's own successful run of a command that `require` asks for."""
+"""Counts the agent's own run of a command that `require` asks for, where its outcome is known."""
 
 from __future__ import annotations
 
 from hookc_runtime.actions.step import Step
 from hookc_runtime.base import paths, state, system
+from hookc_runtime.base.regex import regex
 from hookc_runtime.matching.command_patterns import shortfall
 from hookc_runtime.matching.sides import EXCUSES
+from hookc_runtime.matching.writing import leaves_running, only_reads
 from hookc_runtime.model.call import SUCCESS
-from hookc_runtime.shell.line import Command, Form
+from hookc_runtime.shell.line import Command, Form, Line
 from hookc_runtime.shell.programs.catalogue import row_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from hookc_runtime.base.jsonio import Json
     from hookc_runtime.model.options import Require
 
 _LONGEST_CHAIN = 8
 _KEPT_STARTS = 100
+_PIPEFAIL = r"\s*set(?: -[eux]+)* -[eux]*o pipefail\s*(?:;|&&|\n)"
 
 
 def act(step: Step[Require]) -> None:
-    if step.call.event == "PreToolUse":
-        _note_start(step)
-    else:
-        _count_run(step)
+    call = step.call
+    line = step.facts.line if call.shell == "bash" and not call.cwd_is_unsure else None
+    if line is None or not line.commands:
+        return
+    if call.event == "PreToolUse":
+        _note_start(step, line)
+    elif (start := state.load(_start_name(step), dict)) and start["files"]["root"] == step.root:
+        _count_run(step, line, start)
 
 
 def _start_name(step: Step[Require]) -> str:
@@ -31,72 +39,107 @@ def _start_name(step: Step[Require]) -> str:
     return "runs/" + system.short_hash(repr([call.session, which, step.options.get("report")]))
 
 
-def _note_start(step: Step[Require]) -> None:
+def _note_start(step: Step[Require], line: Line) -> None:
     """Keeps the files and the reports as they are before the run."""
-    line = step.facts.line
-    if line is None or not line.commands:
-        return
     start = {"files": step.facts.fingerprint(step.root)}
     if "report" in step.options:
         from hookc_runtime.records.junit import stamps_of
 
-        start["reports"] = stamps_of(_report_folder(step, line.commands), step.options["report"])
+        start["reports"] = stamps_of(_report_folder(step, line), step.options["report"])
     state.save(_start_name(step), start, _KEPT_STARTS)
 
 
-def _count_run(step: Step[Require]) -> None:
-    call = step.call
-    is_known = call.outcome == SUCCESS and not call.cwd_is_unsure
-    line = step.facts.line if is_known and call.shell == "bash" else None
-    start = state.load(_start_name(step), dict) if line else None
-    if line is None or start is None or start["files"]["root"] != step.root:
+def _count_run(step: Step[Require], line: Line, start: Json) -> None:
+    from hookc_runtime.records import failures, passes
+
+    call, pattern = step.call, step.options.get("report", "")
+    ending, is_status_its_own = _ending(step, line)
+    has_succeeded = call.outcome == SUCCESS and is_status_its_own
+    names = [
+        passes.with_report(name, pattern) for name in _names(step, line, ending, has_succeeded)
+    ]
+    if pattern and names and _has_ended(step):
+        names = _by_the_report(step, line, start, names, is_status_its_own and not has_succeeded)
+    elif not has_succeeded:
         return
+    if names:
+        passes.record(names, step.facts.fingerprint(step.root), start["files"])
+        failures.forget(step.facts.project.root, names)
+        passes.trim()
+
+
+def _has_ended(step: Step[Require]) -> bool:
+    """By itself, and not by a timeout or an interruption."""
+    response, error = step.call.payload.get("tool_response"), step.call.payload.get("error", "")
+    stopped = ("interrupted", "timedOutAfterMs")
+    was_stopped = isinstance(response, dict) and any(map(response.get, stopped))
+    was_stopped = was_stopped or step.call.payload.get("is_interrupt") or "timed out" in str(error)
+    return not (was_stopped or leaves_running(step.facts))
+
+
+def _ending(step: Step[Require], line: Line) -> tuple[list[Command], bool]:
+    """The line's last commands, less a `| tail`, and whether the line's status is theirs."""
+    last = line.must_succeed[-1] if line.must_succeed else None
+    if last is None or not last.pipeline:
+        return line.must_succeed, True
+    if not all(only_reads(one, step.facts) for one in last.pipeline[1:]):
+        return line.must_succeed, True
+    settings = [one for one in line.commands if one.forms[-1].program == "set"]
+    has_pipefail = len(settings) == 1 and regex(_PIPEFAIL).match(step.call.command) is not None
+    return [*line.must_succeed[:-1], last.pipeline[0]], has_pipefail
+
+
+def _names(
+    step: Step[Require], line: Line, ending: list[Command], has_succeeded: bool
+) -> list[str]:
+    """Of the records of all the checks that the line may be a run of."""
     from hookc_runtime.records import passes
 
-    names = []
-    if "accept" not in step.options:
-        names.append(passes.name_of([(call.command.strip(), call.cwd)]))
-    last = line.must_succeed[-1] if line.must_succeed else None
-    as_it_stands = not line.uncertainty and line.alters_shell in ([], [last])
-    for form in _unwrapped(last) if last and as_it_stands else []:
-        if "accept" not in step.options:
-            names.append(passes.name_of(passes.steps_of([Command([form])])))
-        elif last and any(not shortfall(p, form, last, EXCUSES) for p in step.options["accept"]):
-            names.append(passes.accepted_name(step.options["accept"], form.cwd))
+    accept, names = step.options.get("accept"), []
+    if not accept and has_succeeded:
+        names.append(passes.name_of([(step.call.command.strip(), step.call.cwd)]))
+    last = ending[-1] if ending else None
+    if last and not line.uncertainty and line.alters_shell in ([], [last]):
+        for form in _unwrapped(last):
+            if not accept:
+                names.append(passes.name_of(passes.steps_of([Command([form])])))
+            elif any(not shortfall(pattern, form, last, EXCUSES) for pattern in accept):
+                names.append(passes.accepted_name(accept, form.cwd))
     if last and last.forms[0].program != "cd":
-        ends = [line.must_succeed[-length:] for length in range(1, _LONGEST_CHAIN + 1)]
+        ends = [ending[-length:] for length in range(1, _LONGEST_CHAIN + 1)]
         # What came before the chain must not have changed what it does, as `export` can.
         ends = [end for end in ends if all(command in end for command in line.alters_shell)]
         whole = [end for end in ends if not line.uncertainty or len(end) == len(line.commands)]
         names += [passes.name_of(passes.steps_of(end)) for end in whole]
-    names = [passes.with_report(name, step.options) for name in dict.fromkeys(names)]
-    if names and "report" in step.options:
-        report = _good_report(step, line.commands, start["reports"])
-        names = [*names, report] if report else []
-    if names:
-        passes.record(names, step.facts.fingerprint(step.root), start["files"])
+    return list(dict.fromkeys(names))
 
 
-def _report_folder(step: Step[Require], commands: list[Command]) -> str:
-    return commands[-1].cwd if "in" in step.options else step.folder
+def _report_folder(step: Step[Require], line: Line) -> str:
+    return line.commands[-1].cwd if "in" in step.options else step.folder
 
 
-def _good_report(step: Step[Require], commands: list[Command], earlier: dict[str, str]) -> str:
-    """The record's name for a report that passed, and that the line did not write itself."""
-    from hookc_runtime.actions.inputs import Inputs
+def _by_the_report(
+    step: Step[Require], line: Line, start: Json, names: list[str], may_have_failed: bool
+) -> list[str]:
+    """The records to make, if a report that the line did not write itself shows a pass."""
+    from hookc_runtime.actions.require.inputs import Inputs
     from hookc_runtime.records import passes
     from hookc_runtime.records.junit import Report
 
-    pattern, facts, folder = step.options["report"], step.facts, _report_folder(step, commands)
+    pattern, facts, folder = step.options["report"], step.facts, _report_folder(step, line)
     pieces = paths.absolute(folder, pattern).replace("**/", "*").split("*")
-    written = [f.path for one in commands[:-1] for f in facts.files_of(one) if "writes" in f.uses]
+    ending = _ending(step, line)[0]
+    others = [one for one in line.commands if one is not (ending or line.commands)[-1]]
+    written = [file.path for one in others for file in facts.files_of(one) if "writes" in file.uses]
     if any(paths.stars_match(pieces, path) for path in written):
-        return ""
-    report = Report(folder, pattern, earlier)
-    name = passes.name_for_report(folder, pattern, report.digest())
+        return []
+    report = Report(folder, pattern, start["reports"])
+    facts.turn.note_failing(report.failing)
+    seen = passes.name_for_report(folder, pattern, report.digest())
     if report.is_stale:  # the runner may have found nothing to do
-        return name if Inputs(step).are_as_recorded(name) else ""
-    return "" if report.fault else name
+        is_known = step.call.outcome == SUCCESS and _ending(step, line)[1]
+        return names if is_known and Inputs(step).are_as_recorded(seen) else []
+    return [] if report.fault or may_have_failed else [*names, seen]
 
 
 def _unwrapped(command: Command) -> list[Form]:

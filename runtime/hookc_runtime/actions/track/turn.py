@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from hookc_runtime.actions.step import Step
 from hookc_runtime.matching.changes import is_picked, journal_for
+from hookc_runtime.records.failures import failing_in
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -14,7 +15,9 @@ if TYPE_CHECKING:
 def act(step: Step[TrackTurn]) -> None:
     if step.call.event == "UserPromptSubmit":
         start = (lambda: _start(step)) if step.options["files"] else None
-        step.facts.turn.begin(start, step.options.get("conversation", False))
+        turn, failing = step.facts.turn, failing_in(step.facts.project.root)
+        turn.note_prompt()
+        turn.begin(start, step.options.get("conversation", False), failing)
 
 
 def _start(step: Step[TrackTurn]) -> Json:

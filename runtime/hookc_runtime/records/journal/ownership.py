@@ -32,6 +32,9 @@ class Ownership:
                 elif path in record["after"]:
                     self._foreign.setdefault(path, []).append((before, record["after"][path]))
 
+    def is_own(self, path: str) -> bool:
+        return path in self._own
+
     def is_foreign(self, path: str) -> bool:
         return path in self._foreign and path not in self._own
 

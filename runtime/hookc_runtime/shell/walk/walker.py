@@ -161,12 +161,16 @@ class Walker(Walk):
         streams = streams.with_input(streams.feeders, streams.text)
         streams.forked = True
         must_succeed: list[Command] = []
+        stages: list[Command] = []
         for stage in node.children:
             first = len(self.line.commands)
             must_succeed = self.visit(stage, variables.copy(), streams)
             ran = self.line.commands[first:]
+            stages += must_succeed if stage.kind == "simple" else []
             if stage is not node.children[-1]:
                 streams = streams.with_input(ran, self._output(stage, ran, must_succeed))
+        if len(stages) == len(node.children) > 1:
+            stages[-1].pipeline = stages
         return must_succeed
 
     def _output(self, node: Node, ran: list[Command], must_succeed: list[Command]) -> str | None:

@@ -1,4 +1,4 @@
-"""The files that a `require` rule's pass depends on."""
+"""The files that a check's outcome depends on."""
 
 from __future__ import annotations
 
@@ -18,11 +18,31 @@ if TYPE_CHECKING:
 
 
 class Inputs:
+    """With `in` and no `inputs`, a package depends on its own files and on those of no package."""
+
     def __init__(self, step: Step[Require]) -> None:
         self._step, self._root = step, step.root
+        self._top = step.facts.folder_for(step.hit)
+        is_package = "in" in step.options and "inputs" not in step.options
+        self._packages = (step.folder, self._top) if is_package and step.folder != self._top else ()
 
     def now(self) -> Json:
-        return self._step.facts.fingerprint(self._root)
+        return self._narrowed(self._step.facts.fingerprint(self._root))
+
+    def _package_of(self, name: str) -> str:
+        return self._step.package_of(f"{self._root}/{name}", self._top)
+
+    def _narrowed(self, whole: Json) -> Json:
+        """Without other packages' files. They are sorted once for all, so that many cost little."""
+        if not self._packages:
+            return whole
+        found, key = self._step.facts.found, ("by package", self._step.name, id(whole))
+        if key not in found:
+            found[key] = whole, {}
+            for name, blob in whole["differs"].items():
+                found[key][1].setdefault(self._package_of(name), {})[name] = blob
+        own = [found[key][1].get(package, {}) for package in self._packages]
+        return {**whole, "differs": {**own[0], **own[1]}}
 
     def among(self, names: list[str]) -> list[str]:
         """Those that are inputs. A report is none, even if git does not ignore it."""
@@ -30,6 +50,8 @@ class Inputs:
         if "report" in step.options:
             report = parsed("**/" + paths.normal(step.options["report"]).lstrip("/"))
             names = [name for name in names if not report.matches(name.split("/"), lambda: True)]
+        if self._packages:
+            return [name for name in names if self._package_of(name) in self._packages]
         if not patterns:
             return names
         project, base = step.facts.project, step.hit.rule.get("folder", "")
@@ -37,7 +59,7 @@ class Inputs:
         return [name for name in names if path_matches(patterns, files[name], project, base, False)]
 
     def changed_since(self, before: Json) -> list[str]:
-        return self.among(fingerprint.differences(before, self.now()))
+        return self.among(fingerprint.differences(self._narrowed(before), self.now()))
 
     def are_as_recorded(self, name: str) -> bool:
         """Whether that record exists, and no input has changed since its run began."""
