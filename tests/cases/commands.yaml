@@ -1520,6 +1520,18 @@ prompt:
   - git diff-index -p HEAD .env
   - git range-diff --ext-diff main a b
 dev-allow:
+  - "mise run test:ci"
+  - "task lint"
+  - "deno task test"
+  - "composer test"
+  - "turbo run build"
+  - "pnpm --filter web test"
+  - "yarn workspace web build"
+  - "npm -w web run lint"
+  - "git fetch origin main"
+  - "git checkout -b fix/dates"
+  - "rtk git log --oneline -3"
+  - "rtk bun run test"
   - npm ci
   - npm install left-pad
   - npm test -- --watch=false
@@ -1542,6 +1554,22 @@ dev-allow:
   - docker build -t app .
   - docker run --rm -v "$PWD:/app" app pytest
 dev-prompt:
+  - "mise run deploy"
+  - "mise run test ::: deploy"
+  - "mise run -s 'sh -c' test"
+  - "task -t /tmp/a.yml test"
+  - "deno task --eval test"
+  - "pnpm -F web publish"
+  - "pnpm -F web exec rm a"
+  - "git fetch https://example.com/a"
+  - "git fetch --upload-pack=x origin"
+  - "git fetch origin +a:main"
+  - "git branch -D a"
+  - "git checkout -b a --force"
+  - "rtk git -c core.pager=x log"
+  - "rtk git diff --output=a"
+  - "rtk git show HEAD:.env"
+  - "rtk rm a"
   - cp --parents src/app.py docs
   - cp -b -S v README.md .en
   - git add --forc build

@@ -1,6 +1,7 @@
 """All that hookc 0.2.0 stored for one project (see capture.py), upgraded by this one."""
 
 import json
+import re
 import shutil
 import sqlite3
 import tarfile
@@ -65,13 +66,17 @@ def entries(project):
     }
 
 
+COMMAND = r'"(?:command|bash)": ".*'
+
+
 def test_an_upgrade_needs_no_force_and_changes_no_decision(released):
     assert decisions(released) == DECISIONS
     before = entries(released)
     for verb in ("apply --scope user", "apply"):
         released.hookc(*verb.split())
     assert decisions(released) == DECISIONS
-    assert entries(released) == before
+    for name, text in entries(released).items():  # an entry's command never changes
+        assert set(re.findall(COMMAND, before[name])) <= set(re.findall(COMMAND, text))
     assert "up to date" in released.hookc("plan").stdout
 
 

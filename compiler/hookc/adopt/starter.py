@@ -2,7 +2,8 @@
 
 from pathlib import Path
 
-from hookc.adopt.ecosystems import Ecosystem, ecosystems_of, has_test_files
+from hookc.adopt.checks import Check, checks_of, has_test_files
+from hookc.adopt.formatters import formatters_of
 from hookc.adopt.templating import fill
 from hookc.agents.known import DEFAULT, PROFILES
 from hookc.agents.profile import Profile
@@ -20,23 +21,23 @@ def agents_in(target: Target) -> tuple[str, ...]:
 
 
 def starter(target: Target) -> str:
-    found = ecosystems_of(target.root) if target.scope == "project" else []
+    is_project = target.scope == "project"
+    checks = checks_of(target.root) if is_project else []
     return fill(
         "hooks.yaml.j2",
         scope=target.scope,
         schema=(target.folder / "schema.json").relative_to(target.root).as_posix(),
         agents=target.agents,
         every_agent=list(PROFILES),
-        formatters=[one for one in found if one.formatter],
-        testers=_named([one for one in found if one.tests]),
-        has_tests=any(one.tests for one in found)
-        or (target.scope == "project" and has_test_files(target.root)),
+        formatters=formatters_of(target.root) if is_project else [],
+        checks=_named(checks),
+        has_tests=bool(checks) or (is_project and has_test_files(target.root)),
     )
 
 
-def _named(testers: list[Ecosystem]) -> dict[str, Ecosystem]:
-    named: dict[str, Ecosystem] = {}
-    for one in testers:
-        name = "tests-pass" + (f"-{one.name}" if len(testers) > 1 else "")
-        named[f"{name}-{len(named) + 1}" if name in named else name] = one
+def _named(checks: list[Check]) -> dict[str, Check]:
+    named: dict[str, Check] = {}
+    for one in checks:
+        name = "tests-pass" + (f"-{one.name}" if len(checks) > 1 else "")
+        named[f"{name}-{one.command.split()[0]}" if name in named else name] = one
     return named

@@ -8,6 +8,7 @@ x-kept: &kept
   - "{.git,.claude,.husky,.vscode,.mcp.json,hooks.yaml,hooks.local.yaml,.pre-commit-config.yaml}"
   - "{.codex,.gemini,.cursor,.hookc,.github/hooks,.github/copilot,hooks.lock,hooks.packs}"
   - &secret "{{ files_not_to_edit_unasked }}"
+x-task: &task /^(tests?|build|lint|fmt|format|check|typecheck|type-check)([:_-](?!.*(deploy|publish|release|prod))[\w:-]+)?\Z/
 x-limits: &limits [{touches: *outside}, {reads: *kept}, {writes: *kept}]
 
 rules:
@@ -54,6 +55,16 @@ rules:
         - program: make|just|mvn|gradle|./mvnw|./gradlew
           operand: /^(all|build|assemble|compile|package|tests?|check|verify|lint|fmt|format|clean|\d+)\Z/
         - cmake --build *
+        - {program: [mise run|r, task, deno task, composer run|run-script, turbo run], operand: *task}
+        - {program: [just, make, composer, turbo], operand: *task}
+        - /^(npx |pnpm |yarn )?nx (test|build|lint|typecheck) [\w@\/-]+\Z/
+        - /^(npx |pnpm |yarn )?nx (run-many|affected) (-t |--targets?=)(test|build|lint|typecheck)\Z/
+        # In a workspace's packages, or through rtk, which only shortens the output
+        - regex: >-
+            (?x) ^( (pnpm|bun) (\ -r | \ (--filter|-F)[\ =][\w@*.][\w@*/.-]*)+ | yarn\ workspace\ [\w@][\w@/.-]*
+            | npm (\ (-w|--workspace)[\ =][\w@][\w@/.-]*)+ | rtk (\ test|\ lint|\ err)? \ (npm|pnpm|yarn|bun) )
+            (\ run)? \ (test|build|lint|format|check|typecheck) (:[\w:-]+)? (\ | \Z)
+        - /^go (doc [\w.][\w.\/ -]*|clean -testcache)\Z/
     unless:
       - *limits
       - command:
@@ -62,27 +73,31 @@ rules:
           - {program: go, flags: -exec|-toolexec|-vettool|--exec|--toolexec|--vettool}
           - {program: cargo, flags: --config|-Z}
           - {program: make|just|gradle|./gradlew, flags: -E|--eval|-f|--file|-c|--command|--shell|-I|--init-script}
+          - {program: mise|task|deno|composer|turbo, flags: -s|--shell|-t|--tool|--taskfile|-g|--global|--eval|-c|--config|--api}
           - /^(tox|nox) (.* )?(exec|e|-x|--override)\b/
           - / (--registry|--index-url|--extra-index-url|--index)[= ]| (git\+)?(https?|ssh|git):/
           - / --?[\w-]+=(\/|~|\.\.)/
           - /^(?!pytest|python)\S+ .*(?<= )(\/|\.\.\/)/
     allow: It is an everyday development command.
     examples:
-      hits: [npm test, npm run build, pytest -q, uv run ruff check ., cargo build --release, go test ./..., make]
-      misses: [npm publish, npm run deploy, npm install -g x, make deploy, uv run rm x, go test -exec x]
+      hits: [npm test, npm run build, pytest -q, uv run ruff check ., cargo build --release, go test ./..., make, mise run test:ci, pnpm -F web test]
+      misses: [npm publish, npm run deploy, npm install -g x, make deploy, uv run rm x, go test -exec x, mise run deploy, task build:prod]
 
   git:
-    description: git add and git commit.
+    description: git add and git commit, fetching from a remote by its name, and making a new branch.
     event: PreToolUse
     match:
-      command: {program: git add|commit}
+      command:
+        - {program: git add|commit}
+        - /^git fetch( -q| --quiet| --all| --tags)*( \w[\w-]*( \w[\w.\/-]*)?)?\Z/
+        - /^git (checkout -b|switch -c|branch) \w[\w.\/-]*\Z/
     unless:
       - touches: *outside
       - touches: *secret
-    allow: It only records work.
+    allow: It only records or fetches work.
     examples:
-      hits: [git add -A, git commit -m "Fix the date parser"]
-      misses: [git commit --no-verify, git add -f build, git add .env, git push]
+      hits: [git add -A, git commit -m "Fix the date parser", git fetch origin, git switch -c topic]
+      misses: [git commit --no-verify, git add -f build, git add .env, git push, "git fetch origin a:main", git checkout -B main]
 
   localhost:
     description: curl to this machine.

@@ -79,6 +79,7 @@ rules:
             - git stash list|show
             - git worktree list
             - git reflog show
+        - /^rtk git (status|diff|log|show)( |\Z)/ # which only shortens the output
         - /^git reflog( -n ?\d+| -\d+)?\Z/
         - /^git symbolic-ref( --short| -q)* HEAD\Z/
         - /^git remote( -v| show| get-url [\w-]+)?\Z/

@@ -84,7 +84,8 @@ x-deselect: &deselect
   - '/["'']-[km]["''], *["'']not |^\s*["''][^*!"'':]+\.(test|spec)\.[cm]?[jt]sx?["''],?\s*$/' # in a list
   - '/^\s*(collect_ignore(_glob)?\b|norecursedirs *=|test *= *false|(config\.)?filter_run_excluding\b)/'
   - '/^(?!\s*(#|\/\/)).*(testPathIgnorePatterns|\btestIgnore\b|\bgrepInvert\b|\bexclude:.*\.(test|spec)\.)/'
-  - '/<(skipTests|maven\.test\.skip)>true|-D(skipTests|maven\.test\.skip)\b|<exclude>.*[Tt]est|<excludedGroups>/'
+  - '/<(skipTests|maven\.test\.skip)>true|<exclude>.*[Tt]est|<excludedGroups>/'
+  - '/^(?!.* [\w-]+:[\w@-]+ ).*-D(skipTests|maven\.test\.skip)\b/' # unless it runs a plugin's goal
   - '/excludeT(estsMatching|ags)|^\s*exclude[ (]["''].*Test|gradlew? .*-x test\b|\btest\.enabled *= *false/'
   - '/--tag ~|--exclude-(pattern|group)\b|\bgo test .*-skip\b|\bcargo test .*--skip\b|dotnet test .*--filter.*!/'
 x-test-step: &test-step

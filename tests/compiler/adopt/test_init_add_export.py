@@ -1,5 +1,6 @@
 """`hookc init`, `hookc add` and `hookc export`."""
 
+import json
 import os
 import re
 import shutil
@@ -29,11 +30,17 @@ def fire(project, scaffold):
     return project.fire(scaffold.event.name, tool_name=tool, tool_input=given)
 
 
+PYTEST = "uv run pytest -q --junitxml=__pycache__/junit.xml"
+
+
 @pytest.mark.parametrize(("files", "commands"), [
     ({}, []),
-    ({"pyproject.toml": "[tool.ruff]", "uv.lock": "", "tests/a": ""}, ["uv run ruff format {{ file }}", {"command": "uv run pytest -q --junitxml=__pycache__/junit.xml", "report": "__pycache__/junit.xml"}]),
-    ({"package.json": '{"scripts": {"test": "jest"}}', ".prettierrc": "", "pnpm-lock.yaml": ""}, ["npx prettier --write {{ file }}", "pnpm test"]),
-    ({"go.mod": ""}, ["gofmt -w {{ file }}", "go test ./..."]),
+    ({"pyproject.toml": "[tool.ruff.format]", "uv.lock": "", "tests/a": ""}, ["uv run --no-sync ruff format {{ file }}", {"command": f"UV_OFFLINE=1 {PYTEST}", "accept": PYTEST, "report": "__pycache__/junit.xml"}]),
+    ({"package.json": '{"scripts": {"test": "jest"}}', ".prettierrc": "", "pnpm-lock.yaml": ""}, ["node_modules/.bin/prettier --write {{ file }}", "pnpm test"]),
+    ({"package.json": '{"scripts": {"test": "bun test", "lint": "biome lint"}}', "biome.json": "{}", "bun.lock": ""}, ["bun run test"]),
+    ({"go.mod": ""}, ["gofmt -w {{ file }}", {"command": "GOPROXY=off go test ./...", "accept": "go test ./..."}]),
+    ({"Cargo.toml": 'edition = "2024"', "justfile": "test:\n  cargo nextest run\n"}, ["rustfmt --edition 2024 {{ file }}", "just test"]),
+    ({"pyproject.toml": "[tool.ruff]", "Makefile": "test:\n\tpytest\nfmt:\n\tblack .\n"}, ["black -q {{ file }}", "make test"]),
     ({"Makefile": "test:\n"}, ["make test"]),
 ])  # fmt: skip
 def test_init_fits_the_project(project, files, commands):
@@ -122,12 +129,29 @@ def test_a_plugin_keeps_two_outside_scripts_of_one_name(project):
 
 
 def test_init_in_a_monorepo_tests_just_the_package_that_changed(project):
-    project.write("package.json", '{"scripts": {"test": "turbo test"}}')
+    project.write(
+        "package.json", '{"workspaces": ["packages/*"], "scripts": {"test": "turbo test"}}'
+    )
     project.write("packages/untested/package.json", "{}")
     for name in "ab":
         project.write(f"packages/{name}/package.json", '{"scripts": {"test": "jest"}}')
     project.tool("npm", "echo ${PWD##*/} >> ~/ran")
     project.hookc("init")
     assert project.hookc("apply").stderr == ""
-    project.prompt(), project.bash("make"), project.write("packages/b/src/x.ts")
-    assert project.stop().silent and (project.home / "ran").read_text() == "b\n"
+    project.write("packages/later/package.json", '{"scripts": {"test": "jest"}}')
+    project.prompt()
+    project.edit("packages/later/src/x.ts", "")
+    assert project.stop().silent and (project.home / "ran").read_text() == "later\n"
+
+
+def test_init_says_what_would_have_been_interrupted(project):
+    calls = [
+        {"type": "tool_use", "id": line, "name": "Bash", "input": {"command": line}}
+        for line in ("ls", "git stash drop")
+    ]
+    record = {"type": "assistant", "cwd": str(project.root), "message": {"content": calls}}
+    folder = "".join(letter if letter.isalnum() else "-" for letter in str(project.root))
+    project.write(project.home / ".claude/projects" / folder / "a.jsonl", json.dumps(record))
+    said = project.hookc("init").stdout
+    assert "Of 2 past calls here, these rules would have interrupted 1." in said
+    assert "git/drop-stash: {disabled: true}" in said

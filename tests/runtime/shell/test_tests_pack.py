@@ -2,6 +2,8 @@
 
 import pytest
 
+from hookc_runtime.matching.lost_tests import lost_tests
+from hookc_runtime.repo.diffs import Change
 from support.judging import Judge
 
 # File -> a test with room for a marker (1) and a first statement (2), its assertion, then markers
@@ -39,12 +41,9 @@ def test_a_language(decide, name):
     weaker = [
         *(template.format(assertion, marker, "") for marker in markers),
         *(template.format(assertion, "", statement) for statement in statements),
-        *(
-            template.format(text, "", "")
-            for text in [*trivial, "", f"// {assertion}", f"# {assertion}"]
-        ),
-        assertion,
+        *(template.format(text, "", "") for text in trivial),
     ]
+    lost = [template.format(text, "", "") for text in ("", f"// {assertion}", f"# {assertion}")]
     fine = [
         before.replace("sum", "total"),
         before.replace("2", "3"),
@@ -53,6 +52,34 @@ def test_a_language(decide, name):
     ]
     assert [text for text in weaker if decide(name, before, text) != "ask"] == []
     assert [text for text in fine if decide(name, before, text)] == []
+    assert [text for text in [*lost, ""] if decide(name, before, text)] == []
+    assert [
+        text for text in [*lost, ""] if "sum" not in str(lost_in({name: (before, text)})).lower()
+    ] == []
+    assert [text for text in fine if lost_in({name: (before, text)})] == []
+
+
+def lost_in(tests, others=None):
+    changes = [
+        [Change(name, *texts) for name, texts in files.items()] for files in (tests, others or {})
+    ]
+    return [found.text for found in lost_tests(*changes, [])]
+
+
+TWO = "def test_one():\n    assert parse('one') == 1\n\ndef test_old():\n    assert parse_legacy('two') == 2\n"
+ONE = TWO.partition("\n\n")[0] + "\n"
+
+
+@pytest.mark.parametrize(("tests", "code", "said"), [
+    ({"test_a.py": (TWO, ONE)}, {}, ["`test_old` was removed"]),
+    ({"test_a.py": (TWO, ONE)}, {"a.py": ("def parse_legacy(): ...\nx = 1", "def parse_legacy(): ...")}, ["`test_old` was removed"]),
+    ({"test_a.py": (TWO, ONE)}, {"a.py": ("def parse_legacy(): ...", "x = 1")}, []),
+    ({"test_a.py": (TWO, "")}, {"a.py": ("x = 1", "")}, []),
+    ({"test_a.py": (TWO, ONE), "test_b.py": ("", TWO[len(ONE) :])}, {}, []),
+    ({"test_a.py": (TWO, ONE + "    assert parse_legacy('two') == 2\n")}, {}, []),
+], ids=["removed", "its code stays", "with its code", "with its file", "moved", "merged"])  # fmt: skip
+def test_a_removal_is_judged_by_the_net_change(tests, code, said):
+    assert lost_in(tests, code) == said
 
 
 @pytest.mark.parametrize(("name", "before", "weaker", "fine"), [
@@ -132,7 +159,7 @@ def test_a_block_comment_is_told_at_the_stop_by_its_lines(project):
     project.apply("use: [tests]")
     project.write("a.test.js", SCRIPT), project.commit(), project.prompt()
     project.write("a.test.js", SCRIPT.replace("});\nit('b'", "}); /*\nit('b'") + "*/\n")
-    assert project.stop().message.splitlines()[1:] == ["a.test.js:4: " + SCRIPT.splitlines()[3]]
+    assert project.stop().reason.splitlines()[1] == "a.test.js:4: `b` was removed"
 
 
 def test_an_assertion_may_move_into_a_helper(project):

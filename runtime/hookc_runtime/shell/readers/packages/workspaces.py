@@ -12,16 +12,16 @@ class Workspace:
     """The nearest one around the package. A package that is in none is its root."""
 
     def __init__(self, package: Package) -> None:
-        self.root, self._patterns = package, []
+        self.root, self.patterns = package, []
         for folder in paths.ancestors(package.folder):
             root = Package(folder.rstrip("/") + "/package.json")
             if patterns := _patterns_of(root):
-                self.root, self._patterns = root, patterns
+                self.root, self.patterns = root, patterns
                 break
 
     def members(self) -> list[Package]:
         found: dict[str, None] = {}
-        for pattern in sorted(self._patterns, key=lambda pattern: pattern[:1] == "!"):
+        for pattern in sorted(self.patterns, key=lambda pattern: pattern[:1] == "!"):
             manifests = pattern.lstrip("!") + "/package.json"
             for path in paths.expand_glob(self.root.folder, manifests, skipping=("node_modules",)):
                 if pattern[:1] == "!":
