@@ -66,7 +66,7 @@ def entries(project):
     }
 
 
-COMMAND = r'"(?:command|bash)": ".*'
+COMMAND = rb'"(?:command|bash)": ".*'
 
 
 def test_an_upgrade_needs_no_force_and_changes_no_decision(released):

@@ -51,8 +51,7 @@ def test_a_bad_report_is_a_failure_with_its_cause(project, writes, cause):
     project.rule("event: Stop, require: {command: 'cp next r.xml || true', report: r.xml}")
     assert "is missing" in project.stop().reason
     project.write("r.xml", GOOD)
-    if writes is not None:
-        project.write("next", writes)
+    project.write("next" if writes is not None else "other", writes or "")
     reason = project.stop().reason
     assert cause in reason and "require" not in reason
 

@@ -203,6 +203,8 @@ def test_attempts_bound_a_turn_and_the_next_turn_starts_afresh(started):
         replies = [project.stop() for _ in range(3)]
         assert [reply.decision for reply in replies] == ["deny", "deny", None]
         assert "a is bad" in replies[-1].message
+        project.write("src/a", "good " + text)
+        assert project.stop().silent
         project.prompt()
 
 
@@ -258,5 +260,6 @@ def test_a_command_that_changes_files_voids_an_earlier_pass_in_the_same_stop(pro
           first: {event: Stop, match: {changed: "**"}, run: echo x >> a}
           second: {event: Stop, require: {command: check, run: false}}
     """)
+    project.edit("b", "")
     agent_ran(project, "check")
     assert "has not passed" in project.stop().reason

@@ -12,6 +12,7 @@ from hookc_runtime.repo.diffs import Change, Found
 from hookc_runtime.repo.test_cases import TestCase, is_assertion, is_comment, tests_in
 
 _WORD = r"[A-Za-z_][\w-]{3,}"
+_WORK = r"\w[(=]| = |^assert"  # a line that does something
 _KEPT_SHARE = 0.7  # of a test's words, that the new lines must have for it to live on there
 
 
@@ -125,7 +126,7 @@ def _hollowed(file: _File, losses: _Losses) -> list[Found]:
         if old is None or names.count(test.name) > 1:
             continue
         gone = [line for line in old.assertions if line not in test.lines]
-        new = [line for line in test.lines if line not in old.lines and line != "pass"]
+        new = [line for line in test.lines if line not in old.lines and regex(_WORK).search(line)]
         lost = [line for line in old.lines if line not in test.lines]
         if gone and not new and not losses.went_with_its_code(lost, ""):
             what = "an assertion" if len(gone) == 1 else f"{len(gone)} assertions"

@@ -54,7 +54,7 @@ class Losses:
             return folder == state.folder()
         checkout = self.project.checkout_of(paths.parent(folder))
         if checkout is None:
-            return True
+            return paths.name(folder) in NEVER_SOURCE
         is_rebuilt = paths.name(folder) in NEVER_SOURCE or is_ignored(checkout.top, folder + "/")
         return is_rebuilt and folder not in self._git(checkout.top)[2]
 

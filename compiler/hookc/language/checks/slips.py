@@ -84,7 +84,7 @@ def _check_glob(rule: Rule, key: str, is_match: bool, item: Node, problems: Prob
             f"this is read as a glob. As a regular expression, write {fixed}",
             "not-a-regex",
         )
-    elif "*" in text or not is_match:
+    elif "*" in text or not is_match or isinstance(item.value, bool):
         return
     elif key in DIFF_KEYS:
         problems.warn(

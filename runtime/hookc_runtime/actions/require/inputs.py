@@ -8,6 +8,7 @@ from hookc_runtime.matching.facts import CHANGED
 from hookc_runtime.matching.path_patterns import path_matches
 from hookc_runtime.records import passes
 from hookc_runtime.repo import fingerprint
+from hookc_runtime.repo.project import NEVER_SOURCE
 from hookc_runtime.shell.line import File
 
 TYPE_CHECKING = False
@@ -15,6 +16,8 @@ if TYPE_CHECKING:
     from hookc_runtime.actions.step import Step
     from hookc_runtime.base.jsonio import Json
     from hookc_runtime.model.options import Require
+
+_CACHES = frozenset(NEVER_SOURCE)
 
 
 class Inputs:
@@ -45,8 +48,9 @@ class Inputs:
         return {**whole, "differs": {**own[0], **own[1]}}
 
     def among(self, names: list[str]) -> list[str]:
-        """Those that are inputs. A report is none, even if git does not ignore it."""
+        """Those that are inputs. A report or a cache is none, even if git does not ignore it."""
         step, patterns = self._step, self._step.options.get("inputs")
+        names = [name for name in names if _CACHES.isdisjoint(name.split("/"))]
         if "report" in step.options:
             report = parsed("**/" + paths.normal(step.options["report"]).lstrip("/"))
             names = [name for name in names if not report.matches(name.split("/"), lambda: True)]

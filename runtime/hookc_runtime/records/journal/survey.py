@@ -97,7 +97,7 @@ class Survey:
         pending = [folder + name for name in names]
         while pending:
             waiting = [one for name in pending for one in self._walk(name)]
-            ignored = self._ignored(folder, waiting) if has_git else waiting
+            ignored = self._ignored(folder, waiting) if has_git else []
             self.skipped += ignored
             kept = [name for name in waiting if name not in ignored]
             self.files.update({name: self._entry(name) for name in kept})
