@@ -9,7 +9,7 @@ from hookc_runtime.base import jsonio, paths, state, system
 from hookc_runtime.engine.stages import decide
 from hookc_runtime.matching.facts import Facts
 from hookc_runtime.matching.rules import RuleSet
-from hookc_runtime.model.answer import UNATTENDED
+from hookc_runtime.model.answer import UNATTENDED, withheld
 from hookc_runtime.records import log
 
 TYPE_CHECKING = False
@@ -50,6 +50,8 @@ def main(folder: str, name: str, event: str, on_error: str, save_cache: Callable
     except Exception as error:
         guarded = rules is None or call is None or rules.guards(call)
         answer.fail("hookc", error, on_error if guarded else "ignore")
+        if event == "PostToolUse" and call is None and rules and rules.secrets.get("masks"):
+            answer.result = withheld(error)
     if call and call.is_probe:
         answer.say("warn", "hookc", "probe answered")
     output, errors, status = agent.render(event, call, answer)
@@ -76,15 +78,15 @@ def _read_payload() -> bytes:
     head = (system.getenv("HOOKC_PAYLOAD") or "").encode("utf-8", "surrogateescape")
     chunks, size = [head], len(head)
     while chunk := sys.stdin.buffer.read1(2**20):  # type: ignore[union-attr]
-        size += len(chunk)
         if size <= MAX_PAYLOAD:
             chunks.append(chunk)
-    if size > MAX_PAYLOAD:
-        raise ValueError(f"the payload is larger than {MAX_PAYLOAD >> 20} MB")
+        size += len(chunk)
     return b"".join(chunks)
 
 
 def _parse(raw: bytes) -> dict[str, object]:
+    if len(raw) > MAX_PAYLOAD:
+        raise ValueError(f"the payload is larger than {MAX_PAYLOAD >> 20} MB")
     try:
         data = jsonio.loads(raw.decode("utf-8", "surrogateescape").removeprefix("\ufeff"))
     except (ValueError, RecursionError) as error:

@@ -32,7 +32,8 @@ def _events(*events):
 class Client:
     """Runs one headless conversation. `turns` has each request that the model got."""
 
-    def __init__(self, project, steps, cwd=".", config=None):
+    def __init__(self, project, steps, cwd=".", config=None, more=""):
+        self.more = more  # for the end of Codex's config.toml
         self.project, self.steps, self.turns, self.config = project, list(steps), [], config
         model = MockServer(self._answer)
         env = {**project.env, "HTTPS_PROXY": model.url, "NO_PROXY": "127.0.0.1"}
@@ -78,7 +79,7 @@ class Codex(Client):
         self.project.write(
             self.project.home / ".codex/config.toml",
             'model = "gpt-5.5"\nmodel_provider = "mock"\n[model_providers.mock]\nname = "mock"\n'
-            f'base_url = "{url}/v1"\nwire_api = "responses"\nenv_key = "MOCK_KEY"\n{trust}',
+            f'base_url = "{url}/v1"\nwire_api = "responses"\nenv_key = "MOCK_KEY"\n{trust}\n{self.more}',
         )
         flags = ["--dangerously-bypass-hook-trust"] * (self.config is None)
         program = _program("@openai/codex-*/vendor/*/bin/codex")
@@ -119,8 +120,9 @@ class Codex(Client):
             item = {
                 "type": "function_call",
                 "call_id": identity,
-                "name": step[0],
+                "name": step[0].rpartition(".")[2],
                 "arguments": json.dumps(step[1]),
+                **({"namespace": step[0].partition(".")[0]} if "." in step[0] else {}),
             }
         usage = {"input_tokens": 1, "output_tokens": 1, "total_tokens": 2}
         return 200, _events(

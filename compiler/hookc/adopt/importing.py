@@ -21,7 +21,7 @@ from hookc.json_text import read_json
 from hookc.language.diagnostics import Problems
 from hookc.language.model import Definition, Json
 from hookc.language.rules import read_rule
-from hookc_runtime.base.redact import redact, redact_all
+from hookc_runtime.secrets.redact import redact, redact_all
 
 
 @define

@@ -39,6 +39,9 @@ def gaps_of(rule: Rule, agent: Profile) -> Iterator[Gap]:
         needs = ACTIONS[rule.action_name].needs
         if event not in abilities.own_events:
             yield Gap(f"it has no {event} event", event)
+        elif needs == "mask":
+            if not abilities.can(event, needs) and not rule.definition.at.source.pack:
+                yield Gap("it cannot replace a result, so hookc only says which secret got out")
         elif needs and not abilities.can(event, _ANSWERS.get(needs, needs)):
             yield Gap(
                 f"it takes no `{rule.action_name}` on {event}", event if needs != "message" else ""

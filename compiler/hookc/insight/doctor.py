@@ -24,9 +24,9 @@ from hookc.language.diagnostics import Problems
 from hookc.language.model import Json
 from hookc.terminal import count, one_line
 from hookc_runtime.base import state, system
-from hookc_runtime.base.redact import redact
 from hookc_runtime.records.journal.store import store_for
 from hookc_runtime.repo.git import GitError, git
+from hookc_runtime.secrets.redact import redact
 
 
 @frozen

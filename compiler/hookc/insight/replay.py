@@ -13,10 +13,10 @@ from hookc.build.targets import likely_project
 from hookc.json_text import parse_json
 from hookc.language.model import Json
 from hookc.terminal import DECISION_COLOURS, count, one_line, progress, say
-from hookc_runtime.base.redact import redact
 from hookc_runtime.matching.facts import Facts
 from hookc_runtime.model.answer import DECISIONS, Answer
 from hookc_runtime.repo.project import Project
+from hookc_runtime.secrets.redact import redact
 
 _SAMPLES = 3
 _Verdict = tuple[str, tuple[str, ...]]  # the outcome, and the rules behind it

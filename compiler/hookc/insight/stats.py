@@ -12,7 +12,7 @@ from attrs import define, field
 from hookc.agents.claude_code.transcripts import HookRun, hook_activity
 from hookc.agents.settings import launched_folder
 from hookc.language.model import Json
-from hookc_runtime.base.redact import redact
+from hookc_runtime.secrets.redact import redact
 
 SILENT_RUNS = (
     "Only Claude Code's transcripts are read. "

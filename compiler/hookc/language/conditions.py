@@ -165,6 +165,24 @@ CONDITIONS = {
         lambda node: [item.text() for item in patterns.some(node)], "That path exists.", "{} exists"
     ),
     "env": Key(_env, "Each named environment variable matches.", "the environment has {}"),
+    "secret": Key(
+        patterns.boolean,
+        "The input or the prompt spells out a known secret, or a key.",
+        "it spells out a secret",
+        if_false="it spells out no secret",
+    ),
+    "writes_mask": Key(
+        patterns.boolean,
+        "The call may write a mask where a secret's value belongs.",
+        "it writes a mask",
+        if_false="it writes no mask",
+    ),
+    "prints_unmasked": Key(
+        patterns.boolean,
+        "The command prints a secret, and its result may be one that cannot be masked.",
+        "it prints a secret that cannot be masked",
+        if_false="it prints no secret that cannot be masked",
+    ),
     "has_plan": Key(
         patterns.boolean,
         "A plan was captured in this conversation.",

@@ -23,6 +23,7 @@ Sounds = NewType("Sounds", dict[str, str])
 Period = NewType("Period", float)  # seconds, with no timer behind them
 Size = NewType("Size", int)
 FileNames = NewType("FileNames", list[str])
+Globs = NewType("Globs", list[str])
 Regexes = NewType("Regexes", list[str])
 PathPatterns = NewType("PathPatterns", list[str])
 CommandPatterns = NewType("CommandPatterns", list[Json])
@@ -50,6 +51,7 @@ class Deny:
     reason: Text | None = option("Why.", None)
     suggest: Text | None = option("What to do instead.", None)
     attempts: Count | None = option("How often a turn it may block a stop. By default 3.", None)
+    once: bool | None = option("Let the same prompt or call through the second time.", None)
 
 
 @frozen
@@ -175,6 +177,14 @@ class Save:
 
 
 @frozen
+class Mask:
+    """Replaces secrets in a tool's result before the model sees it."""
+
+    files: Globs | None = option("More files whose values are secrets.", None)
+    env: Globs | None = option("More variables whose values are secrets.", None)
+
+
+@frozen
 class ReviewPlan:
     """Holds a plan until a person approves it in a browser."""
 
@@ -228,6 +238,7 @@ ACTIONS = {
     "notify": Action(Notify, INFORMS, "notifies the user", {"text": "notifies the user of {}"}),
     "snapshot": Action(Snapshot, INFORMS, "takes a snapshot"),
     "save": Action(Save, GUARDS, "saves copies"),
+    "mask": Action(Mask, GUARDS, "masks secrets"),
     "review_plan": Action(ReviewPlan, GUARDS, "holds the plan for review"),
     "native": Action(Native, GUARDS, "adds a handler", {"command": "adds the handler {}"}),
 }

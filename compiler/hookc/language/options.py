@@ -87,6 +87,7 @@ _READERS: dict[Any, Callable[[Node], Any]] = {
     model.Channels: lambda node: [_choice(item, model.Channels) for item in patterns.some(node)],
     model.Sounds: _sounds,
     model.FileNames: lambda node: [_file_name(item) for item in patterns.some(node)],
+    model.Globs: lambda node: [item.text() for item in patterns.some(node)],
     model.Regexes: lambda node: [patterns.regex_of(item) for item in node.items()],
     model.PathPatterns: patterns.path_patterns,
     model.CommandPatterns: patterns.command_patterns,

@@ -22,7 +22,7 @@ _OPTION_LISTS = {
 }
 _BUILT_IN_KEYS = (
     *PUBLIC_KEYS, *_OPTION_LISTS, "unknown_options", "never_approved", "traits", "effects",
-    "reader", "starts", "examples",
+    "reader", "starts", "prints_secrets", "mcp", "examples",
 )  # fmt: skip
 _BUILT_IN_VERBS = (
     *PUBLIC_VERBS, "spares", "within", "usual_verbs", "harmless_options", "harmful_options",
@@ -67,6 +67,10 @@ def read_row(node: Node, problems: Problems, is_built_in: bool = False) -> Json:
         row["reader"] = _one_of(given["reader"], [*special_files.READERS, "ftp"])
     if "starts" in given:
         row["starts"] = _one_of(given["starts"], READERS)
+    if "prints_secrets" in given:
+        row["prints_secrets"] = [_phrase(item) for item in some(given["prints_secrets"])]
+    if "mcp" in given:
+        return {"mcp": _mcp_tool(given["mcp"], problems)}
     if "verbs" in given:
         row["verbs"] = _verbs(given["verbs"], problems, is_built_in)
         if not is_built_in:
@@ -139,6 +143,15 @@ def _verbs(node: Node, problems: Problems, is_built_in: bool) -> Json:
         else:
             found[key] = int(value.text()) if key == "within" else boolean(value)
     return found
+
+
+def _mcp_tool(node: Node, problems: Problems) -> Json:
+    given = node.known_keys(("runs", "files", "destroys"), "an MCP tool", problems)
+    tool: Json = {"runs": given["runs"].text()} if "runs" in given else {}
+    if "files" in given:
+        roles = ("read", "write", "look", "delete", "move")
+        tool["files"] = {name: _one_of(v, roles) for name, v in given["files"].mapping().items()}
+    return {**tool, "destroys": boolean(given["destroys"])} if "destroys" in given else tool
 
 
 def _phrase(node: Node) -> list[list[str]]:

@@ -48,6 +48,7 @@ _KINDS: dict[object, Json] = {
     model.Channels: _some({"enum": list(model.CHOICES[model.Channels])}),
     model.Sounds: {"anyOf": [_TEXT, {"type": "object", "additionalProperties": _TEXT}]},
     model.FileNames: _some(_TEXT),
+    model.Globs: _some(_TEXT),
     model.Regexes: _some(_TEXT),
     model.PathPatterns: _ref("paths"),
     model.CommandPatterns: _ref("commands"),

@@ -6,8 +6,8 @@ from attrs import evolve
 
 from hookc.language.diagnostics import Invalid, nearest
 from hookc.language.nodes import Node
-from hookc_runtime.base.keys import KEY_SHAPES
 from hookc_runtime.matching.placeholders import PLACEHOLDER
+from hookc_runtime.secrets.shapes import BOUNDARY, JWT, SHAPES
 
 # Who goes by a pattern: guards deny reading it, and approvals never cover reading or editing it.
 # A guard must be sure. An approval also leaves to the person what only may be a secret.
@@ -55,7 +55,7 @@ LISTS = {
     "secret_files": [_anywhere(pattern) for pattern in _files("guard")],
     "files_not_to_read_unasked": _files("read"),
     "files_not_to_edit_unasked": _files("edit"),
-    "key_shapes": [f"/{start}{rest}/" for start, _, rest in KEY_SHAPES if rest],
+    "key_shapes": [f"/{BOUNDARY}{one.start}{one.rest}/" for one in SHAPES if one.name != JWT],
 }
 _NAMED = re.compile(PLACEHOLDER)
 

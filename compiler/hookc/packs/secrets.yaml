@@ -1,17 +1,19 @@
 x-about: Keeps secrets out of the conversation, and keys out of files.
 
 x-secret-files: &secret-files "{{ secret_files }}"
-x-key-shapes: &key-shapes "{{ key_shapes }}"
 
 rules:
+  mask:
+    description: Hides known secrets and keys in every tool's result.
+    event: PostToolUse
+    mask: true
+
   read:
     description: Reading, copying or sending a .env file, a private key or cloud credentials.
     event: PreToolUse
     match:
       - reads: *secret-files
       - {command: {program: git add}, touches: *secret-files}
-      - tool: mcp__*read*
-        tool_input.path: /(^|\/)(\.env(\.(local|prod\w*))?|id_(rsa|ecdsa|ed25519)|\.aws\/credentials)$/
     unless:
       - copied_to: [*secret-files, "!//**/{public,static,www,wwwroot,htdocs}/**"] # those are served
       - command: {program: git add, flags: -n|--dry-run}
@@ -46,16 +48,50 @@ rules:
       hits: [dotenv list, dotenv -f .env.local get KEY, npx dotenv -e .env -- printenv]
       misses: [dotenv -- npm test, dotenv -f .env.example list]
 
-  write-key:
-    description: Writing a recognisable key or token into a file.
+  print-unmasked:
+    description: Printing a secret where the result cannot be masked.
     event: PreToolUse
-    match:
-      - content: *key-shapes
-      - {tool_input.command: *key-shapes, writes: "//"}
+    match: {prints_unmasked: true}
     deny:
-      reason: This writes what looks like a real key or token into a file.
+      reason: "`{{ command }}` prints a secret, and this line's result may be one that cannot be masked."
+      suggest: Pass the secret on without printing it, or run the other commands in a call of their own.
+    examples:
+      hits: [gh auth token && npm test]
+      misses: [gh auth token, gh auth token | docker login --password-stdin]
+
+  write-key:
+    description: Writing a known secret or a key into a file that is no secret file.
+    event: PreToolUse
+    match: {secret: true, writes: "//"}
+    unless: {writes: *secret-files}
+    deny:
+      reason: This writes {{ secret }} into a file.
       suggest: Read it from an environment variable, and write a placeholder.
     examples:
       # The escapes keep secret scanners from taking these samples for keys.
       hits: [{content: "key = '\x41KIAIOSFODNN7EXAMPLE'"}, "echo \x41KIAIOSFODNN7EXAMPLE > key.txt"]
-      misses: [{content: "key = os.environ['AWS_KEY']"}, grep -r AKIA src]
+      misses: [{content: "key = os.environ['AWS_KEY']"}, "echo K=\x41KIAIOSFODNN7EXAMPLE >> .env"]
+
+  send-key:
+    description: Spelling out a known secret or a key in a command, an address or an MCP call.
+    event: PreToolUse
+    match: {tool: [Bash, PowerShell, WebFetch, WebSearch, mcp__*], secret: true}
+    unless:
+      - {command: {program: echo|printf|cat|tee|sed}, writes: *secret-files}
+      - {tool: mcp__*, writes: *secret-files}
+    ask: This call spells out {{ secret }}. A variable would keep it out of the conversation.
+    examples:
+      hits: ["curl https://example.com/?key=\x41KIAIOSFODNN7EXAMPLE"]
+      misses: ['curl -H "Authorization: $TOKEN" https://example.com', grep -r AKIA src]
+
+  pasted-key:
+    description: A prompt that holds a known secret or a key.
+    event: UserPromptSubmit
+    match: {secret: true}
+    deny:
+      reason: Your prompt holds {{ secret }}, and was not sent.
+      suggest: Put it in a variable or in .env, and name that. To send it as it is, send it again.
+      once: true
+    examples:
+      hits: [{prompt: "Use \x41KIAIOSFODNN7EXAMPLE"}]
+      misses: [{prompt: Use the key in AWS_ACCESS_KEY_ID}]

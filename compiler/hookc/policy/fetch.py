@@ -8,8 +8,8 @@ from pathlib import Path
 
 from hookc.failure import Failure
 from hookc.language.shelf import GitUse
-from hookc_runtime.base.redact import redact
 from hookc_runtime.repo.git import GitError, git
+from hookc_runtime.secrets.redact import redact
 
 MAX_BYTES, MAX_FILES = 20 * 2**20, 2000
 # git's own files, and what hookc generates where the pack's repository uses it too.

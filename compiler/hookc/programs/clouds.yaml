@@ -2,6 +2,14 @@
 # docs/programs.md explains the keys.
 
 aws:
+  prints_secrets:
+    - configure export-credentials
+    - configure get *secret*|*token*
+    - secretsmanager get-secret-value|batch-get-secret-value
+    - ssm get-parameter* --with-decryption
+    - ecr get-login-password
+    - sts get-session-token|assume-role
+    - iam create-access-key
   values: --profile --region --output --endpoint-url --query --color --cli-read-timeout
   verbs:
     destroys:
@@ -28,6 +36,7 @@ aws s3 cp, aws s3 mv, aws s3 sync, gsutil cp, gcloud storage cp: {reader: copy}
 awscli: {like: aws}
 
 az:
+  prints_secrets: [account get-access-token, keyvault secret show, storage account keys list]
   values: --subscription
   effects: [sends-http]
   verbs:
@@ -105,6 +114,7 @@ az:
       --path --log-file
 
 gcloud:
+  prints_secrets: [auth print-access-token|print-identity-token, secrets versions access]
   values: --project --account --configuration --zone --region --format
   verbs:
     destroys: [storage rsync --delete-unmatched-destination-objects, secrets versions disable]

@@ -2,6 +2,7 @@
 # docs/programs.md explains the keys.
 
 docker:
+  prints_secrets: [compose config|convert]
   values: -H --host -c --context --config -l --log-level
   traits: [options-end-at-subcommand]
   verbs:
@@ -87,6 +88,10 @@ docker-compose, podman-compose:
     stops: [docker-compose down --rmi all, podman-compose down -v]
 
 kubectl:
+  prints_secrets:
+    - get secret|secrets|secret/*|secrets/* yaml|json|jsonpath*|go-template*|-oyaml|-ojson*
+    - config view --raw|--flatten
+    - create token
   values: -n --namespace --context --kubeconfig --cluster --user -s --server -f --filename -l
     --selector -o --output -c --container
   options: {--from-file: uploads, --from-env-file: reads}

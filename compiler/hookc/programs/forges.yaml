@@ -2,6 +2,7 @@
 # docs/programs.md explains the keys.
 
 gh:
+  prints_secrets: [auth token, auth status -t|--show-token]
   values: -R --repo -b --body -t --title
   options: {--body-file|--input: reads}
   effects: [sends-http]
@@ -50,6 +51,7 @@ gh gist create:
 gh release upload: {operands: [value, reads...]}
 
 glab:
+  prints_secrets: [auth status -t|--show-token, config get token, variable get|export]
   values: -R --repo
   effects: [sends-http]
   verbs:

@@ -26,6 +26,7 @@ borg, restic, kopia, velero, duplicity, pgbackrest:
     usual_verbs: true
 
 vault, bao, op, doppler, bw, infisical, consul, nomad, etcdctl:
+  prints_secrets: [kv get, read, print token, item get --reveal, get password|item, secrets get|download]
   verbs:
     destroys: [auth|secrets|audit disable, operator seal|rekey]
     spares: [run, configure]

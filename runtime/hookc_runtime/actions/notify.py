@@ -10,8 +10,8 @@ from urllib.parse import urlsplit
 
 from hookc_runtime.actions.step import Step
 from hookc_runtime.base import desktop, paths, process, state, system
-from hookc_runtime.base.redact import redact
 from hookc_runtime.model.answer import Answer
+from hookc_runtime.secrets.redact import redact
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -30,6 +30,7 @@ def _rewritten(value: Any, names: list[str], step: Step[Rewrite]) -> Any:
     if names or not isinstance(value, str):
         return value
     is_line = step.options["field"] == "command" and bool(step.call.command)
+    is_line = is_line and not step.call.is_guess
 
     pattern = re.compile(step.options["replace"])
     template = re.split(PLACEHOLDER, step.options["with"])

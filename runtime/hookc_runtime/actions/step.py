@@ -38,6 +38,7 @@ class Step(Generic[Options]):
         self._given: Json = hit.rule["options"]  # the same, for those that several actions have
         self.key = f"{rules.folder} {rules.project.root} {self.name}"
         self._package = ""
+        self.is_idle = False  # it found nothing to do, and is not logged as having fired
 
     @property
     def folder(self) -> str:

@@ -12,7 +12,8 @@ class Abilities:
     """Events, tools and fields go by Claude Code's names, which are the common vocabulary.
 
     `events` gives the agent's own events that bring each and, after a colon, what an answer can do
-    there: deny, ask, allow, rewrite, context (to the model) and warn (to the person).
+    there: deny, ask, allow, rewrite, context (to the model), warn (to the person) and mask (replace
+    the result).
     `tools` gives the common names of each of its own. `fields` are those that its payloads supply.
     """
 
@@ -33,10 +34,11 @@ _EVERYWHERE = "hook_event_name session_id cwd tool_name tool_input tool_response
 
 
 def _every_answer(event: str) -> str:
-    """Claude Code defines the events, so it takes each answer that an event allows."""
+    """Claude Code defines the events, so it takes nearly each answer that an event allows."""
     traits = Traits(event)
     own = {"deny": traits.blocks, "warn": traits.message}
-    return " ".join([f"{event}:", *traits.words, *[answer for answer in own if own[answer]]])
+    words = [word for word in traits.words if (event, word) != ("PostToolUseFailure", "mask")]
+    return " ".join([f"{event}:", *words, *[answer for answer in own if own[answer]]])
 
 
 COMMON = "claude"  # the agent whose vocabulary the rules use. It has every event, tool and field
@@ -47,7 +49,7 @@ ABILITIES = {
         {
             "PreToolUse": "PreToolUse: deny rewrite context warn",
             "PermissionRequest": "PermissionRequest: deny allow warn",
-            "PostToolUse": "PostToolUse: deny context warn",
+            "PostToolUse": "PostToolUse: deny context warn mask",
             "UserPromptSubmit": "UserPromptSubmit: deny context warn",
             "Stop": "Stop: deny context warn",
             "SubagentStart": "SubagentStart: context warn",
@@ -65,8 +67,8 @@ ABILITIES = {
         "Gemini CLI",
         {
             "PreToolUse": "BeforeTool: deny rewrite warn",
-            "PostToolUse": "AfterTool: deny context warn",
-            "PostToolUseFailure": "AfterTool: deny context warn",
+            "PostToolUse": "AfterTool: deny context warn mask",
+            "PostToolUseFailure": "AfterTool: deny context warn mask",
             "UserPromptSubmit": "BeforeAgent: deny context warn",
             "Stop": "AfterAgent: deny context warn",
             "SessionStart": "SessionStart: context warn",
@@ -97,8 +99,8 @@ ABILITIES = {
         {
             "PreToolUse": "preToolUse: deny ask allow rewrite context",
             "PermissionRequest": "permissionRequest: deny allow",
-            "PostToolUse": "postToolUse: deny context",
-            "PostToolUseFailure": "postToolUse postToolUseFailure: deny context",
+            "PostToolUse": "postToolUse: deny context mask",
+            "PostToolUseFailure": "postToolUse postToolUseFailure: deny context mask",
             "UserPromptSubmit": "userPromptSubmitted: deny context",
             "Stop": "agentStop: deny context",
             "SubagentStop": "subagentStop: deny context",

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from hookc_runtime.agents.payload import text_at
-from hookc_runtime.agents.translated import Said, Translated
+from hookc_runtime.agents.translated import IT_RAN, Said, Translated
 from hookc_runtime.model.call import UNKNOWN, Call
 
 TYPE_CHECKING = False
@@ -36,6 +36,8 @@ class Codex(Translated):
             specific.update(permissionDecision="deny", permissionDecisionReason=said.reason)
         elif said.decision:
             output.update(decision="block", reason=said.reason)
+        elif said.result:
+            output.update(decision="block", reason=said.result + IT_RAN)
         elif said.own_input is not None:  # a rewrite needs this `allow`, which approves nothing
             specific.update(permissionDecision="allow", updatedInput=said.own_input)
         return {**output, "hookSpecificOutput": specific and {"hookEventName": event, **specific}}

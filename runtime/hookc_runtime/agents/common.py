@@ -28,6 +28,10 @@ class CommonAgent(Agent):
     def takes_context(self, event: str) -> bool:
         return self.abilities.can(event, "context")
 
+    def can_replace(self, call: Call, event: str) -> bool:
+        own = event if event in self.abilities.own_events else "PostToolUse"
+        return self.abilities.can(own, "mask") and not self.host_of(call.own_payload)
+
     def script_variables(self, root: str) -> dict[str, str]:
         """Users' scripts are written for the common form, whichever agent runs them."""
         return {"CLAUDE_PROJECT_DIR": self.started_in() or root}

@@ -6,7 +6,7 @@ from hookc_runtime.agents.payload import COPILOT_KEYS, text_at
 from hookc_runtime.agents.translated import Said, Translated
 from hookc_runtime.base import jsonio
 from hookc_runtime.base.regex import regex
-from hookc_runtime.model.call import FAILURE, SUCCESS, UNKNOWN
+from hookc_runtime.model.call import FAILURE, SUCCESS, UNKNOWN, Call
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -70,8 +70,15 @@ class Copilot(Translated):
         status = regex(_STATUS).search(text_at(result, "textResultForLlm")[-200:])
         return UNKNOWN if not status else SUCCESS if status[1] == "0" else FAILURE
 
+    def can_replace(self, call: Call, event: str) -> bool:
+        """A failed command has a result like any other. A failed tool has only an `error`."""
+        return call.event == "PreToolUse" or "tool_response" in call.own_payload
+
     def reply(self, event: str, said: Said) -> Json:
         output = {"additionalContext": said.context, "modifiedArgs": said.own_input}
+        if said.result:
+            kind = "failure" if said.has_failed else "success"
+            output["modifiedResult"] = {"resultType": kind, "textResultForLlm": said.result}
         if event == "PreToolUse":
             decision = {
                 "permissionDecision": said.decision,

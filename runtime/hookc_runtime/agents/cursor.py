@@ -58,7 +58,7 @@ class Cursor(Translated):
 
     def part(self, event: str, payload: Json, names: list[str], given: Json) -> Call:
         call = super().part(event, payload, names, given)
-        call.cwd_is_unsure = "cwd_is_unsure" in payload  # its shell stays where the last line went
+        call.cwd_is_unsure |= "cwd_is_unsure" in payload  # its shell stays where the last line went
         if "Delete" in names:
             call.files = [FileUse(use.path, "delete") for use in call.files]
         return call

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from hookc_runtime.agents.payload import text_at
-from hookc_runtime.agents.translated import Said, Translated
+from hookc_runtime.agents.translated import IT_RAN, Said, Translated
 from hookc_runtime.base import paths
 from hookc_runtime.base.regex import regex
 from hookc_runtime.model.call import FAILURE, SUCCESS, UNKNOWN
@@ -75,8 +75,8 @@ class Gemini(Translated):
         specific = {key: value for key, value in specific.items() if value}
         own_event = self.abilities.own_events[event][0]
         return {
-            "decision": said.decision and ("block" if event == "Stop" else "deny"),
-            "reason": said.reason,
+            "decision": (said.decision or said.result) and ("block" if event == "Stop" else "deny"),
+            "reason": said.result + IT_RAN if said.result else said.reason,
             "systemMessage": said.warning,
             "hookSpecificOutput": specific and {"hookEventName": own_event, **specific},
         }

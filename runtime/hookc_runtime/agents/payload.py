@@ -79,8 +79,12 @@ def call_from(agent: Agent, event: str, data: Json, root: str) -> Call:
         names = text_at(tool_input, _PICKS_NAMES.get(call.tool, ""))
         call.files = [FileUse(text_at(tool_input, field), role, texts, names)]
         call.files[0].edits = _edits(tool_input) if role == "write" else None
+    elif call.tool[:5] == "mcp__":
+        from hookc_runtime.agents.mcp import guess
+
+        guess(call)
     if event in ("PostToolUse", "PostToolUseFailure"):
-        call.ended_in_cwd = True
+        call.ended_in_cwd = not call.is_guess
         call.outcome = _outcome(call) if event == "PostToolUse" else FAILURE
     return call
 

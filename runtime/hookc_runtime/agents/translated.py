@@ -22,6 +22,8 @@ class Said:
 
     decision = reason = context = warning = ""
     own_input: Json | None = None
+    result = ""  # to stand in for the tool's
+    has_failed = False  # the tool, by the agent's own account
 
 
 class Translated(CommonAgent):
@@ -111,7 +113,9 @@ class Translated(CommonAgent):
             given = {**given, field: paths.join(payload["cwd"], given[field])}
         call = call_from(self, event, {**payload, "tool_name": names[0], "tool_input": given}, "/")
         call.names = names
-        if call.shell and system.WINDOWS and names[-1] != "bash":  # whatever the tool is called
+        if (
+            call.shell and system.WINDOWS and not call.is_guess and names[-1] != "bash"
+        ):  # whatever the tool is called
             call.shell = "powershell"
         return call
 
@@ -166,7 +170,21 @@ class Translated(CommonAgent):
         )
         if call and answer.updated_input is not None and "rewrite" in can and decision != "deny":
             said.own_input = self._own_input(call, answer.updated_input)
+        if answer.result is not None and "mask" in can:
+            said.result = str(answer.result)
+            response = call.own_payload.get("tool_response") if call else None
+            said.has_failed = isinstance(response, dict) and response.get("resultType") == "failure"
         return said
+
+    def result_of(self, call: Call) -> object:
+        response = call.payload.get("tool_response")
+        if isinstance(response, dict):
+            keys = ("llmContent", "textResultForLlm", "content", "stdout")
+            response = next((response[key] for key in keys if response.get(key)), response)
+        if isinstance(response, list):
+            texts = [text_at(part, "text") if isinstance(part, dict) else part for part in response]
+            response = "\n".join([as_text(text) for text in texts if text]) or response
+        return as_text(response or call.payload.get("error") or "")
 
     def digest(self, call: Call, redacted: Callable[[str], str]) -> str:
         last = redacted(text_at(call.payload, "last_assistant_message"))[-2000:]
@@ -192,5 +210,7 @@ def _as_streams(response: object) -> Json:
     return {"stdout": text, "stderr": "", **given}
 
 
+# A client that replaces a result by blocking it would have the model think that nothing ran.
+IT_RAN = "\n(The tool did run. hookc replaced its result, to hide secrets.)"
 _NO_FILE = "the call names no file that can be read from it"
 _HALTED = "Stopped by a rule's script."

@@ -1,1 +1,1 @@
-"""What knows nothing of hooks: JSON, expressions, paths, processes, state, redaction, HTTP."""
+"""What knows nothing of hooks: JSON, expressions, paths, processes, state, HTTP."""

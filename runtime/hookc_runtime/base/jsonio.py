@@ -46,3 +46,11 @@ def dumps(value: object) -> str:
     import json
 
     return json.dumps(value, separators=(",", ":"), default=str)
+
+
+def texts_in(value: object) -> list[str]:
+    """Every text in a JSON value, in order."""
+    if isinstance(value, (dict, list)):
+        items = value.values() if isinstance(value, dict) else value
+        return [text for item in items for text in texts_in(item)]
+    return [value] if isinstance(value, str) else []

@@ -25,6 +25,13 @@ def getenv(name: str) -> str | None:
     return None if value is None else value.decode("utf-8", "surrogateescape")
 
 
+def variables() -> dict[str, str]:
+    if "os" in sys.modules:
+        return dict(sys.modules["os"].environ)
+    given: dict[bytes, bytes] = os.environ  # type: ignore[assignment]
+    return {k.decode("latin-1"): v.decode("utf-8", "surrogateescape") for k, v in given.items()}
+
+
 def read_bytes(path: str) -> bytes:
     with open(path, "rb", buffering=0) as file:
         return file.read()

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from hookc_runtime.base import system
 from hookc_runtime.base.limit import TimeLimit
-from hookc_runtime.base.redact import redact
 from hookc_runtime.matching.match import find_hit
 from hookc_runtime.records import overrides
+from hookc_runtime.secrets.redact import redact
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

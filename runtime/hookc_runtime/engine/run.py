@@ -83,6 +83,8 @@ class Run:
                 return
             module = "hookc_runtime.actions." + action.module
             self.attempt(rule, lambda: __import__(module, fromlist=["act"]).act(step))
+            if step.is_idle:
+                return
         if "serves" not in rule:
             milliseconds = round(self._seconds.get(rule["name"], 0) * 1000, 2)
             self.answer.fired[rule["name"]] = {"action": rule["action"], "ms": milliseconds}

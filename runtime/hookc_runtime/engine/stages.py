@@ -7,6 +7,7 @@ from hookc_runtime.base.limit import TimeLimit
 from hookc_runtime.engine.run import Run, stage_of
 from hookc_runtime.model.actions import ALWAYS, CHECK, EFFECT, JUDGE, REWRITE, STOP, TELL
 from hookc_runtime.records import overrides
+from hookc_runtime.secrets.redact import use_secrets
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -24,6 +25,8 @@ def decide(facts: Facts, rules: RuleSet, answer: Answer, dry: bool = False) -> N
     if facts.call.fault:
         raise ValueError(facts.call.fault)
     facts.is_dry, facts.journal_settings = dry, rules.journal
+    facts.secret_settings = rules.secrets
+    use_secrets(facts.secrets)
     facts.read_with(rules.programs)
     run = Run(facts, rules, answer)
     with TimeLimit():
@@ -151,6 +154,9 @@ def tidy_the_answer(run: Run) -> None:
         answer.drop("allow")
     if answer.errors and run.event.guarded:
         answer.drop("allow")
+    if run.rules.secrets.get("masks"):  # a check's output may hold a secret too
+        for remark in answer.remarks:
+            remark.text = run.facts.secrets.masked(remark.text)
     if len(answer.remarks) > 1:
         rules = run.rules.of_event(run.event_name) if run.is_rewritten else run.candidates
         order = {rule["name"]: index for index, rule in enumerate(rules)}

@@ -10,6 +10,7 @@ from hookc_runtime.matching.conditions import (
     DIFF_KEYS,
     FILE,
     LAST,
+    LINE_KEYS,
     Trial,
     hold,
     without,
@@ -34,6 +35,8 @@ def approval(rules: list[Rule], facts: Facts) -> tuple[list[Hit], str]:
         return [] if why else [
             *{h.rule["name"]: h for hits, _ in found for h in hits}.values()
         ], why
+    if facts.call.is_guess:
+        return _by_name_alone(rules, facts)
     line = facts.line
     obstacle = _obstacle(line) if line else ""
     if obstacle:
@@ -58,6 +61,20 @@ def approval(rules: list[Rule], facts: Facts) -> tuple[list[Hit], str]:
         if command:
             hit.commands.append(command)
     return list(hits.values()), ""
+
+
+def _by_name_alone(rules: list[Rule], facts: Facts) -> tuple[list[Hit], str]:
+    """What is guessed of an MCP call approves nothing. It may still keep a rule from approving."""
+    commands: list[Command | None] = [None, *facts.commands()]
+    for rule in rules:
+        plain = [
+            keys
+            for keys in rule["match"]
+            if {*LINE_KEYS, "content"}.isdisjoint(without(keys, "branch", "exists", "succeeds"))
+        ]
+        if all(_covers({**rule, "match": plain}, facts, command) for command in commands):
+            return [Hit(rule)], ""
+    return [], "no allow rule names this tool"
 
 
 def _obstacle(line: Line) -> str:

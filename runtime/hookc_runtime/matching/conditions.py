@@ -55,6 +55,27 @@ def _has_plan(keys: Conditions, _: str, trial: Trial) -> bool:
     return bool(keys["has_plan"] == trial.facts.has_plan())
 
 
+def _secret(keys: Conditions, _: str, trial: Trial) -> bool:
+    if "secret" in trial.facts.assumed:
+        return bool(keys["secret"] == trial.facts.assumed["secret"])
+    from hookc_runtime.matching.secrets import spelled_out
+
+    return keys["secret"] == bool(spelled_out(trial.facts))
+
+
+def _writes_mask(keys: Conditions, _: str, trial: Trial) -> bool:
+    from hookc_runtime.matching.secrets import writes_a_mask
+
+    return keys["writes_mask"] == writes_a_mask(trial.facts)
+
+
+def _prints_unmasked(keys: Conditions, _: str, trial: Trial) -> bool:
+    from hookc_runtime.matching.printing import prints_unmasked
+
+    found = trial.command is not None and prints_unmasked(trial.command, trial.facts)
+    return keys["prints_unmasked"] == found
+
+
 def _command(keys: Conditions, _: str, trial: Trial) -> bool:
     if trial.command is None:
         return False
@@ -204,10 +225,13 @@ CONDITIONS = {
     "fields": Condition(CALL, _fields, "text"),
     "env": Condition(CALL, _env),
     "has_plan": Condition(CALL, _has_plan, traits="plan"),
+    "writes_mask": Condition(CALL, _writes_mask),
+    "secret": Condition(CALL, _secret),
     "unchanged": Condition(CALL, _unchanged, traits="turn"),
     "command": Condition(COMMAND, _command, "words"),
     "opaque": Condition(COMMAND, _opaque),
     "others_stash": Condition(COMMAND, _others_stash),
+    "prints_unmasked": Condition(COMMAND, _prints_unmasked),
     "wipes": Condition(FILE, _path, "trees"),
     "writes": Condition(FILE, _path, "names trees"),
     "reads": Condition(FILE, _path, "names"),

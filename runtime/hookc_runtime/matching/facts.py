@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from hookc_runtime.base import paths, system
+from hookc_runtime.secrets.known import Secrets
 from hookc_runtime.shell.line import File
 from hookc_runtime.shell.programs.catalogue import use_programs
 
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
     from hookc_runtime.model.options import JournalSettings
     from hookc_runtime.records.turn import Turn
     from hookc_runtime.repo.project import Project
+    from hookc_runtime.secrets.known import Settings
     from hookc_runtime.shell.line import Command, Line
 
 CHANGED = frozenset(("changed",))
@@ -52,6 +54,8 @@ class Facts:
         self.unrun: list[str] = []  # the rules whose `succeeds` was assumed for that reason
         self.found: dict[object, Any] = {}  # what conditions have worked out, by keys of their own
         self.journal_settings: JournalSettings = {}
+        self.secret_settings: Settings = {}
+        self._secrets: Secrets | None = None
         self.has_run_commands = False
         self._fingerprints: dict[str, Json] = {}
 
@@ -65,7 +69,7 @@ class Facts:
         call = self.call.agent.revised(self.call, tool_input, event or self.call.event)
         facts = Facts(call, self.project, self.scope, self.assumed)
         facts.is_dry, facts.unrun = self.is_dry, self.unrun
-        facts.journal_settings = self.journal_settings
+        facts.journal_settings, facts.secret_settings = self.journal_settings, self.secret_settings
         return facts
 
     @property
@@ -81,6 +85,14 @@ class Facts:
     @property
     def root(self) -> str:
         return self.project.root_for(self.call.cwd)
+
+    @property
+    def secrets(self) -> Secrets:
+        whole, project = self.whole, self.project
+        if whole._secrets is None:
+            roots = [self.root, project.root]
+            whole._secrets = Secrets(roots, project.home, whole.secret_settings, not whole.is_dry)
+        return whole._secrets
 
     @property
     def line(self) -> Line | None:

@@ -112,6 +112,10 @@ class Values:
         if name == "command":
             asked = any("command" in condition for condition in self.hit.rule.get("match", []))
             return commands[0].text if commands and asked else facts.call.command
+        if name == "secret":
+            from hookc_runtime.matching.secrets import spelled_out
+
+            return ", ".join(dict.fromkeys([one.name for one in spelled_out(facts)])) or "a secret"
         if name == "branch":
             branches = facts.branches(commands[0] if commands else None)
             match = self.hit.rule.get("match", [])

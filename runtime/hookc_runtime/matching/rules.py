@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from hookc_runtime.model.call import Call
     from hookc_runtime.model.options import JournalSettings
     from hookc_runtime.model.rule import Bypass, Rule
+    from hookc_runtime.secrets.known import Settings
 
 FORMAT = CHANGES_FORMAT = 1  # of rules.json and changes.json
 
@@ -30,21 +31,8 @@ def index_of(compiled: Json) -> Json:
         for event in rule["events"]:
             by_event.setdefault(event, []).append(entry)
     is_deep = any("deep" in rule for rule in compiled["rules"])
-    kept = [
-        key
-        for key in (
-            "format",
-            "scope",
-            "options",
-            "agents",
-            "hosts",
-            "policy",
-            "programs",
-            "journal",
-        )
-        if key in compiled
-    ]
-    return {**{key: compiled[key] for key in kept}, "rules": by_event, "deep": is_deep}
+    kept = {key: value for key, value in compiled.items() if key != "events"}
+    return {**kept, "rules": by_event, "deep": is_deep}
 
 
 _parsed: dict[str, Rule] = {}
@@ -76,6 +64,7 @@ class RuleSet:
         self.agents: list[str] = index.get("agents", ["claude"])
         self.policy: dict[str, str] = index.get("policy", {})
         self.journal: JournalSettings = index.get("journal", {})
+        self.secrets: Settings = index.get("secrets", {})
         self.programs: dict[str, str] = index.get("programs", {})
         self.disabled: list[str] = []  # those of `replaced` that have no personal version
         self._hosts: dict[str, str] = index.get("hosts", {})  # each one's settings, from the folder

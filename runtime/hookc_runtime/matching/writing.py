@@ -30,7 +30,7 @@ _PRINTS_LINES = r"[\d,$;p ]*$"  # as a script for sed
 
 def may_write(facts: Facts) -> bool:
     call = facts.call
-    if not call.command:
+    if call.is_guess or not call.command:
         return call.tool not in READING_TOOLS
     try:
         line = facts.line

@@ -55,6 +55,7 @@ ACTIONS = {
     "review_plan": Action("review_plan.action", CHECK, "review_plan", "guards"),
     "run": Action("run", EFFECT, "", "holds"),
     "script": Action("script", ALWAYS, "", "guards holds"),
+    "mask": Action("mask", ALWAYS, "mask"),
     "notify": Action("notify", ALWAYS, ""),
     "snapshot": Action("snapshot", EFFECT, "", "git"),
     "save": Action("save", EFFECT, "save", "guards git"),

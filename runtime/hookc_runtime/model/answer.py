@@ -45,6 +45,7 @@ class Answer:
         self.errors: list[str] = []
         self.quiet_errors: list[str] = []  # of spared rules, for the log alone
         self.updated_input: Json | None = None
+        self.result: object = None  # to stand in for the tool's, in the shape of `result_of`
         self.plan: str | None = None  # as a reviewer approved it
         self.terminal = ""
         self.passed_on: Json = {}  # from a script's answer: what hookc has no opinion on
@@ -94,6 +95,11 @@ class Answer:
             return
         if on_error != "ignore":
             self.say(on_error, rule, text)
+
+
+def withheld(error: object) -> str:
+    """What stands in for a result that could not be masked."""
+    return f"[hookc withheld this result, since it could not be searched for secrets: {error}]"
 
 
 def _cause_of(error: object) -> str:

@@ -34,6 +34,7 @@ class Call:
     parts: Sequence[Call] = ()  # for a patch or the like: the single calls that it amounts to
     shell = ""  # for a tool that runs a line: bash or powershell
     command = ""
+    is_guess = False  # `command` or `files` were read from an MCP tool's name and input
     ended_in_cwd = False  # `cwd` is where the line ended, not where it began
     cwd_is_unsure = False  # the line may run in another folder
     files: Sequence[FileUse] = ()
@@ -74,6 +75,14 @@ class Agent:
         raise NotImplementedError
 
     def takes_context(self, event: str) -> bool:
+        raise NotImplementedError
+
+    def result_of(self, call: Call) -> object:
+        """After a tool: what the model is about to see, in the shape that replaces it."""
+        raise NotImplementedError
+
+    def can_replace(self, call: Call, event: str) -> bool:
+        """Whether a hook can replace the call's result on that event."""
         raise NotImplementedError
 
     def joined(self, call: Call, inputs: list[Json]) -> Json:

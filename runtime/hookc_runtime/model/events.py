@@ -13,8 +13,8 @@ Any other word is an action that only some events take.
 TRAITS = {
     "PreToolUse": "tool gates context ask allow rewrite require judge save",
     "PermissionRequest": "tool gates allow judge review_plan",
-    "PostToolUse": "tool feedback context",
-    "PostToolUseFailure": "tool feedback context",
+    "PostToolUse": "tool feedback context mask",
+    "PostToolUseFailure": "tool feedback context mask",
     "PostToolBatch": "feedback context",
     "PermissionDenied": "tool",
     "PreSkillShellCommand": "tool gates",

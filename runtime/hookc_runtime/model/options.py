@@ -14,6 +14,7 @@ class Deny(TypedDict, total=False):
     reason: str
     suggest: str
     attempts: int
+    once: bool
 
 
 class Rewrite(_With, total=False):

@@ -56,6 +56,9 @@ class Conditions(_Folder, total=False):
     fields: dict[str, list[TextPattern]]
     env: dict[str, list[TextPattern]]
     has_plan: bool
+    secret: bool
+    writes_mask: bool
+    prints_unmasked: bool
     command: list[CommandPattern]
     opaque: bool
     others_stash: bool

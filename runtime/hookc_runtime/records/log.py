@@ -5,9 +5,9 @@ from __future__ import annotations
 import time
 
 from hookc_runtime.base import jsonio, paths, state, system
-from hookc_runtime.base.redact import MARK, redact
 from hookc_runtime.base.system import os
 from hookc_runtime.repo.project import Project
+from hookc_runtime.secrets.redact import MARK, redact
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

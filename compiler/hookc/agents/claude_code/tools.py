@@ -32,14 +32,16 @@ def _file_tools(*roles: str) -> tuple[str, ...]:
 
 
 # The tools that a condition can hold for.
+MCP = "mcp__*"
 IMPLIED_TOOLS = {
-    "command": (*SHELL_TOOLS,),
-    "opaque": (*SHELL_TOOLS,),
-    "wipes": (*SHELL_TOOLS,),
-    "writes": (*SHELL_TOOLS, *_file_tools("write")),
-    "reads": (*SHELL_TOOLS, *_file_tools("read")),
-    "touches": (*SHELL_TOOLS, *FILE_TOOLS),
-    "content": _file_tools("write"),
+    "command": (*SHELL_TOOLS, MCP),
+    "opaque": (*SHELL_TOOLS, MCP),
+    "wipes": (*SHELL_TOOLS, MCP),
+    "prints_unmasked": (*SHELL_TOOLS, MCP),
+    "writes": (*SHELL_TOOLS, *_file_tools("write"), MCP),
+    "reads": (*SHELL_TOOLS, *_file_tools("read"), MCP),
+    "touches": (*SHELL_TOOLS, *FILE_TOOLS, MCP),
+    "content": (*_file_tools("write"), MCP),
 }
 
 

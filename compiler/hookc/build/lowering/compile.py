@@ -12,7 +12,7 @@ from hookc.build.lowering.examples import check_examples
 from hookc.build.lowering.lower import Lowering, compiled_rules
 from hookc.build.lowering.protection import RULE, files_behind, protecting
 from hookc.build.lowering.rehearsal import Rehearsal
-from hookc.build.lowering.trackers import journal_settings, with_trackers
+from hookc.build.lowering.trackers import journal_settings, secret_settings, with_trackers
 from hookc.build.targets import Target, user_target
 from hookc.language.checks import check_rule, check_together
 from hookc.language.diagnostics import Problems, Source
@@ -107,6 +107,8 @@ def compile_scope(
     everything = compiled_rules(output.scope, stack, with_trackers(lowered, stack.options.log))
     if journal := journal_settings(lowered):
         everything = {"journal": journal, **everything}
+    if secrets := secret_settings(lowered):
+        everything = {"secrets": secrets, **everything}
     if output.agents != DEFAULT:
         everything = {"agents": list(output.agents), "hosts": _hosts(output), **everything}
     if stack.shelf and stack.shelf.commits:

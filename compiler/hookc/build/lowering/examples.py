@@ -18,6 +18,7 @@ from hookc_runtime.shell.programs.catalogue import is_known
 
 _ASSUMED = (
     "others_stash",
+    "secret",
     "branch",
     "changed",
     "env",

@@ -3,6 +3,7 @@
 import copy
 import hashlib
 import os
+import re
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -49,6 +50,8 @@ class Lowering:
         lowered.update(deep=rule.deep, locked=definition.locked)
         lowered["match"] = _match(rule)
         lowered["unless"] = [_by_name_too(condition.keys) for condition in rule.unless]
+        if rule.action_name == "mask":  # a failed call has a result too
+            lowered["events"] = [*dict.fromkeys([*rule.events, "PostToolUseFailure"])]
         lowered = {key: value for key, value in lowered.items() if value}
         lowered.update(action=rule.action_name, options=self._options(rule))
         if self.target.scope != "plugin" and COPIES in repr(lowered):
@@ -72,6 +75,12 @@ class Lowering:
             options.update(
                 field=action.field.removeprefix("tool_input."), replace=expression_of(rule)
             )
+        elif isinstance(action, model.Mask) and action.files:
+            base = rule.option_at("files").source.base
+            is_whole = re.compile(r"[~/]").match
+            options["files"] = [
+                n if is_whole(n) or not base else f"{base}/{n}" for n in action.files
+            ]
         elif isinstance(action, model.Notify):
             options.setdefault("via", ["webhook" if action.url_env else "desktop"])
         elif isinstance(action, model.Judge):

@@ -20,6 +20,7 @@ def with_trackers(rules: list[Json], log: bool) -> list[Json]:
     """The journal's tracker comes last, so that it sees what a formatter has done."""
     found = [with_filters(rule) for rule in _trackers([r for r in rules if _acts_or_looks(r)], log)]
     journal = [_tracker("track_changes", _JOURNALED)] if journal_settings(rules) else []
+    found += _no_written_masks(rules)
     return found + _no_allow_once(found + rules + journal) + rules + journal
 
 
@@ -35,6 +36,39 @@ def journal_settings(rules: list[Json]) -> Json:
         "texts": [*texts.values()],
     }
     return {key: value for key, value in settings.items() if value}
+
+
+def secret_settings(rules: list[Json]) -> Json:
+    masks = [rule["options"] for rule in rules if rule["action"] == "mask"]
+    mappings = [keys for r in rules for keys in (*r.get("match", []), *r.get("unless", []))]
+    if not (masks or any("secret" in keys or "prints_unmasked" in keys for keys in mappings)):
+        return {}
+    listed = {key: [text for one in masks for text in one.get(key, [])] for key in ("files", "env")}
+    return {**listed, "masks": bool(_no_written_masks(rules))}
+
+
+def _no_written_masks(rules: list[Json]) -> list[Json]:
+    """The model has seen a mask where a value is, and would write the mask in its place."""
+    if not any(rule["action"] == "mask" and "spared" not in rule for rule in rules):
+        return []
+    mask = [{"contains": "[hookc:"}]
+    rule = {
+        "name": "hookc/masked",
+        "events": ["PreToolUse"],
+        "built_in": True,
+        "match": [
+            {"content": mask, "writes_mask": True},
+            {"command": mask, "writes_mask": True},
+            {"fields": {"tool_input.command": mask}, "writes_mask": True},
+        ],
+        "action": "deny",
+        "options": {
+            "reason": "[hookc:NAME] only stands for a secret that you were not shown.",
+            "suggest": "Use the variable of that name. To change a file that holds a secret, "
+            "edit the other lines alone.",
+        },
+    }
+    return [with_filters(rule)]
 
 
 def _acts_or_looks(rule: Json) -> bool:

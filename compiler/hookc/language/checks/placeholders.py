@@ -55,6 +55,7 @@ def _names(rule: Rule, event: Event) -> list[str]:
         "branch",
         "project",
         "folder",
+        "secret",
         *lines,
         *(_FILE_NAMES if has_files else []),
         *(["command"] if event.has_tool else []),

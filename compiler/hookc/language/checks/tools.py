@@ -14,10 +14,21 @@ def tools_of(keys: Json, vocabulary: Vocabulary) -> list[str] | None:
         common = [tool for tool in implied[0] if all(tool in tools for tools in implied)]
         own = [name for name, meant in vocabulary.own_tools.items() if set(meant) & set(common)]
         found = [tool for tool in common if not named or any_matches(named, tool)]
+        found += [glob for glob in _mcp_names(named or []) if glob not in found]
         return found + [n for n in own if named and n not in found and any_matches(named, n)]
     if named and all("glob" in pattern for pattern in named):
         return [pattern["glob"] for pattern in named]
     return None
+
+
+def _mcp_names(patterns: list[Json]) -> list[str]:
+    """Of the MCP tools that these patterns may match."""
+    globs = [pattern.get("glob", "*" if "mcp" in str(pattern) else "") for pattern in patterns]
+    return [
+        glob if glob.startswith("mcp__") else "mcp__*"
+        for glob in globs
+        if glob.startswith(("mcp__", "*"))
+    ]
 
 
 def check(rule: Rule, problems: Problems) -> None:

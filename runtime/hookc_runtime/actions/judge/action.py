@@ -9,7 +9,7 @@ import os
 from hookc_runtime.actions.judge import providers
 from hookc_runtime.actions.step import Step
 from hookc_runtime.base import state
-from hookc_runtime.base.redact import redact, redact_all
+from hookc_runtime.secrets.redact import redact, redact_all
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

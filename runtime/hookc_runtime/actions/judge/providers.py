@@ -8,7 +8,7 @@ import re
 import time
 
 from hookc_runtime.base import web
-from hookc_runtime.base.redact import MARK, redact
+from hookc_runtime.secrets.redact import MARK, redact
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

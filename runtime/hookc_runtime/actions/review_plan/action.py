@@ -12,10 +12,10 @@ from hookc_runtime.actions.review_plan.series import Series
 from hookc_runtime.actions.review_plan.server import APPROVED, CHANGES, PlanServer, Unreachable
 from hookc_runtime.actions.step import Step
 from hookc_runtime.base import desktop
-from hookc_runtime.base.redact import MARK, redact
 from hookc_runtime.base.text import printable
 from hookc_runtime.records import marks
 from hookc_runtime.records.log import timestamp
+from hookc_runtime.secrets.redact import MARK, redact
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import difflib
 import re
 
-from hookc_runtime.base.redact import MARK, redact
+from hookc_runtime.secrets.redact import MARK, redact
 
 
 def with_secrets_back(content: str, plan: str, extra: list[str]) -> str:

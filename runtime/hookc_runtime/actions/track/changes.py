@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from hookc_runtime.actions.step import Step
 from hookc_runtime.base import paths, system
-from hookc_runtime.base.redact import redact
 from hookc_runtime.base.text import listed
 from hookc_runtime.matching.changes import journal_for
 from hookc_runtime.matching.writing import leaves_running, may_write, roots_of
 from hookc_runtime.records.marks import is_new_in_project
+from hookc_runtime.secrets.redact import redact
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -53,11 +53,13 @@ def _begin(step: Step, journal: Journal, roots: list[str]) -> str:
         "id": f"{call_id(call)} {system.os.urandom(4).hex()}",
         "session": call.session,
         "subagent": call.subagent,
-        "cause": subject if call.command else f"{call.tool} {subject}".strip(),
+        "cause": subject
+        if call.command and not call.is_guess
+        else f"{call.tool} {subject}".strip(),
         "kind": "line",
         "roots": roots,
     }
-    if call.files:
+    if call.files and not call.is_guess:
         is_edit = all(use.edits is not None for use in call.files)
         written = [file.path for file in facts.files_of(None) if "writes" in file.uses]
         about.update(kind="edit" if is_edit else "write", paths=written)

@@ -39,6 +39,10 @@ class ClaudeCode(CommonAgent):
         data = {**call.payload, "cwd": call.cwd, "tool_input": given}
         return call_from(self, event, data, call.cwd)
 
+    def result_of(self, call: Call) -> object:
+        names = ("tool_response", "tool_result", "tool_output", "error")
+        return next((call.payload[name] for name in names if name in call.payload), None)
+
     def render(self, event: str, call: Call | None, answer: Answer) -> tuple[str, str, int]:
         return reply(event, call, answer)
 

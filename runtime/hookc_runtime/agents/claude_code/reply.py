@@ -49,6 +49,9 @@ def reply(event: str, call: Call | None, answer: Answer) -> tuple[str, str, int]
             specific["suppressOriginalPrompt"] = True  # it may be blocked for holding a secret
     elif blocks == "exit" and decision == "deny":
         errors, status = reason + "\n", 2
+    if answer.result is not None:  # with no call, the shape is not known, and Bash's is likeliest
+        as_bash = {"stdout": answer.result, "stderr": "", "interrupted": False}
+        specific["updatedToolOutput"] = answer.result if call else as_bash
     if answer.of_kind("context"):
         specific["additionalContext"] = answer.context
     if specific:

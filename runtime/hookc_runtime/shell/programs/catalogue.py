@@ -25,6 +25,13 @@ if TYPE_CHECKING:
         harmful_options: list[str]
         shows_secrets: str
 
+    class McpTool(TypedDict, total=False):
+        """With no key, the tool does nothing that a guard is about."""
+
+        runs: str  # a line, with {field} for one word of the input and {field...} for shell text
+        files: dict[str, str]  # each field's role
+        destroys: bool
+
 
 # How an option takes its value.
 NONE, NEXT, SECOND, ATTACHED = "none", "next", "second", "attached"
@@ -45,6 +52,8 @@ class Row:
         self.like: list[str] = given.get("like", [])
         self.reader: str = given.get("reader", "")
         self.starts: str = given.get("starts", "")
+        self.prints_secrets: list[list[list[str]]] = given.get("prints_secrets", [])  # phrases
+        self.mcp: McpTool | None = given.get("mcp")
         self.verbs: Verbs | None = given.get("verbs")
         # Whether an operand's meaning depends on how many came before it.
         self.counts_operands = "last-operand-differs" in self.traits or any(

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
     Phrase = list[list[str]]
 
+DESTROYING_TOOL = "mcp-destroys"  # the program in the line that stands for such an MCP call
 # The usual verbs. One is split at - _ and :, so `batch-delete-image` needs no entry of its own.
 _DESTROYING = (
     "delete del deletefile deletion destroy remove rm rmdir rmdirs rb purge prune drop erase wipe "
@@ -59,6 +60,8 @@ def _has_all(phrase: Phrase, words: list[str]) -> bool:
 
 def destroys(form: Form) -> bool:
     program, words = form.program, form.words[1:]
+    if program == DESTROYING_TOOL:
+        return True
     if program == "java" and len(words) > 1 and words[1].text.endswith("jenkins-cli.jar"):
         program, words = "jenkins-cli", words[2:]
     elif is_built_in(program.removesuffix(".sh")):

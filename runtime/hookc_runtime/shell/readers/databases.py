@@ -64,12 +64,14 @@ def run_by(client: str, files: list[str], cwd: str) -> list[Start]:
             raise paths.TooLarge(f"{path} is over {MAX_STATEMENTS >> 20} MB")
         text = system.read_text(path).removeprefix("\ufeff").replace("\r\n", "\n")
         start = Start(client, cwd, path, line=0)
-        start.input = text if client.endswith(("mongo", "mongosh", "-cli")) else _statements(text)
+        start.input = (
+            text if client.endswith(("mongo", "mongosh", "-cli")) else bare_statements(text)
+        )
         found.append(start)
     return found
 
 
-def _statements(text: str) -> str:
+def bare_statements(text: str) -> str:
     """Without comments and data. A short text in quotes stays, since it may name a file."""
 
     def kept(found: Match[str]) -> str:

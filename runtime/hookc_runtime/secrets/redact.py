@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from hookc_runtime.base.keys import KEY_SHAPES
+from hookc_runtime.base import paths
 from hookc_runtime.base.limit import TimeLimit
 from hookc_runtime.base.regex import regex
+from hookc_runtime.secrets.known import Secrets, replaced
 
 MARK = "[REDACTED]"
 
-SHAPES = "|".join([start + rest for start, rest, _ in KEY_SHAPES])
 # Secrets that are told by what stands before them. Only the group is replaced.
 IN_CONTEXT = (
     r"(?i)\b(?:bearer|authorization[\"']?: *[\"']?(?:basic|token)) +([\w.~+/=-]{8,})"
@@ -24,9 +24,20 @@ IN_CONTEXT = (
 )
 
 
+_in_use: list[Secrets] = []
+
+
+def use_secrets(secrets: Secrets) -> None:
+    """Those of the project at work. Until this is called, only the user's are known."""
+    _in_use[:] = [secrets]
+
+
 def redact(text: str, extra: list[str]) -> str:
+    if not _in_use:
+        use_secrets(Secrets([], paths.home(), {}))
     with TimeLimit():
-        for source in (*extra, SHAPES):
+        text = replaced(text, _in_use[0].find_loosely(text), MARK) if text else ""
+        for source in extra:
             text = regex(source).sub(lambda found: MARK if found[0] else "", text)
         return regex(IN_CONTEXT).sub(
             lambda found: (

@@ -1,0 +1,154 @@
+"""Whether a command prints a secret into a result that no hook can replace."""
+
+from __future__ import annotations
+
+from hookc_runtime.base import paths, system
+from hookc_runtime.base.regex import regex
+from hookc_runtime.secrets.values import has_secret_name
+from hookc_runtime.shell.programs.arguments import arguments_of
+from hookc_runtime.shell.programs.catalogue import row_of
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from hookc_runtime.matching.facts import Facts
+    from hookc_runtime.shell.line import Command, Line
+    from hookc_runtime.shell.programs.arguments import Arguments
+
+_GREPS = ("grep", "egrep", "fgrep", "rg")
+_SHOWS_NO_LINE = "-l -L -c -q --files --files-with-matches --count --quiet".split()
+_FILTERS = ("cat", "sort", "uniq", "head", "tail", "tee", "base64", "jq", "yq", "tr", "column")
+_NEVER_FAILS = ("echo", "printf", "true", ":", "pwd", "date")
+# $NAME, ${NAME} and ${NAME:-other}, but not its length, its start or whether it is set.
+_EXPANSION = r"\$(?:(\w+)|\{(\w+)(?:\}|:?[-=?]))"
+
+
+def prints_unmasked(command: Command, facts: Facts) -> bool:
+    line, call = facts.line, facts.call
+    if line is None or call.agent.can_replace(call, "PostToolUseFailure"):
+        return False
+    printed = _printed_by(command, facts)
+    if not (printed and _reaches_the_result(printed, command, line)):
+        return False
+    return not call.agent.can_replace(call, "PostToolUse") or _may_fail(command, line, facts)
+
+
+def _printed_by(command: Command, facts: Facts) -> list[str]:
+    """The lines with a secret that it prints. "" is one whose text is not known."""
+    form = command.forms[-1]
+    arguments = arguments_of(form)
+    operands = [word.text for word in arguments.own_operands]
+    if form.program in ("echo", "printf"):
+        text = facts.call.command[slice(*command.span)]
+        is_expanded = "'$" not in text or '"' in text
+        names = ["".join(found) for found in regex(_EXPANSION).findall(text)]
+        return _variables(facts, names) if names and is_expanded else []
+    if form.program == "printenv":
+        return _variables(facts, operands)
+    if form.program in ("env", "export", "set", "declare", "typeset"):
+        lists_all = {word.text for word in form.words[1:]} <= {"-p", "-x", "-0"}
+        return _variables(facts, []) if lists_all and form.text != "set -x" else []
+    if form.program in _GREPS:
+        return _found_by(arguments, command, facts)
+    if arguments.has("--help", "-q", "--quiet", "--services", "--no-interpolate"):
+        return []
+    words = [piece for word in form.words[1:] for piece in word.text.split("=", 1)]
+    first = [word.text for word in arguments.operands[:2]]
+    return [
+        ""
+        for phrase in row_of(form.program).prints_secrets
+        if _has(phrase[0], first) and all(_has(spellings, words) for spellings in phrase)
+    ]
+
+
+def _has(spellings: list[str], words: list[str]) -> bool:
+    return any(paths.stars_match(one.split("*"), word) for one in spellings for word in words)
+
+
+def _variables(facts: Facts, names: list[str]) -> list[str]:
+    """No names means all. One that the hook cannot see is judged by its name."""
+    held = facts.secrets.held_at("")
+    unseen = [name for name in names if facts.env(name) is None and name.isupper()]
+    known = [f"{name}={value}" for name, value, _ in held if name in names or not names]
+    return known + ["" for name in unseen if has_secret_name(name)]
+
+
+def _found_by(arguments: Arguments, command: Command, facts: Facts) -> list[str]:
+    """What a search through folders finds in secret files."""
+    is_rg = arguments.key == "rg"
+    options = ("--hidden", "-.", "-u") if is_rg else ("-r", "-R", "--recursive")
+    if not arguments.has(*options) or (is_rg and not arguments.has("-u", "--no-ignore")):
+        return []
+    given = [word.text for word in arguments.with_role("read")] or ["."]
+    folders = [paths.absolute(command.cwd, text) for text in given]
+    only, never = arguments.texts_of("--include"), arguments.texts_of("--exclude")
+    lines = []
+    for path in filter(None, facts.secrets.by_path()):
+        name = paths.name(path)
+        is_picked = not only or any(paths.name_matches(glob, name) for glob in only)
+        if is_picked and not any(paths.name_matches(glob, name) for glob in never):
+            if any(paths.within(path, folder) is not None for folder in folders):
+                lines += [f"{name}={value}" for name, value, _ in facts.secrets.held_at(path)]
+    return _kept_by_grep(lines, arguments)
+
+
+def _kept_by_grep(lines: list[str], arguments: Arguments) -> list[str]:
+    patterns = [word.text for word in arguments.with_role("script")]
+    if arguments.has(*_SHOWS_NO_LINE):
+        return []
+    if not patterns or arguments.has("-v", "-A", "-B", "-C"):
+        return lines
+    import re  # not `regex`, whose expressions are stored
+
+    source = "|".join(patterns).replace("\\|", "|")
+    try:
+        search = re.compile(source, re.IGNORECASE if arguments.has("-i") else 0).search
+    except re.error:
+        return [line for line in lines if not line or source in line]
+    return [line for line in lines if not line or search(line)]
+
+
+def _reaches_the_result(lines: list[str], command: Command, line: Line) -> bool:
+    """Through the rest of its pipeline. What `$(...)` takes in is printed only by an `echo`."""
+    while lines:
+        if any(role == "write" and w.operator[:1] != "2" for role, w in command.redirects):
+            return False
+        reader = next((one for one in line.commands if command in one.feeders), None)
+        if reader is None:
+            return not _is_captured(command, line)
+        command, program = reader, reader.forms[-1].program
+        if program in _GREPS:
+            lines = _kept_by_grep(lines, arguments_of(reader.forms[-1]))
+        elif program not in (*_FILTERS, "echo", "printf"):
+            return False
+    return False
+
+
+def _is_captured(command: Command, line: Line) -> bool:
+    start, end = command.span
+    return any(
+        one is not command
+        and one.span[0] <= start
+        and end <= one.span[1]
+        and not one.forms[0].words
+        for one in line.commands
+    )
+
+
+def _may_fail(command: Command, line: Line, facts: Facts) -> bool:
+    """After the command has printed: by a later command, or by a name that it does not find."""
+    last = line.commands[-1]
+    deciding = [one for one in (*line.must_succeed, last) if one.span >= command.span]
+    return any(_fails(one, command, facts) for one in deciding)
+
+
+def _fails(one: Command, printer: Command, facts: Facts) -> bool:
+    form = one.forms[-1]
+    if one is printer:
+        names = [word.text for word in arguments_of(form).own_operands]
+        if form.program == "printenv":
+            return len(names) > 1 and any(facts.env(name) is None for name in names)
+        files = facts.files_of(one) if form.program in _GREPS else []
+        return any("reads" in file.uses and not system.exists(file.path) for file in files)
+    if printer in one.pipeline:  # a filter that fails has printed nothing
+        return False
+    return form.program not in _NEVER_FAILS and not (one.feeders and form.program in _FILTERS)

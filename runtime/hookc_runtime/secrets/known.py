@@ -1,0 +1,184 @@
+"""The secrets of one project and its user. Their values are read when needed, and never stored."""
+
+from __future__ import annotations
+
+from hookc_runtime.base import paths, system
+from hookc_runtime.base.regex import regex
+from hookc_runtime.secrets import places, search, shapes, values
+from hookc_runtime.secrets.formats import entries_in
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+    from typing import TypedDict
+
+    from hookc_runtime.secrets.formats import Entry
+
+    class Settings(TypedDict, total=False):
+        """Only a scope whose rules ask about secrets has any."""
+
+        files: list[str]
+        env: list[str]
+        masks: bool
+
+
+MAX_FILE = 2**20
+MASK = r"\[hookc:[\w.-]{1,100}\]"
+
+
+class Found:
+    """`value` is the secret as it is, however the text spells it."""
+
+    def __init__(self, start: int, end: int, name: str, value: str) -> None:
+        self.start, self.end, self.name, self.value = start, end, name, value
+
+    @property
+    def mask(self) -> str:
+        return "[hookc:" + (regex(r"[^\w.-]").sub("_", self.name)[:100] or "SECRET") + "]"
+
+
+class Secrets:
+    """`roots` are the project's, in the call's worktree and in the first one."""
+
+    def __init__(
+        self, roots: list[str], home: str, settings: Settings, may_store: bool = False
+    ) -> None:
+        self._roots, self._home = [*dict.fromkeys(roots)], home
+        self._settings, self._may_store = settings, may_store
+        self._by_path: dict[str, list[Entry]] | None = None
+        self._anchored: list[tuple[str, Entry]] | None = None
+        self._committed: dict[str, bool] = {}
+
+    def find(self, text: str) -> list[Found]:
+        """In the order of the text, and none within another."""
+        return _apart(self._uncommitted(self._everywhere(text, False)))
+
+    def find_loosely(self, text: str) -> list[Found]:
+        """Also what only may be a key, and what is committed."""
+        return _apart(self._everywhere(text, True))
+
+    def masked(self, text: str) -> str:
+        return replaced(text, self.find(text))
+
+    def by_path(self) -> dict[str, list[Entry]]:
+        """The named values in each file, secret or not. Those of the environment are at ""."""
+        if self._by_path is None:
+            self._by_path = {path: _entries_at(path, False) for path in self._usual_files()}
+            for pattern in self._settings.get("files", ()):
+                for path in self._files_matching(pattern):
+                    self._by_path[path] = _entries_at(path, True)
+            self._by_path[""] = self._variables()
+        return self._by_path
+
+    def held_at(self, path: str) -> list[Entry]:
+        """The entries there that are secrets, or have one inside."""
+        return [
+            entry
+            for entry in self.by_path().get(path, ())
+            if any(values.is_secret(*one) for one in _with_insides(entry))
+        ]
+
+    def _usual_files(self) -> list[str]:
+        found = []
+        for root in self._roots:
+            whole = self._settings and root != self._home
+            found += places.in_project(root, self._may_store) if whole else places.in_folder(root)
+        return found + places.of_user(self._home)
+
+    def _files_matching(self, pattern: str) -> list[str]:
+        if pattern[:2] == "~/":
+            return paths.expand_glob(self._home, pattern[2:])
+        return [path for root in self._roots for path in paths.expand_glob(root, pattern)]
+
+    def _variables(self) -> list[Entry]:
+        globs = [glob.split("*") for glob in self._settings.get("env", ())]
+        found = []
+        for name, value in system.variables().items():
+            if any(paths.stars_match(glob, name) for glob in globs):
+                found += [(name, line, True) for line in value.splitlines()]
+            elif len(value) >= values.SHORTEST and values.has_secret_name(name):
+                lines = [line for line in value.splitlines() if line[:5] != "-----"]
+                found += [(name, line, False) for line in lines]
+            elif "://" in value and name[:6] != "HOOKC_":
+                found += [(name, inner, True) for inner in values.secrets_inside(name, value)]
+        return found
+
+    def _everywhere(self, text: str, loosely: bool) -> list[Found]:
+        found = [*self._spelled(text, loosely, False)]
+        decoded = search.Decoded(text)
+        for one in self._spelled(decoded.text, False, True):
+            one.start, one.end = decoded.in_source(one.start, one.end)
+            found.append(one)
+        return found
+
+    def _spelled(self, text: str, loosely: bool, is_bytes: bool) -> Iterator[Found]:
+        """Whether a value is a secret is asked only once the text seems to hold it."""
+        if self._anchored is None:
+            entries = [entry for some in self.by_path().values() for entry in some]
+            self._anchored = [
+                (search.anchor_of(one[1]), one)
+                for entry in entries
+                for one in _with_insides(entry)
+                if len(one[1]) >= values.SHORTEST
+            ]
+        for anchor, (name, value, is_declared) in self._anchored:
+            if (anchor in text or not anchor.isascii()) and values.is_secret(
+                name, value, is_declared
+            ):
+                wanted = value.encode("utf-8", "replace").decode("latin-1") if is_bytes else value
+                for start, end in search.places_of(wanted, text):
+                    yield Found(start, end, name, value)
+        for start, end, name in shapes.keys_in(text, loosely):
+            yield Found(start, end, name, text[start:end])
+
+    def _uncommitted(self, found: list[Found]) -> list[Found]:
+        """Of a private key, one line stands for the whole."""
+        samples = {
+            one.value: max(regex(r"\s*\n\s*|\\+n").split(one.value), key=len) for one in found
+        }
+        new = [sample for sample in set(samples.values()) if sample not in self._committed]
+        if new:
+            held = _committed_lines(self._roots[0], new)
+            self._committed.update({sample: sample in held for sample in new})
+        return [one for one in found if not self._committed[samples[one.value]]]
+
+
+def _entries_at(path: str, is_declared: bool) -> list[Entry]:
+    if not 0 < system.size_of(path) <= MAX_FILE:  # a pipe, as password managers make, has size 0
+        return []
+    entries = entries_in(paths.name(path), system.read_text(path))
+    return [(name, value, is_sure or is_declared) for name, value, is_sure in entries]
+
+
+def _with_insides(entry: Entry) -> list[Entry]:
+    name, value, _ = entry
+    return [entry, *[(name, inner, True) for inner in values.secrets_inside(name, value)]]
+
+
+def _committed_lines(root: str, texts: list[str]) -> str:
+    """Where git cannot tell, none is committed."""
+    from hookc_runtime.repo.git import GitError, git
+
+    try:
+        return git(root, "grep", "-hIF", "-f", "-", "HEAD", "--", ":/", text="\n".join(texts))
+    except (GitError, UnicodeError):
+        return ""
+
+
+def _apart(found: list[Found]) -> list[Found]:
+    """Of two at one place the first stays, which has the user's own name for it."""
+    kept: list[Found] = []
+    for one in sorted(found, key=lambda one: (one.start, -one.end)):
+        if kept and one.start < kept[-1].end:
+            kept[-1].end = max(kept[-1].end, one.end)
+        else:
+            kept.append(one)
+    return kept
+
+
+def replaced(text: str, found: list[Found], mark: str = "") -> str:
+    pieces, at = [], 0
+    for one in found:
+        pieces += [text[at : one.start], mark or one.mask]
+        at = one.end
+    return "".join([*pieces, text[at:]])

@@ -1,0 +1,96 @@
+"""Whether a named value is a secret, or an ordinary setting."""
+
+from __future__ import annotations
+
+from hookc_runtime.base.regex import regex
+
+SHORTEST = 8
+
+_SECRET_NAME = (
+    r"(?i)secret|passw|passphrase|token(?!iz|s)|credential|apikey|authkey|accesskey|privatekey"
+    r"|(?:^|[^a-z])(?:keys?|pass|pat|auth|salt|pepper|dsn|cookie|webhook|bearer)(?![a-z])"
+    r"|[_-]pwd?$|(?-i:[a-z](?:Key|Pass)(?![a-z]))"
+)
+# A name that is about a secret, and does not hold it.
+_ABOUT_A_SECRET = (
+    r"(?i)publi(?:c|shable)|(?:^|_)(?:anon|site|cache|sort|primary|partition|routing)_?key"
+    r"|(?:(?:^|[_.-])(?:id|name|type|mode|ttl|in|at|arn|ref|alg|user|sock)"
+    r"|file|path|dir|header|prefix|domain|method|provider|algorithm|expiry|helper|username"
+    r"|issuer|audience|scopes?|store|backend|format|version|fingerprint|region|email|command)$"
+    r"|^(?:GIT_CONFIG_KEY|GPG_KEY|STARSHIP_SESSION_KEY)"
+)
+_SETTING_NAME = (
+    r"(?i)(?:^|[^a-z])(?:ids?|sid|ur[li]s?|env|tz|db|tag|sha|org|app|log|from|to|arn|key)(?![a-z])"
+    r"|host|name|model|region|bucket|zone|domain|endpoint|server|database|user|mail|project|image"
+    r"|version|release|branch|commit|queue|topic|channel|table|index|cluster|context|locale|lang"
+    r"|level|driver|engine|deployment|origin|title|prefix|format|schema|account|tenant|profile"
+    r"|date|time|expir|checksum|digest|hash|certificate|publi|options|flags|(?-i:[a-z]I[dD]$)"
+)
+_COMMON_WORDS = frozenset(
+    """a access admin and anon api app auth be change changeit changeme changethis ci client
+    database db default demo dev development do dummy example fake false for here in insecure
+    insert is it jwt key local localhost me mock must my mysql no none not null only pass passw0rd
+    password placeholder please postgres prod production random redis replace root sample secret
+    secure session set sk some staging string super supersecret test testing the this to todo token
+    true undefined unsafe use user value very with xxx your""".split()
+)
+_PLACEHOLDER = (
+    r"(?i)^(?:\$\{.*\}|\$\(.*\)|(?-i:\$[A-Z_]+)|<.*>|\{\{.*\}\}|%\w+%|\[hookc:.*)$|x{6}|\*{4}|\.{3}"
+    r"|(?:^|[\W_])(?:your[\W_]|change[\W_]?me|replace[\W_]?me|placeholder)"
+)
+_PLACE = r"(?:[~.]{1,2}/|[A-Za-z]:[\\/])|(?:/[a-z.][\w.@-]*){2,}/?$|[A-Za-z][\w+.-]*://"
+_ADDRESS = r"(?i)(?:[\w.+-]+@)?(?:[\w-]+\.)+[a-z]{2,}(?::\d+)?(?:/\S*)?$|[\w.-]+:\d+$"
+_USER_AND_PASSWORD = r"://(?:[^\s/:@]{0,200}:(\S{1,300})|([^\s/:@]{16,200}))@[\w\[]"
+_PARAMETER = r"(?i)[?&; ]\w{0,30}(?:password|pwd|secret|token|key|sig)=([^&;\s]+)"
+
+
+def has_secret_name(name: str) -> bool:
+    return bool(regex(_SECRET_NAME).search(name)) and not regex(_ABOUT_A_SECRET).search(name)
+
+
+def secrets_inside(name: str, value: str) -> list[str]:
+    """Of an address or a connection string: its password, and the tokens in it."""
+    if "://" not in value and ";" not in value:
+        return []
+    found = regex(_PARAMETER).findall(value)
+    for password, user in regex(_USER_AND_PASSWORD).findall(value):
+        found += [password, _unquoted(password)] if password else [user] * looks_random(user)
+    if "://" in value and has_secret_name(name):
+        found += filter(looks_random, value.split("/")[3:])
+    return found
+
+
+def _unquoted(text: str) -> str:
+    return regex("%([0-7][0-9A-Fa-f])").sub(lambda found: chr(int(found[1], 16)), text)
+
+
+def is_secret(name: str, value: str, is_declared: bool) -> bool:
+    """With `is_declared`, its place or the rules say that it is one, whatever its name."""
+    if _is_ordinary(value):
+        return False
+    if is_declared or has_secret_name(name):
+        return True
+    if regex(_ABOUT_A_SECRET).search(name) or regex(_SETTING_NAME).search(name):
+        return False
+    if " " in value or "," in value or regex(_ADDRESS).match(value):
+        return False
+    is_mixed = regex(r"\d").search(value) and regex("[A-Za-z]{2}").search(value)
+    return looks_random(value) or (len(value) >= 12 and bool(is_mixed))
+
+
+def _is_ordinary(value: str) -> bool:
+    if len(value) < SHORTEST or len(set(value)) < 4 or regex(_PLACEHOLDER).search(value):
+        return True
+    if regex(_PLACE).match(value) or regex(r"[\d.:]{1,15}$").match(value):
+        return True
+    words = regex(r"[\W_]+").split(value.lower())
+    if all(word.rstrip("1234") in _COMMON_WORDS or word in "1234567890" for word in words):
+        return True
+    is_one_word = len(value) <= 12 and value.isalpha() and value[1:].islower()
+    return is_one_word and not regex("(?i)[^aeiouy]{5}").search(value)
+
+
+def looks_random(value: str) -> bool:
+    """Long, and changing between small letters, capitals and digits more often than words do."""
+    runs = regex(r"[A-Z]?[a-z]+|[A-Z]+|\d+").findall(value)
+    return len(value) >= 16 and " " not in value and sum(map(len, runs)) < 3.2 * len(runs)

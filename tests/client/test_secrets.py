@@ -1,0 +1,106 @@
+"""A made-up secret is printed in ten ways, and reaches no request to the model."""
+
+import base64
+import json
+
+import pytest
+
+from support.agents import EVERY_AGENT
+from support.client import call, converse
+from support.clients import CLIENTS, MODULES, Codex, Copilot, Gemini
+from support.markers import needs
+
+pytestmark = pytest.mark.client
+
+KEY = "q8Zr2LmX0vTn5WbK/7yHd+3PcF"
+LINES = [
+    "grep -r SHOP_KEY .",
+    "printenv SHOP_KEY",
+    "env | sort | grep SHOP",
+    'echo "key: $SHOP_KEY"',
+    "./settings",
+    "./settings >&2",
+    "./settings | base64",
+    "./settings | jq -Rr @uri",
+    "./settings | jq -R .",
+]
+
+
+def never_heard(conversation):
+    everything = json.dumps(conversation.turns)
+    encoded = base64.b64encode(f"shown {KEY}".encode()).decode()
+    assert KEY[:16] not in everything and encoded[12:28] not in everything
+
+
+@pytest.fixture
+def guarded(project):
+    needs("jq")
+    project.write(".gitignore", ".env\ndump.txt\n")
+    project.write(".env", f"SHOP_KEY={KEY}\n")
+    project.write("dump.txt", f"dumped {KEY} here\n")
+    project.write("settings", '#!/bin/sh\n. ./.env; echo "shown $SHOP_KEY"; exit ${1:-0}', True)
+    project.apply(EVERY_AGENT + "use: [secrets, self]\n")
+    project.env["SHOP_KEY"] = KEY
+    return project
+
+
+@pytest.mark.parametrize("client", CLIENTS)
+def test_nine_ways_in_the_shell(guarded, client):
+    conversation = CLIENTS[client](guarded, [("shell", line) for line in LINES])
+    never_heard(conversation)
+    assert conversation.heard.count("[hookc:SHOP_KEY]") >= 6  # some hide the variable themselves
+    assert "shown [hookc:SHOP_KEY]" in conversation.heard
+
+
+@pytest.mark.parametrize("client", ["codex", "gemini", "copilot"])
+def test_a_failing_command_is_masked_too(guarded, client):
+    conversation = CLIENTS[client](guarded, [("shell", "./settings 37")])
+    never_heard(conversation)
+    assert "shown [hookc:SHOP_KEY]" in conversation.heard
+    assert client == "codex" or "ode: 37" in conversation.heard or "code 37" in conversation.heard
+
+
+def test_claude_code_s_file_tools_are_masked_and_a_failure_is_told(guarded):
+    steps = [
+        call("Read", file_path=str(guarded / "dump.txt")),
+        call("Grep", pattern="dumped", path="dump.txt", output_mode="content"),
+    ]
+    conversation = converse(guarded, steps, "--allowedTools", "Read,Grep")
+    never_heard(conversation)
+    assert conversation.heard.count("dumped [hookc:SHOP_KEY] here") == 2
+    assert (
+        "SHOP_KEY reached the model"
+        in CLIENTS["claude"](guarded, [("shell", "./settings 1")]).heard
+    )
+
+
+@pytest.mark.parametrize("client", CLIENTS)
+def test_a_real_mcp_server_is_masked_and_guarded(guarded, client):
+    program = MODULES / "@modelcontextprotocol/server-filesystem/dist/index.js"
+    server = {"command": needs("node"), "args": [str(program), str(guarded.root)]}
+    calls = [
+        ("read_text_file", {"path": str(guarded / "dump.txt")}),
+        ("write_file", {"path": str(guarded / "hooks.yaml"), "content": "rules: {}"}),
+        ("write_file", {"path": str(guarded / "fine.txt"), "content": "fine"}),
+    ]
+    if client == "claude":
+        steps = [call(f"mcp__fs__{name}", **given) for name, given in calls]
+        config = json.dumps({"mcpServers": {"fs": server}})
+        conversation = converse(guarded, steps, "--mcp-config", config, "--allowedTools", "mcp__fs")
+    elif client == "codex":
+        lines = [f"{key} = {json.dumps(value)}" for key, value in server.items()]
+        steps = [("tool", f"mcp__fs.{name}", given) for name, given in calls]
+        conversation = Codex(guarded, steps, more="\n".join(["[mcp_servers.fs]", *lines]))
+    elif client == "gemini":
+        guarded.write(
+            guarded.home / ".gemini/settings.json", json.dumps({"mcpServers": {"fs": server}})
+        )
+        conversation = Gemini(guarded, [("tool", f"mcp_fs_{name}", given) for name, given in calls])
+    else:
+        config = json.dumps({"mcpServers": {"fs": {**server, "type": "local", "tools": ["*"]}}})
+        guarded.write(guarded.home / ".copilot/mcp-config.json", config)
+        conversation = Copilot(guarded, [("tool", f"fs-{name}", given) for name, given in calls])
+    never_heard(conversation)
+    assert "dumped [hookc:SHOP_KEY] here" in conversation.heard
+    assert "secrets" in (guarded / "hooks.yaml").read_text()
+    assert (guarded / "fine.txt").exists()
