@@ -11,7 +11,7 @@ import tempfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from benchmarks import commands, everyday, history, hooks, journal, real_work, sizes
+from benchmarks import commands, everyday, history, hooks, journal, masking, real_work, sizes
 
 GROUPS = {
     "calls": hooks.calls,
@@ -25,6 +25,7 @@ GROUPS = {
     "diffs": sizes.diffs,
     "saving": sizes.saving,
     "journal": journal.journal,
+    "masking": masking.masking,
     "stop": sizes.stop,
     "check": commands.check,
     "transcripts": commands.transcripts,

@@ -13,6 +13,7 @@ from support.markers import needs
 pytestmark = pytest.mark.client
 
 KEY = "q8Zr2LmX0vTn5WbK/7yHd+3PcF"
+APPROVE = 'default_tools_approval_mode = "approve"'
 LINES = [
     "grep -r SHOP_KEY .",
     "printenv SHOP_KEY",
@@ -39,7 +40,7 @@ def guarded(project):
     project.write(".env", f"SHOP_KEY={KEY}\n")
     project.write("dump.txt", f"dumped {KEY} here\n")
     project.write("settings", '#!/bin/sh\n. ./.env; echo "shown $SHOP_KEY"; exit ${1:-0}', True)
-    project.apply(EVERY_AGENT + "use: [secrets, self]\n")
+    project.apply(EVERY_AGENT + "use: [secrets, self-protect]\n")
     project.env["SHOP_KEY"] = KEY
     return project
 
@@ -90,7 +91,7 @@ def test_a_real_mcp_server_is_masked_and_guarded(guarded, client):
     elif client == "codex":
         lines = [f"{key} = {json.dumps(value)}" for key, value in server.items()]
         steps = [("tool", f"mcp__fs.{name}", given) for name, given in calls]
-        conversation = Codex(guarded, steps, more="\n".join(["[mcp_servers.fs]", *lines]))
+        conversation = Codex(guarded, steps, more="\n".join(["[mcp_servers.fs]", *lines, APPROVE]))
     elif client == "gemini":
         guarded.write(
             guarded.home / ".gemini/settings.json", json.dumps({"mcpServers": {"fs": server}})

@@ -48,7 +48,7 @@ def test_the_folder_follows_whether_claude_is_named(project):
 def test_an_entry_that_is_trusted_by_its_text_does_not_follow_the_rules(project):
     project.apply(EVERY_AGENT + GUARD)
     before = [project.settings(kind.settings) for kind in (Codex, Gemini)]
-    project.apply(f"{EVERY_AGENT}use: [secrets]\nrules:\n  r: {{event: PreToolUse, run: make}}")
+    project.apply(f"{EVERY_AGENT}use: [git]\nrules:\n  r: {{event: PreToolUse, run: make}}")
     assert [project.settings(kind.settings) for kind in (Codex, Gemini)] == before
 
 

@@ -36,7 +36,9 @@ def packs():
         rows = [("Rule", "Action", "Covers", "For example")]
         for key, rule in pack["rules"].items():
             short = [
-                hit for hit in rule["examples"]["hits"] if isinstance(hit, str) and len(hit) < 50
+                hit
+                for hit in rule.get("examples", {}).get("hits", [])
+                if isinstance(hit, str) and len(hit) < 50
             ]
             sample = [hit for hit in short if "AKIA" not in hit][:1]
             rows.append(

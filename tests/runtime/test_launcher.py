@@ -244,7 +244,7 @@ def test_whatever_the_launcher_settles_for_another_agent(project, name, rules):
 def test_everyday_calls_start_no_python(tmp_path, shell):
     needs(shell)
     project = Project(tmp_path, "dev/flask-app")
-    project.apply(PACKS.replace(", undo, tests", ""))  # these must see a Write
+    project.apply(PACKS)
     options = {
         "shell": SHELLS[shell],
         "env": {"HOOKC_PYTHON": str(project.tool("spy", "touch ~/spied"))},
@@ -254,7 +254,7 @@ def test_everyday_calls_start_no_python(tmp_path, shell):
         "git status",
         "git log --oneline -5 2>&1 | tail -5",
         "cat src/a.py",
-        'grep -rn "Mend the parser (again)" src',
+        'grep -n "Mend the parser (again)" src/a.py',
         "cd src && grep -n 'def .*main' a.py",
         "git status --short; git diff HEAD~1",
         "rg -n 'def main' -t py | wc -l",
@@ -262,7 +262,7 @@ def test_everyday_calls_start_no_python(tmp_path, shell):
         "head -n 80 a.py && git diff main...HEAD || ls src/",
     ):
         assert project.bash(line, **options).silent
-    assert project.file_tool("Write", "src/a.py", content='print("paths_a")\n', **options).silent
+    assert project.file_tool("Read", "src/a.py", **options).silent
     assert project.settled() == 11 and not (project.home / "spied").exists()
     assert project.bash("git push -f", **options).decision == "deny"
 

@@ -110,6 +110,12 @@ CONDITIONS = {
         "the line cannot be read ahead",
         if_false="the line can be read ahead",
     ),
+    "only_reads": Key(
+        patterns.boolean,
+        "The command is known to write, start and send nothing.",
+        "the command only reads",
+        if_false="the command may do more than read",
+    ),
     "branch": Key(patterns.text_patterns, "The current git branch matches.", "the branch is {}"),
     "changed": Key(
         patterns.path_patterns, "Such a file changed during this turn.", "there is a change to {}"

@@ -75,7 +75,7 @@ rules:
   send-key:
     description: Spelling out a known secret or a key in a command, an address or an MCP call.
     event: PreToolUse
-    match: {tool: [Bash, PowerShell, WebFetch, WebSearch, mcp__*], secret: true}
+    match: {tool: [Bash, PowerShell, WebFetch, WebSearch, mcp__*], secret: true, only_reads: false}
     unless:
       - {command: {program: echo|printf|cat|tee|sed}, writes: *secret-files}
       - {tool: mcp__*, writes: *secret-files}

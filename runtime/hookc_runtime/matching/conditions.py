@@ -84,6 +84,14 @@ def _command(keys: Conditions, _: str, trial: Trial) -> bool:
     return matching_form(keys["command"], trial.command, trial.side) is not None
 
 
+def _only_reads(keys: Conditions, _: str, trial: Trial) -> bool:
+    from hookc_runtime.matching.writing import only_reads
+
+    command, facts = trial.command, trial.facts
+    is_sure = command is not None and not (facts.call.is_guess or command.opaque)
+    return keys["only_reads"] == bool(is_sure and command and only_reads(command, facts))
+
+
 def _opaque(keys: Conditions, _: str, trial: Trial) -> bool:
     line = trial.facts.line
     return line is not None and keys["opaque"] == line.opaque
@@ -230,6 +238,7 @@ CONDITIONS = {
     "unchanged": Condition(CALL, _unchanged, traits="turn"),
     "command": Condition(COMMAND, _command, "words"),
     "opaque": Condition(COMMAND, _opaque),
+    "only_reads": Condition(COMMAND, _only_reads),
     "others_stash": Condition(COMMAND, _others_stash),
     "prints_unmasked": Condition(COMMAND, _prints_unmasked),
     "wipes": Condition(FILE, _path, "trees"),

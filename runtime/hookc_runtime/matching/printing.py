@@ -26,10 +26,9 @@ def prints_unmasked(command: Command, facts: Facts) -> bool:
     line, call = facts.line, facts.call
     if line is None or call.agent.can_replace(call, "PostToolUseFailure"):
         return False
-    printed = _printed_by(command, facts)
-    if not (printed and _reaches_the_result(printed, command, line)):
+    if call.agent.can_replace(call, "PostToolUse") and not _may_fail(command, line, facts):
         return False
-    return not call.agent.can_replace(call, "PostToolUse") or _may_fail(command, line, facts)
+    return _reaches_the_result(_printed_by(command, facts), command, line)
 
 
 def _printed_by(command: Command, facts: Facts) -> list[str]:
@@ -93,7 +92,7 @@ def _found_by(arguments: Arguments, command: Command, facts: Facts) -> list[str]
 
 def _kept_by_grep(lines: list[str], arguments: Arguments) -> list[str]:
     patterns = [word.text for word in arguments.with_role("script")]
-    if arguments.has(*_SHOWS_NO_LINE):
+    if not lines or arguments.has(*_SHOWS_NO_LINE):
         return []
     if not patterns or arguments.has("-v", "-A", "-B", "-C"):
         return lines

@@ -86,6 +86,11 @@ class Save(TypedDict, total=False):
     keep: float
 
 
+class Mask(TypedDict, total=False):
+    files: list[str]
+    env: list[str]
+
+
 class ReviewPlan(TypedDict, total=False):
     server: str
     redact: list[str]

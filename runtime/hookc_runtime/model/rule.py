@@ -61,6 +61,7 @@ class Conditions(_Folder, total=False):
     prints_unmasked: bool
     command: list[CommandPattern]
     opaque: bool
+    only_reads: bool
     others_stash: bool
     writes: list[str]
     reads: list[str]

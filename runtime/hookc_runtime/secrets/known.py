@@ -9,7 +9,6 @@ from hookc_runtime.secrets.formats import entries_in
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator
     from typing import TypedDict
 
     from hookc_runtime.secrets.formats import Entry
@@ -47,7 +46,6 @@ class Secrets:
         self._settings, self._may_store = settings, may_store
         self._by_path: dict[str, list[Entry]] | None = None
         self._anchored: list[tuple[str, Entry]] | None = None
-        self._committed: dict[str, bool] = {}
 
     def find(self, text: str) -> list[Found]:
         """In the order of the text, and none within another."""
@@ -104,15 +102,25 @@ class Secrets:
         return found
 
     def _everywhere(self, text: str, loosely: bool) -> list[Found]:
-        found = [*self._spelled(text, loosely, False)]
-        decoded = search.Decoded(text)
-        for one in self._spelled(decoded.text, False, True):
-            one.start, one.end = decoded.in_source(one.start, one.end)
-            found.append(one)
+        """Whether a value is a secret is asked only once the text seems to hold it."""
+        decoded, found = search.Decoded(text), []
+        for anchor, (name, value, is_declared) in self._candidates():
+            is_plain = anchor in text
+            is_encoded = anchor in (decoded.readable if value.isascii() else decoded.text)
+            if (is_plain or is_encoded) and values.is_secret(name, value, is_declared):
+                as_bytes = value.encode("utf-8", "replace").decode("latin-1")
+                spans = [decoded.in_source(*at) for at in search.places_of(as_bytes, decoded.text)]
+                spans += search.places_of(value, text)
+                found += [Found(start, end, name, value) for start, end in spans]
+        for start, end, name in shapes.keys_in(text, loosely):
+            found.append(Found(start, end, name, text[start:end]))
+        has_key = "PRIVATE KEY" in decoded.readable or any(shapes.keys_in(decoded.readable))
+        for start, end, name in shapes.keys_in(decoded.text) if has_key else ():
+            found.append(Found(*decoded.in_source(start, end), name, decoded.text[start:end]))
         return found
 
-    def _spelled(self, text: str, loosely: bool, is_bytes: bool) -> Iterator[Found]:
-        """Whether a value is a secret is asked only once the text seems to hold it."""
+    def _candidates(self) -> list[tuple[str, Entry]]:
+        """Each value that is long enough, after the part of it that every spelling has."""
         if self._anchored is None:
             entries = [entry for some in self.by_path().values() for entry in some]
             self._anchored = [
@@ -121,26 +129,26 @@ class Secrets:
                 for one in _with_insides(entry)
                 if len(one[1]) >= values.SHORTEST
             ]
-        for anchor, (name, value, is_declared) in self._anchored:
-            if (anchor in text or not anchor.isascii()) and values.is_secret(
-                name, value, is_declared
-            ):
-                wanted = value.encode("utf-8", "replace").decode("latin-1") if is_bytes else value
-                for start, end in search.places_of(wanted, text):
-                    yield Found(start, end, name, value)
-        for start, end, name in shapes.keys_in(text, loosely):
-            yield Found(start, end, name, text[start:end])
+        return self._anchored
 
     def _uncommitted(self, found: list[Found]) -> list[Found]:
         """Of a private key, one line stands for the whole."""
-        samples = {
-            one.value: max(regex(r"\s*\n\s*|\\+n").split(one.value), key=len) for one in found
+        if not found:
+            return found
+        from hookc_runtime.secrets.committed import committed_among
+
+        files = {path: entries for path, entries in self.by_path().items() if path and entries}
+        stamps = {path: system.stamp_of(path) for path in files}
+        origins = {
+            inner[1]: f"{path} {stamps[path]} {number} {part}"
+            for path, entries in files.items()
+            for number, entry in enumerate(entries)
+            for part, inner in enumerate(_with_insides(entry))
         }
-        new = [sample for sample in set(samples.values()) if sample not in self._committed]
-        if new:
-            held = _committed_lines(self._roots[0], new)
-            self._committed.update({sample: sample in held for sample in new})
-        return [one for one in found if not self._committed[samples[one.value]]]
+        line = {one.value: max(regex(r"\s*\n\s*|\\+n").split(one.value), key=len) for one in found}
+        texts = {line[value]: origins.get(value, "") for value in line}
+        committed = committed_among(texts, self._roots[0], self._may_store)
+        return [one for one in found if line[one.value] not in committed]
 
 
 def _entries_at(path: str, is_declared: bool) -> list[Entry]:
@@ -153,16 +161,6 @@ def _entries_at(path: str, is_declared: bool) -> list[Entry]:
 def _with_insides(entry: Entry) -> list[Entry]:
     name, value, _ = entry
     return [entry, *[(name, inner, True) for inner in values.secrets_inside(name, value)]]
-
-
-def _committed_lines(root: str, texts: list[str]) -> str:
-    """Where git cannot tell, none is committed."""
-    from hookc_runtime.repo.git import GitError, git
-
-    try:
-        return git(root, "grep", "-hIF", "-f", "-", "HEAD", "--", ":/", text="\n".join(texts))
-    except (GitError, UnicodeError):
-        return ""
 
 
 def _apart(found: list[Found]) -> list[Found]:

@@ -16,7 +16,8 @@ _ENTITIES = {"&": "amp", "<": "lt", ">": "gt", '"': "quot", "'": "apos"}
 
 def anchor_of(value: str) -> str:
     """The longest part that no escaping changes."""
-    return max(regex("[^A-Za-z0-9_-]+").split(value), key=len) if not value.isalnum() else value
+    is_plain = value.isascii() and value.isalnum()
+    return value if is_plain else max(regex("[^A-Za-z0-9_-]+").split(value), key=len)
 
 
 def places_of(value: str, text: str) -> Iterator[tuple[int, int]]:
@@ -50,14 +51,18 @@ class Decoded:
     """All that may be base64 in a text, put end to end and decoded from each of four starts."""
 
     def __init__(self, source: str) -> None:
-        from binascii import a2b_base64
-
         self._source = source.replace("\\n", "  ")
-        joined = "".join(regex(_RUN).findall(self._source)).translate(_STANDARD)
+        runs = [run for run in regex(_RUN).findall(self._source) if not run.islower()]
+        joined = "".join(runs).translate(_STANDARD)
         size = (len(joined) // 4 + 1) * 4
         self._part = size // 4 * 3  # the bytes that each start gives
-        shifted = "".join([joined[shift:].ljust(size, "A") for shift in range(4)])
-        self.text = a2b_base64(shifted).decode("latin-1")
+        self.text = ""
+        if joined:
+            from binascii import a2b_base64
+
+            shifted = "".join([joined[shift:].ljust(size, "A") for shift in range(4)])
+            self.text = a2b_base64(shifted).decode("latin-1")
+        self.readable = "\0".join(regex("[ -~]{8,}").findall(self.text))
         self._starts: list[int] = []  # of each piece, among the joined letters
         self._places: list[int] = []  # and in the source
 
@@ -76,7 +81,8 @@ class Decoded:
         if not self._starts:
             count = 0
             for run in regex(_RUN).finditer(self._source):
-                for piece in regex(r"\S+").finditer(self._source, *run.span()):
+                pieces = regex(r"\S+").finditer(self._source, *run.span())
+                for piece in () if run[0].islower() else pieces:
                     self._starts.append(count)
                     self._places.append(piece.start())
                     count += len(piece[0])

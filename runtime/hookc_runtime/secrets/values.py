@@ -74,8 +74,8 @@ def is_secret(name: str, value: str, is_declared: bool) -> bool:
         return False
     if " " in value or "," in value or regex(_ADDRESS).match(value):
         return False
-    is_mixed = regex(r"\d").search(value) and regex("[A-Za-z]{2}").search(value)
-    return looks_random(value) or (len(value) >= 12 and bool(is_mixed))
+    is_mixed = regex(r"\d\D*\d").search(value) and regex("[A-Za-z]{2}").search(value)
+    return looks_random(value) or (len(value) >= 12 and bool(is_mixed) and "/" not in value)
 
 
 def _is_ordinary(value: str) -> bool:
@@ -86,8 +86,8 @@ def _is_ordinary(value: str) -> bool:
     words = regex(r"[\W_]+").split(value.lower())
     if all(word.rstrip("1234") in _COMMON_WORDS or word in "1234567890" for word in words):
         return True
-    is_one_word = len(value) <= 12 and value.isalpha() and value[1:].islower()
-    return is_one_word and not regex("(?i)[^aeiouy]{5}").search(value)
+    is_a_word = regex(r"[A-Za-z][a-z_-]{0,11}$").match(value)
+    return bool(is_a_word) and not regex("(?i)[^aeiouy_-]{5}").search(value)
 
 
 def looks_random(value: str) -> bool:

@@ -22,6 +22,11 @@ from hookc_runtime.matching.conditions import DIFF_KEYS
 _SAME_EVERYWHERE = ("", "prompt", "tool_input.command", "tool_input.description")
 # Projects lie in ~/dev, but not in /dev. So these are looked for only at the start of a path.
 _SYSTEM_FOLDERS = ("boot", "dev", "etc", "proc", "sys")
+_SEARCHES_FOLDERS = tuple(
+    f"*'{program}'*' -'{letters}*"
+    for program, own in (("grep", "[rR]"), ("rg ", "u"))
+    for letters in (own, f"[a-zA-Z-]{own}", f"[a-zA-Z][a-zA-Z]*{own}")
+)
 LINE, FILE, NEITHER = "line", "file", ""
 
 
@@ -69,12 +74,16 @@ def _watch(own: str, tool: str, rules: list[Json], agent: Profile) -> Watch | No
 
 def _rule_out(watch: Watch, tool: str, keys: Json) -> bool:
     """Makes sure that no call which is settled meets the condition, by its kind or its programs."""
-    needs_a_write = "writes" in keys or "wipes" in keys or not DIFF_KEYS.isdisjoint(keys)
+    needs_a_write = not {"writes", "wipes", "writes_mask", *DIFF_KEYS}.isdisjoint(keys)
     if needs_a_write and "changed" not in keys and (watch.kind == LINE or tool == "Read"):
         return True
     if watch.kind != LINE:
         return False
-    if keys.get("opaque"):
+    if keys.get("opaque") or keys.get("only_reads") is False:
+        return True
+    if keys.get("prints_unmasked"):  # a settled line has no `$`
+        watch.programs -= {"printenv"}
+        watch.line.update([*_SEARCHES_FOLDERS, "*'--no-ignore'*"])
         return True
     if "command" not in keys:
         return False

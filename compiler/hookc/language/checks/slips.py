@@ -86,7 +86,7 @@ def _check_glob(rule: Rule, key: str, is_match: bool, item: Node, problems: Prob
         )
     elif "*" in text or not is_match or isinstance(item.value, bool):
         return
-    elif key in DIFF_KEYS:
+    elif key in DIFF_KEYS and key != "loses_tests":
         problems.warn(
             item.at,
             f'this matches only a line that is exactly `{text}`. Did you mean "*{text}*"?',

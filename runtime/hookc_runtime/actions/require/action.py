@@ -69,7 +69,8 @@ def _report(step: Step[Require], checks: list[Check]) -> None:
     texts = [check.account() for check in failing[:_SHOWN_FAILURES]]
     if others := [check.step.values.value("folder") for check in failing[_SHOWN_FAILURES:]]:
         texts.append(f"It also fails in {listed(others)}.")
-    _block(step, printable("\n".join(texts)), is_old=all(check.is_old for check in failing))
+    about = failing[0].step if len(failing) == 1 else step
+    _block(about, printable("\n".join(texts)), is_old=all(check.is_old for check in failing))
 
 
 def _refuse_unchecked_commit(step: Step[Require]) -> None:
