@@ -13,3 +13,10 @@
   language: python
   always_run: true
   pass_filenames: false
+- id: hookc-verify
+  name: hookc verify
+  description: Fails if the commit breaks one of the Stop rules.
+  entry: hookc verify --staged
+  language: python
+  always_run: true
+  pass_filenames: false

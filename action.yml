@@ -1,5 +1,5 @@
 name: hookc
-description: Checks that the generated hooks are up to date, and puts the plan in the job summary.
+description: Checks that the generated hooks are up to date and that the branch keeps the rules, and puts the plan in the job summary.
 
 inputs:
   directory:
@@ -10,6 +10,12 @@ inputs:
     default: ${{ github.event.pull_request.base.sha }}
   strict:
     description: With true, a warning fails the check.
+    default: "false"
+  verify:
+    description: With false, the base's Stop rules are not tried on the branch.
+    default: "true"
+  run:
+    description: With true, they may run commands. Those run the branch's code.
     default: "false"
 
 runs:
@@ -27,6 +33,8 @@ runs:
       env:
         BASE: ${{ inputs.base }}
         STRICT: ${{ inputs.strict }}
+        VERIFY: ${{ inputs.verify }}
+        RUN: ${{ inputs.run }}
         PYTHONUTF8: "1"
       run: |
         # A Windows folder has a colon in its name, which PATH cannot hold. `pwd` gives it without.
@@ -37,4 +45,10 @@ runs:
           BASE=FETCH_HEAD
         fi
         hookc plan --format markdown ${BASE:+"--base=$BASE"} >>"$GITHUB_STEP_SUMMARY"
+        status=0
+        if [ -n "$BASE" ] && [ "$VERIFY" != false ]; then
+          if [ "$RUN" = true ]; then set -- --run; fi
+          hookc verify --format github "--base=$BASE" "$@" || status=$?
+        fi
         if [ "$STRICT" = true ]; then hookc check --strict; else hookc check; fi
+        exit "$status"

@@ -11,7 +11,17 @@ import tempfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from benchmarks import commands, everyday, history, hooks, journal, masking, real_work, sizes
+from benchmarks import (
+    commands,
+    earlier,
+    everyday,
+    history,
+    hooks,
+    journal,
+    masking,
+    real_work,
+    sizes,
+)
 
 GROUPS = {
     "calls": hooks.calls,
@@ -26,6 +36,7 @@ GROUPS = {
     "saving": sizes.saving,
     "journal": journal.journal,
     "masking": masking.masking,
+    "earlier": earlier.earlier,
     "stop": sizes.stop,
     "check": commands.check,
     "transcripts": commands.transcripts,

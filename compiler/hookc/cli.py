@@ -13,7 +13,7 @@ from hookc.failure import Failure
 from hookc.terminal import say
 
 VERBS = (
-    "init plan apply check explain list schema remove add import export log stats doctor "
+    "init plan apply check verify explain list schema remove add import export log stats doctor "
     "update allow-once transcript undo snapshots cache serve"
 ).split()
 

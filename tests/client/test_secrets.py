@@ -5,10 +5,10 @@ import json
 
 import pytest
 
+from support import needs
 from support.agents import EVERY_AGENT
 from support.client import call, converse
 from support.clients import CLIENTS, MODULES, Codex, Copilot, Gemini
-from support.markers import needs
 
 pytestmark = pytest.mark.client
 

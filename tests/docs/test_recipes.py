@@ -90,3 +90,13 @@ def test_the_package_that_changed(project, recipe):
     recipe("package-tests")
     project.tool("npm", "exit 1"), project.write("packages/a/package.json")
     assert "The tests of packages/a must pass." in project.stop().reason
+
+
+def test_a_rule_about_syntax(project, recipe):
+    recipe("no-eval")
+    project.prompt()
+    project.edit("a.py", "# eval(x)\n")
+    assert project.stop().silent
+    project.prompt()
+    project.edit("b.py", "eval(\n  x\n)\n")
+    assert "b.py calls eval." in project.stop().reason

@@ -151,7 +151,7 @@ def test_no_value_is_stored_or_logged(guarded):
     guarded.bash(f"grep -r {KEY} . missing")
     guarded.prompt(f"take {KEY}")
     assert "./login [REDACTED]" in json.dumps(guarded.log())
-    for path in guarded.root.parent.rglob("*"):
+    for path in guarded.state.parent.rglob("*"):
         if path.is_file() and path.name != ".env" and "hookc-undo" not in str(path):
             assert KEY.encode() not in path.read_bytes(), path
             assert b"s/w0rd" not in path.read_bytes(), path

@@ -66,6 +66,9 @@ def _weaknesses(rule: Rule, agent: Profile, abilities: Abilities) -> Iterator[st
         yield "it does not name an MCP tool's server"
     if rule.action_name == "require" and not rule.action.run and agent.name == "codex":
         yield "it gives no exit status, so the agent's own runs never count"
+    waits = [one.keys["earlier"]["keys"] for one in conditions if "earlier" in one.keys]
+    if agent.name == "codex" and any("command" in keys for keys in waits):
+        yield "it gives no exit status, so only a command that reads counts as `earlier`"
     if rule.action_name == "notify" and "terminal" in (rule.action.via or ()):
         yield "it passes nothing on to the terminal"
 

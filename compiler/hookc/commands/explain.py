@@ -4,11 +4,11 @@ from pathlib import Path
 import click
 
 from hookc.agents.claude_code.events import EVENTS, event_named
-from hookc.agents.claude_code.samples import EVENT_FIELD, explained, in_own_words
+from hookc.agents.claude_code.samples import EVENT_FIELD, explained, in_own_words, shell_call
 from hookc.agents.claude_code.vocabulary import VOCABULARY
 from hookc.agents.known import PROFILES
 from hookc.build.lowering.compile import Compiled, rehearsals
-from hookc.build.lowering.rehearsal import facts_of
+from hookc.build.lowering.rehearsal import Rehearsal, facts_of, look_back
 from hookc.build.targets import likely_project
 from hookc.commands.shared import (
     agent_choice,
@@ -26,6 +26,7 @@ from hookc.language.model import Json
 from hookc.language.rules import read_rule
 from hookc.terminal import say, say_json
 from hookc_runtime.matching.facts import Facts
+from hookc_runtime.records.history import PROMPTS, WHOLE, History
 
 
 @click.command("explain")
@@ -42,6 +43,7 @@ from hookc_runtime.matching.facts import Facts
 @click.option("--write", metavar="PATH", help="Explain a Write of PATH, with TEXT as its content.")
 @click.option("--read", metavar="PATH", help="Explain a Read of PATH.")
 @click.option("--payload", metavar="FILE", help="Explain this hook payload; - is standard input.")
+@click.option("--after", metavar="LINE", multiple=True, help="A line that succeeded earlier.")
 @click.option("--json", "as_json", is_flag=True, help="Print the explanation as JSON.")
 def command(
     text: str | None,
@@ -53,6 +55,7 @@ def command(
     write: str | None,
     read: str | None,
     payload: str | None,
+    after: tuple[str, ...],
     as_json: bool,
 ) -> None:
     """Show which rules fire for a shell line or prompt, and why. Carries nothing out."""
@@ -81,6 +84,8 @@ def command(
     scopes = rehearsals(compiled, likely_project(Path.cwd()), personal=not profile.is_translated)
     own = next((one for one in scopes if one.scope == "project"), scopes[0])
     facts = facts_of(event.name, data, own.project, scope=own.id, agent=profile.name)
+    if after or not facts.call.session:  # a payload's conversation has its own record
+        facts.given_history = _history(after, facts, scopes)
     found = explanation(facts, scopes)
     if rule:
         found["rule"] = _why(rule, compiled, facts, found)
@@ -91,6 +96,16 @@ def command(
             show_why(found["rule"])
         show_explanation(found)
         is_applied(compiled)
+
+
+def _history(lines: tuple[str, ...], facts: Facts, scopes: list[Rehearsal]) -> History:
+    history = History()
+    for name in (WHOLE, PROMPTS):
+        history.add(name)
+    for line in lines:
+        call = {"cwd": facts.call.cwd, **shell_call(line)}
+        look_back(facts_of("PostToolUse", call, facts.project), scopes, history)
+    return history
 
 
 def _why(name: str, scopes: list[Compiled], facts: Facts, found: Json) -> Json:

@@ -6,15 +6,16 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from hookc.agents.claude_code.transcripts import tool_calls, transcripts_of
+from hookc.agents.claude_code.transcripts import events_in, tool_calls, transcripts_of
 from hookc.build.lowering.compile import Compiled, rehearsals
-from hookc.build.lowering.rehearsal import Rehearsal, facts_of, rehearse
+from hookc.build.lowering.rehearsal import Rehearsal, facts_of, look_back, rehearse
 from hookc.build.targets import likely_project
 from hookc.json_text import parse_json
 from hookc.language.model import Json
 from hookc.terminal import DECISION_COLOURS, count, one_line, progress, say
 from hookc_runtime.matching.facts import Facts
 from hookc_runtime.model.answer import DECISIONS, Answer
+from hookc_runtime.records.history import WHOLE, History
 from hookc_runtime.repo.project import Project
 from hookc_runtime.secrets.redact import redact
 
@@ -91,27 +92,50 @@ def _comparer(old: list[Rehearsal], new: list[Rehearsal]) -> Callable[[Facts], _
     return change_for
 
 
-def _past_calls(root: Path, project: Project, since: str) -> Iterator[Facts]:
+def _past_calls(root: Path, scopes: list[Rehearsal], since: str) -> Iterator[Facts]:
     seen: set[str] = set()  # a resumed conversation repeats the calls of the one before
+    project = scopes[0].project
+    looks_back = any(
+        rule["action"] == "track_earlier" for one in scopes for rule in one.of_event("SessionStart")
+    )
     for transcript in progress(transcripts_of(root), "Replaying"):
-        for own_id, branch, data in tool_calls(transcript, since):
+        history = History()
+        history.add(WHOLE)
+        calls = _with_history(transcript, scopes, history, since) if looks_back else None
+        for own_id, branch, data in calls or tool_calls(transcript, since):
             identity = own_id or str(len(seen))
             if identity not in seen:
                 seen.add(identity)
-                assumed = {"branch": branch, "changed": []}
-                yield facts_of("PreToolUse", data, project, assumed)
+                assumed: Json = {"branch": branch, "changed": [], "staged": []}
+                assumed.update({"call": identity} if looks_back else {})  # so no two are alike
+                facts = facts_of("PreToolUse", data, project, assumed)
+                facts.given_history = history
+                yield facts
+
+
+def _with_history(
+    transcript: Path, scopes: list[Rehearsal], history: History, since: str
+) -> Iterator[tuple[str, str, Json]]:
+    """As `tool_calls`. At each, the history holds what came before it."""
+    for event, own_id, data, record in events_in(transcript):
+        branch = str(record.get("gitBranch") or "")
+        if event != "PreToolUse":
+            look_back(facts_of(event, data, scopes[0].project, {"branch": branch}), scopes, history)
+        elif str(record.get("timestamp", since)) >= since:
+            yield own_id, branch, data
 
 
 def replay_calls(scopes: list[Compiled], since: str = "") -> Json:
     root = likely_project(Path.cwd())
     new = rehearsals(scopes, root)
-    change_for = _comparer(_applied(scopes, new[0].project), new)
+    old = _applied(scopes, new[0].project)
+    change_for = _comparer(old, new)
     extra = [pattern for scope in scopes for pattern in scope.lowered["options"]["redact"]]
     outcomes: Counter[str] = Counter()
     assumed: set[str] = set()  # the rules whose `succeeds` was not run
     by_rule: dict[tuple[str, str, str], Json] = {}
     audited, total = {rule.name for one in scopes for rule in one.rules if rule.is_audited}, 0
-    for facts in _past_calls(root, new[0].project, since):
+    for facts in _past_calls(root, new + old, since):
         total += 1
         change = change_for(facts)
         assumed.update(facts.unrun)

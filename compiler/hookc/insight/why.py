@@ -53,7 +53,7 @@ def _alone(key: str, keys: Json) -> Json:
     """The key, with those that it needs in order to mean the same."""
     fields = {n: v for n, v in keys.get("fields", {}).items() if f"{n}.".startswith(key + ".")}
     needed = ["in", f"{key}_since"]
-    if key in DIFF_KEYS:
+    if key in (*DIFF_KEYS, "contains", "earlier"):
         needed += ["writes", "changed", "changed_since"]
     if fields or key not in keys:
         return {"fields": fields} if fields else {}

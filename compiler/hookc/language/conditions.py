@@ -8,6 +8,7 @@ from attrs import frozen
 
 from hookc.language import patterns
 from hookc.language.diagnostics import Invalid, Problems
+from hookc.language.earlier import read_earlier
 from hookc.language.model import Condition, Json, Succeeds
 from hookc.language.nodes import Node
 from hookc.language.options import plain_options, read_options
@@ -15,7 +16,7 @@ from hookc.language.shell_commands import shell_command
 from hookc.language.vocabulary import Vocabulary
 from hookc_runtime.matching.conditions import FILE_KEYS
 
-_NAMING_PATHS = ("exists", "unchanged", "copied_to")  # beside the keys that pick files
+_NAMING_PATHS = ("exists", "unchanged", "copied_to", "staged")  # beside the keys that pick files
 
 
 def _tools(given: list[Json], vocabulary: Vocabulary) -> list[Json]:
@@ -31,6 +32,14 @@ def _tools(given: list[Json], vocabulary: Vocabulary) -> list[Json]:
 
 def _env(node: Node) -> Json:
     return {name: patterns.text_patterns(item) for name, item in node.mapping().items()}
+
+
+def _anywhere(node: Node) -> list[Json]:
+    """Nobody means a file's whole text by a plain word."""
+    return [
+        {"contains": one["glob"]} if "*" not in one.get("glob", "*") else one
+        for one in patterns.text_patterns(node)
+    ]
 
 
 def _over(node: Node) -> int:
@@ -88,6 +97,24 @@ CONDITIONS = {
         "it writes {}",
     ),
     "reads": Key(patterns.path_patterns, "The call reads such a file.", "it reads {}"),
+    "deletes": Key(
+        patterns.path_patterns, "Such a file is removed or moved away.", "it deletes {}"
+    ),
+    "staged": Key(
+        patterns.path_patterns,
+        "The commit that the line makes would hold such a file.",
+        "the commit holds {}",
+    ),
+    "contains": Key(
+        _anywhere,
+        "The file's whole text matches, as the call would leave it or as it is at a stop.",
+        "the file contains {}",
+    ),
+    "earlier": Key(
+        Node.mapping,
+        "An earlier call that succeeded, or an earlier prompt, met these conditions.",
+        "there was an earlier call {}",
+    ),
     "wipes": Key(
         patterns.path_patterns,
         "The call deletes such a folder recursively, or empties it.",
@@ -228,6 +255,10 @@ def _condition(node: Node, vocabulary: Vocabulary, problems: Problems) -> Condit
         with problems.collecting():
             if key in ("changed", "unchanged"):
                 keys.update(_span(key, value, problems))
+            elif key == "earlier":
+                keys[key] = read_earlier(
+                    value, lambda one: _condition(one, vocabulary, problems).keys, payload_fields
+                )
             elif key == "succeeds":
                 keys.update(_succeeds(value, problems))
             elif key in CONDITIONS:

@@ -91,6 +91,7 @@ def _condition(vocabulary: Vocabulary) -> Json:
         "env": {"type": "object", "additionalProperties": _ref("texts")},
         **dict.fromkeys(("changed", "unchanged"), span),
         "lines_changed": _object({"over": {"type": "integer", "minimum": 0}}, required=["over"]),
+        "earlier": {"type": "object"},
         "succeeds": {"anyOf": [_TEXT, _options(model.Succeeds)]},
     }
     fields = sorted({name for event in vocabulary.events.values() for name in event.fields})

@@ -24,12 +24,7 @@ from hookc_runtime.repo.git import GitError, git
 def against_base(plan: Plan, compiled: Compiled, ref: str) -> Plan:
     """The plan's rules and options, against those where this branch left that one."""
     root = str(compiled.target.root)
-    try:
-        commit = git(root, "rev-parse", "--verify", "--end-of-options", ref + "^{commit}").strip()
-    except GitError as error:
-        raise Failure(f"`{ref}` is no branch or commit here ({error}). Fetch it first") from None
-    with contextlib.suppress(GitError):  # a shallow clone has no merge base
-        commit = git(root, "merge-base", commit, "HEAD").strip()
+    commit = where_it_left(root, ref)
     rules, options = _generated(compiled.target, commit) or _from_source(root, commit)
     now = {rule.name: as_written(rule) for rule in compiled.rules}, shown_options(compiled.lowered)
     for name, files in _changed_scripts(compiled, commit).items():
@@ -44,6 +39,20 @@ def against_base(plan: Plan, compiled: Compiled, ref: str) -> Plan:
         files=[],
         written_by="",
     )
+
+
+def commit_named(root: str, ref: str) -> str:
+    try:
+        return git(root, "rev-parse", "--verify", "--end-of-options", ref + "^{commit}").strip()
+    except GitError as error:
+        raise Failure(f"`{ref}` is no branch or commit here ({error}). Fetch it first") from None
+
+
+def where_it_left(root: str, ref: str) -> str:
+    commit = commit_named(root, ref)
+    with contextlib.suppress(GitError):  # a shallow clone has no merge base
+        commit = git(root, "merge-base", commit, "HEAD").strip()
+    return commit
 
 
 def _changed_scripts(compiled: Compiled, commit: str) -> dict[str, list[str]]:
@@ -76,6 +85,12 @@ def _generated(target: Target, commit: str) -> tuple[dict[str, Json], Json] | No
 
 
 def _from_source(root: str, commit: str) -> tuple[dict[str, Json], Json]:
+    compiled = compiled_at(root, commit, Problems())
+    return {rule.name: as_written(rule) for rule in compiled.rules}, shown_options(compiled.lowered)
+
+
+def compiled_at(root: str, commit: str, problems: Problems) -> Compiled:
+    """From that commit's YAML files and packs alone, so its scripts are reported missing."""
     with tempfile.TemporaryDirectory() as scratch:
         for name in git(root, "ls-tree", "-rz", "--name-only", commit).split("\0"):
             is_wanted = name.endswith((".yaml", ".yml")) or name.split("/")[0] in (LOCK, COPIES)
@@ -84,9 +99,4 @@ def _from_source(root: str, commit: str) -> tuple[dict[str, Json], Json]:
                 Path(scratch, name).write_bytes(
                     os.fsencode(git(root, "show", f"{commit}:./{name}"))
                 )
-        compiled = compile_scope(
-            Target("project", Path(scratch)), Problems()
-        )  # scripts are missing
-        return {rule.name: as_written(rule) for rule in compiled.rules}, shown_options(
-            compiled.lowered
-        )
+        return compile_scope(Target("project", Path(scratch)), problems)

@@ -147,6 +147,8 @@ class Step(Generic[Options]):
 
             kind = "ask" if kind == "deny" and self.event.guarded and not self.hit.is_sure else kind
             text += f" ({printable(self.hit.way)})"
+        if kind != "context" and (undone := self.facts.found.get(("to do", self.name))):
+            text += f" Still to be done: {'; or '.join(list(undone)[:5])}."
         self.answer.say(kind, self.name, text, self._given.get("attempts", ATTEMPTS))
 
     def fail_once(self, cause: str) -> None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from hookc_runtime.agents.payload import text_at
 from hookc_runtime.agents.translated import IT_RAN, Said, Translated
-from hookc_runtime.model.call import UNKNOWN, Call
+from hookc_runtime.model.call import FAILURE, UNKNOWN, Call
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -24,7 +24,9 @@ class Codex(Translated):
         return call
 
     def outcome_of(self, payload: Json) -> str:
-        return UNKNOWN  # it gives a command's output, and no status
+        """It gives a command's output, and no status."""
+        response = payload.get("tool_response")
+        return FAILURE if isinstance(response, dict) and response.get("isError") else UNKNOWN
 
     def reply(self, event: str, said: Said) -> Json:
         output: Json = {"systemMessage": said.warning}

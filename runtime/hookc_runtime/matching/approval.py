@@ -70,7 +70,9 @@ def _by_name_alone(rules: list[Rule], facts: Facts) -> tuple[list[Hit], str]:
         plain = [
             keys
             for keys in rule["match"]
-            if {*LINE_KEYS, "content"}.isdisjoint(without(keys, "branch", "exists", "succeeds"))
+            if {*LINE_KEYS, "content"}.isdisjoint(
+                without(keys, "branch", "exists", "succeeds", "earlier")
+            )
         ]
         if all(_covers({**rule, "match": plain}, facts, command) for command in commands):
             return [Hit(rule)], ""

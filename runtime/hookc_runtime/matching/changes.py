@@ -55,6 +55,8 @@ class Changes:
         from hookc_runtime.repo.diffs import Change
 
         assumed = self._facts.assumed
+        if "texts" in assumed:
+            return [Change(one, *assumed["texts"](one)) for one in places]
         if "changed" in assumed:
             return [
                 Change(one, assumed.get("before", ""), assumed.get("after", "")) for one in places

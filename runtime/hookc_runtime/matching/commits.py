@@ -3,15 +3,35 @@
 from __future__ import annotations
 
 from hookc_runtime.base import paths, system
+from hookc_runtime.matching.facts import CHANGED
+from hookc_runtime.matching.path_patterns import path_matches
 from hookc_runtime.repo.git import git
+from hookc_runtime.shell.line import File
 from hookc_runtime.shell.programs.arguments import arguments_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from hookc_runtime.matching.facts import Facts
+    from hookc_runtime.model.rule import Conditions
     from hookc_runtime.shell.line import Command
 
 _NAMES = ("--name-only", "-z", "--no-renames", "--ignore-submodules=dirty")
+
+
+def staged_among(keys: Conditions, commit: Command, facts: Facts, may_be: bool) -> list[File]:
+    """The files of `staged` that it would hold. With `may_be`, also those that it only may hold."""
+    if arguments_of(commit.forms[-1]).key != "git commit":
+        return []
+    if ("staged", id(commit)) not in facts.found:
+        from hookc_runtime.matching.staging import held_by
+
+        assumed = [f"{facts.root}/{name}" for name in facts.assumed.get("staged", ())]
+        is_assumed = "staged" in facts.assumed
+        facts.found["staged", id(commit)] = (assumed, []) if is_assumed else held_by(commit, facts)
+    sure, unsure = facts.found["staged", id(commit)]
+    files = [File(path, CHANGED) for path in sorted({*sure, *(unsure if may_be else ())})]
+    base = keys.get("in", "")
+    return [one for one in files if path_matches(keys["staged"], one, facts.project, base, False)]
 
 
 def staged_but_changed(commit: Command, facts: Facts, root: str) -> list[str]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from hookc_runtime.base import paths, system
 from hookc_runtime.matching.facts import values_at
-from hookc_runtime.matching.sides import APPROVES, STOPS, WITHHOLDS
+from hookc_runtime.matching.sides import APPROVES, EXCUSES, STOPS, WITHHOLDS
 from hookc_runtime.matching.text_patterns import any_matches, as_text
 from hookc_runtime.model.hit import Hit
 
@@ -116,6 +116,11 @@ def _path(keys: Conditions, key: PathKey, trial: Trial) -> bool:
 
         if file.path not in changes_for(keys, facts).paths:
             return False
+    elif key == "deletes":
+        from hookc_runtime.matching.whole_files import is_gone
+
+        if not is_gone(file, facts):
+            return False
     elif key not in file.uses:
         return False
     from hookc_runtime.matching.path_patterns import path_matches
@@ -146,6 +151,55 @@ def _lines(keys: Conditions, key: LinesKey, trial: Trial) -> bool:
     found = picked.lines(key, keys, trial.file.path)
     trial.lines += found or []
     return found is not None
+
+
+def _contains(keys: Conditions, _: str, trial: Trial) -> bool:
+    """A file that is gone owes no text, so it is excused. An unknown text withholds an approval."""
+    from hookc_runtime.matching.whole_files import first_match, is_gone, text_of
+
+    file = trial.file
+    if file is None or is_gone(file, trial.facts):
+        return file is not None and trial.side == EXCUSES
+    text = text_of(file, trial.facts)
+    if text is None:
+        return trial.side == WITHHOLDS
+    found = first_match(keys["contains"], file.path, text)
+    trial.lines += [found] if found and DIFF_KEYS.isdisjoint(keys) else []
+    return found is not None
+
+
+def _staged(keys: Conditions, _: str, trial: Trial) -> bool:
+    from hookc_runtime.matching.commits import staged_among
+
+    may_be = trial.side in (STOPS, WITHHOLDS)
+    return bool(trial.command and staged_among(keys, trial.command, trial.facts, may_be))
+
+
+def _earlier(keys: Conditions, _: str, trial: Trial) -> bool:
+    from hookc_runtime.matching import earlier as past
+
+    earlier, facts, hit = keys["earlier"], trial.facts, Hit(trial.rule, trial.command, trial.file)
+    is_done = None
+    if trial.command and facts.line and not facts.call.is_guess:
+        is_done = past.by_the_line_itself(
+            earlier, trial.command, facts.line, lambda own, one: _meets(own, one, trial)
+        )
+    if past.was_done(earlier, hit, facts) if is_done is None else is_done:
+        return True
+    if trial.side == EXCUSES:
+        undone = facts.whole.found.setdefault(("to do", trial.rule["name"]), {})
+        undone[past.still_to_do(earlier, hit, facts)] = None
+    return trial.side in (STOPS, WITHHOLDS) and past.may_be_forgotten(earlier, facts)
+
+
+def _meets(keys: Conditions, command: Command, outer: Trial) -> bool:
+    trial = Trial(outer.rule, outer.facts, STOPS)
+    trial.command = command
+    if hold(CALL, keys, trial) and hold(COMMAND, keys, trial):
+        for trial.file in [None, *outer.facts.files_of(command)]:
+            if hold(FILE, keys, trial):
+                return True
+    return False
 
 
 def _succeeds(keys: Conditions, _: str, trial: Trial) -> bool:
@@ -241,6 +295,8 @@ CONDITIONS = {
     "only_reads": Condition(COMMAND, _only_reads),
     "others_stash": Condition(COMMAND, _others_stash),
     "prints_unmasked": Condition(COMMAND, _prints_unmasked),
+    "staged": Condition(COMMAND, _staged),
+    "deletes": Condition(FILE, _path, "names trees"),
     "wipes": Condition(FILE, _path, "trees"),
     "writes": Condition(FILE, _path, "names trees"),
     "reads": Condition(FILE, _path, "names"),
@@ -258,6 +314,8 @@ CONDITIONS = {
     "comments_out": Condition(FILE, _lines),
     "loses_tests": Condition(FILE, _lines),
     "lines_changed": Condition(FILE, _lines),
+    "contains": Condition(FILE, _contains),
+    "earlier": Condition(FILE, _earlier),
     "succeeds": Condition(LAST, _succeeds),
 }
 DIFF_KEYS = frozenset([key for key, condition in CONDITIONS.items() if condition.tests_lines])
@@ -280,3 +338,11 @@ def hold(level: str, keys: Conditions, trial: Trial) -> bool:
 def without(keys: Conditions, *names: str) -> Conditions:
     rest: Any = {key: value for key, value in keys.items() if key not in names}
     return rest  # type: ignore[no-any-return]
+
+
+def at_a_stop(keys: Conditions) -> Conditions:
+    """With no call to ask about, `writes`, `deletes` and `contains` are about the changed files."""
+    picking = keys.get("writes") or keys.get("deletes") or ("contains" in keys and ["**"])
+    if "changed" in keys or not picking:
+        return keys
+    return {**without(keys, "writes"), "changed": picking}

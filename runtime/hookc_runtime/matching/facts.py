@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from hookc_runtime.model.call import Call, FileUse
     from hookc_runtime.model.hit import Hit
     from hookc_runtime.model.options import JournalSettings
+    from hookc_runtime.records.history import History
     from hookc_runtime.records.turn import Turn
     from hookc_runtime.repo.project import Project
     from hookc_runtime.secrets.known import Settings
@@ -36,7 +37,8 @@ def values_at(data: object, dotted: str) -> list[Any]:
 
 class Facts:
     """`scope` names the records of the rules at work. `assumed` stands in for what would be
-    looked up, in examples and replays: a condition's answer, or text `before` and `after`.
+    looked up, in examples and replays: a condition's answer, or text `before` and `after`, or
+    `texts`, which gives both for a path.
     """
 
     def __init__(
@@ -56,6 +58,7 @@ class Facts:
         self.journal_settings: JournalSettings = {}
         self.secret_settings: Settings = {}
         self._secrets: Secrets | None = None
+        self.given_history: History | None = None  # in place of the stored one
         self.has_run_commands = False
         self._fingerprints: dict[str, Json] = {}
 
@@ -69,6 +72,7 @@ class Facts:
         call = self.call.agent.revised(self.call, tool_input, event or self.call.event)
         facts = Facts(call, self.project, self.scope, self.assumed)
         facts.is_dry, facts.unrun = self.is_dry, self.unrun
+        facts.given_history = self.given_history
         facts.journal_settings, facts.secret_settings = self.journal_settings, self.secret_settings
         return facts
 
@@ -189,6 +193,15 @@ class Facts:
         from hookc_runtime.records.turn import Turn
 
         return Turn(self.call, self.scope)
+
+    @property
+    def history(self) -> History:
+        from hookc_runtime.records.history import StoredHistory
+
+        whole = self.whole
+        if "history" not in whole.found:
+            whole.found["history"] = StoredHistory(self.call.session, self.scope, not whole.is_dry)
+        return whole.given_history or whole.found["history"]
 
     def fingerprint(self, root: str = "") -> Json:
         """Of the project in the call's worktree, or at that root."""

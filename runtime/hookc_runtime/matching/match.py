@@ -14,6 +14,7 @@ from hookc_runtime.matching.conditions import (
     LAST,
     LINE_KEYS,
     Trial,
+    at_a_stop,
     hold,
 )
 from hookc_runtime.matching.sides import EXCUSES, STOPS, WITHHOLDS
@@ -25,7 +26,7 @@ if TYPE_CHECKING:
     from hookc_runtime.model.rule import Conditions, Rule
     from hookc_runtime.shell.line import Command, File
 
-_BY_FILE = DIFF_KEYS | {"exists", "succeeds", "copied_to", "uncommitted"}
+_BY_FILE = DIFF_KEYS | {"exists", "succeeds", "contains", "copied_to", "uncommitted"}
 
 
 class Excuses:
@@ -33,7 +34,8 @@ class Excuses:
 
     def __init__(self, rule: Rule, facts: Facts) -> None:
         self._trial = Trial(rule, facts, WITHHOLDS if rule["action"] == "allow" else EXCUSES)
-        listed = [keys for keys in rule.get("unless", ()) if "until" not in keys or _lasts(keys)]
+        given = _as_here(rule.get("unless", []), facts)
+        listed = [keys for keys in given if "until" not in keys or _lasts(keys)]
         self.conditions = [keys for keys in listed if hold(CALL, keys, self._trial)]
 
     def cover(self, command: Command | None, file: File | None) -> bool:
@@ -48,6 +50,14 @@ class Excuses:
         return excuse is not None
 
 
+def _as_here(mappings: list[Conditions], facts: Facts) -> list[Conditions]:
+    """They are kept, since what is worked out for a mapping goes by its identity."""
+    if facts.call.tool:
+        return mappings
+    kept = facts.found.setdefault(("here", id(mappings)), (mappings, [*map(at_a_stop, mappings)]))
+    return kept[1]  # type: ignore[no-any-return]
+
+
 def _lasts(exception: Conditions) -> bool:
     return bool(time.strftime("%Y-%m-%d", time.gmtime()) <= exception["until"])
 
@@ -59,7 +69,7 @@ def find_hit(rule: Rule, facts: Facts) -> Hit | None:
     hit, trial, excuses = Hit(rule), Trial(rule, facts, STOPS), Excuses(rule, facts)
     found = False
     failure: Exception | None = None
-    for keys in rule.get("match") or [{}]:
+    for keys in _as_here(rule.get("match") or [{}], facts):
         pieces: list[Hit] = []
         try:
             if not hold(CALL, keys, trial):
@@ -159,7 +169,7 @@ def _files_for(
     files: list[File | None] = []
     if uses and set(uses) != {"changed"}:
         files += [file for file in facts.files_of(command) if not file.uses.isdisjoint(uses)]
-    if own == ["changed"] or (not own and "changed" in uses):
+    if own in (["changed"], ["deletes", "changed"]) or (not own and "changed" in uses):
         from hookc_runtime.matching.changes import changes_for
 
         asking = keys if own else next(one for one in excuses if "changed" in one)

@@ -53,6 +53,11 @@ class Values:
 
     def matched_files(self) -> list[File]:
         facts, found = self.facts, self.hit.files
+        for keys in self.hit.rule.get("match", []) if not found else ():
+            if "staged" in keys and self.hit.commands:
+                from hookc_runtime.matching.commits import staged_among
+
+                found = found or staged_among(keys, self.hit.commands[0], facts, True)
         if not found:
             commands = self.hit.commands or (facts.line.commands if facts.line else [])
             used = [file for command in [*commands, None] for file in facts.files_of(command)]

@@ -64,6 +64,7 @@ ACTIONS = {
     "track_changes": Action("track.changes", EFFECT, "", "git"),
     "track_call": Action("track.call", ALWAYS, ""),
     "track_approval": Action("track.approval", ALWAYS, ""),
+    "track_earlier": Action("track.earlier", EFFECT, "", "inert"),
     "track_plan": Action("track.plan", EFFECT, ""),
     "track_evidence": Action("track.evidence", ALWAYS, "", "git"),
     "forget_context": Action("track.compaction", ALWAYS, ""),

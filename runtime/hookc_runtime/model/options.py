@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TypedDict
 
-from hookc_runtime.model.rule import CommandPattern, Conditions, ShellCommand
+from hookc_runtime.model.rule import CommandPattern, Conditions, ShellCommand, Watched
 
 _In = TypedDict("_In", {"in": "list[str]"}, total=False)
 _With = TypedDict("_With", {"with": str}, total=False)
@@ -108,3 +108,10 @@ class JournalSettings(TypedDict, total=False):
     copies: list[int]  # for `save` rules: how many bytes to keep, and for how many seconds
     spans: bool  # a rule asks what a turn has changed
     texts: list[Conditions]  # those that pick the files whose lines a rule asks about
+
+
+class TrackEarlier(TypedDict, total=False):
+    """With nothing watched, it notes where a conversation, a turn or a subagent begins."""
+
+    watched: Watched
+    undoes: bool  # it is the mapping of a `since`

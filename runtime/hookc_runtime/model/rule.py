@@ -43,7 +43,7 @@ class Succeeds(TypedDict):
     timeout: float
 
 
-PathKey = Literal["writes", "reads", "wipes", "touches", "changed", "unchanged"]
+PathKey = Literal["deletes", "writes", "reads", "wipes", "touches", "changed", "unchanged"]
 LinesKey = Literal["adds", "removes", "fewer", "no_more", "lowers", "comments_out"]
 _Folder = TypedDict("_Folder", {"in": str}, total=False)  # that its path patterns start from
 
@@ -66,6 +66,10 @@ class Conditions(_Folder, total=False):
     writes: list[str]
     reads: list[str]
     wipes: list[str]
+    deletes: list[str]
+    staged: list[str]
+    contains: list[TextPattern]
+    earlier: Earlier
     touches: list[str]
     copied_to: list[str]
     changed: list[str]
@@ -86,6 +90,19 @@ class Conditions(_Folder, total=False):
     succeeds: Succeeds
     reason: str
     until: str
+
+
+class Watched(TypedDict, total=False):
+    """The mapping of an `earlier`, or of its `since`."""
+
+    id: str
+    keys: Conditions  # where a value has a placeholder, any will do here
+    open: dict[str, list[str]]  # those values, by their key or field
+
+
+class Earlier(Watched, total=False):
+    since: str | Watched
+    in_words: str
 
 
 class Bypass(TypedDict, total=False):

@@ -38,7 +38,7 @@ class Change:
         old, new = (
             _lines(text or "") if self.is_known and is_short else [] for text in (before, after)
         )
-        self.texts = before or "", after or ""
+        self.texts, self.after = (before or "", after or ""), after
         start = _shared(old, new)
         end = _shared(old[start:][::-1], new[start:][::-1])
         self.first = start + 1  # the number of the first line of each

@@ -35,8 +35,8 @@ class Word:
 class File:
     """One path that a call touches. A path behind a link gives two: as given, and resolved.
 
-    `uses` holds condition names: reads, writes, wipes, touches, changed. It also holds `tree`
-    when everything beneath the path is written with it.
+    `uses` holds condition names: reads, writes, deletes, wipes, touches, changed. It also
+    holds `tree` when everything beneath the path is written with it.
     """
 
     __slots__ = ("given", "path", "uses")

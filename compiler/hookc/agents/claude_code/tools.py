@@ -39,6 +39,8 @@ IMPLIED_TOOLS = {
     "wipes": (*SHELL_TOOLS, MCP),
     "prints_unmasked": (*SHELL_TOOLS, MCP),
     "writes": (*SHELL_TOOLS, *_file_tools("write"), MCP),
+    "deletes": (*SHELL_TOOLS, *_file_tools("write"), MCP),
+    "staged": (*SHELL_TOOLS, MCP),
     "reads": (*SHELL_TOOLS, *_file_tools("read"), MCP),
     "touches": (*SHELL_TOOLS, *FILE_TOOLS, MCP),
     "content": (*_file_tools("write"), MCP),

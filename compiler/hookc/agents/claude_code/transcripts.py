@@ -65,6 +65,35 @@ def tool_calls(transcript: Path, since: str = "") -> Iterator[tuple[str, str, Js
                 yield str(block.get("id") or ""), branch, {"cwd": record.get("cwd"), **call}
 
 
+def events_in(transcript: Path) -> Iterator[tuple[str, str, Json, Json]]:
+    """Each prompt, call and result as hooks got it: its event, id, payload and record."""
+    running: dict[str, Json] = {}
+    for record in records(transcript, b'"message"'):
+        for block in blocks_of(record):
+            kind, start = block.get("type"), {"cwd": record.get("cwd")}
+            if kind == "tool_use" and isinstance(block.get("input"), dict):
+                own_id = str(block.get("id") or "")
+                running[own_id] = {
+                    **start,
+                    "tool_name": block.get("name"),
+                    "tool_input": block["input"],
+                }
+                yield "PreToolUse", own_id, running[own_id], record
+            elif kind == "tool_result" and (
+                call := running.pop(str(block.get("tool_use_id")), None)
+            ):
+                event = "PostToolUseFailure" if block.get("is_error") else "PostToolUse"
+                yield (
+                    event,
+                    "",
+                    {**call, **start, "tool_response": record.get("toolUseResult")},
+                    record,
+                )
+            elif kind == "text" and record["type"] == "user":
+                if not (record.get("isMeta") or record.get("isCompactSummary")):
+                    yield "UserPromptSubmit", "", {**start, "prompt": block.get("text")}, record
+
+
 @frozen
 class HookRun:
     event: str

@@ -74,7 +74,14 @@ def _watch(own: str, tool: str, rules: list[Json], agent: Profile) -> Watch | No
 
 def _rule_out(watch: Watch, tool: str, keys: Json) -> bool:
     """Makes sure that no call which is settled meets the condition, by its kind or its programs."""
-    needs_a_write = not {"writes", "wipes", "writes_mask", *DIFF_KEYS}.isdisjoint(keys)
+    needs_a_write = not {
+        "writes",
+        "deletes",
+        "wipes",
+        "staged",
+        "writes_mask",
+        *DIFF_KEYS,
+    }.isdisjoint(keys)
     if needs_a_write and "changed" not in keys and (watch.kind == LINE or tool == "Read"):
         return True
     if watch.kind != LINE:

@@ -12,7 +12,12 @@ from hookc.build.lowering.examples import check_examples
 from hookc.build.lowering.lower import Lowering, compiled_rules
 from hookc.build.lowering.protection import RULE, files_behind, protecting
 from hookc.build.lowering.rehearsal import Rehearsal
-from hookc.build.lowering.trackers import journal_settings, secret_settings, with_trackers
+from hookc.build.lowering.trackers import (
+    earlier_trackers,
+    journal_settings,
+    secret_settings,
+    with_trackers,
+)
 from hookc.build.targets import Target, user_target
 from hookc.language.checks import check_rule, check_together
 from hookc.language.diagnostics import Problems, Source
@@ -93,7 +98,9 @@ def compile_scope(
             timeless = [
                 {k: v for k, v in one.items() if k != "until"} for one in own.get("unless", [])
             ]
-            alone = compiled_rules(output.scope, stack, [{**own, "unless": timeless}])
+            alone = compiled_rules(
+                output.scope, stack, [{**own, "unless": timeless}, *earlier_trackers([own])]
+            )
             check_examples(rule, alone, root, problems)
             limits = {
                 "agents": rule.agents,

@@ -1,11 +1,14 @@
 """`examples.hits` must fire their rule, and `examples.misses` must not."""
 
 import re
+import shlex
 from pathlib import Path
+
+from attrs import evolve
 
 from hookc.agents.claude_code.events import EVENTS
 from hookc.agents.claude_code.samples import EVENT_FIELD, example_call
-from hookc.build.lowering.rehearsal import Rehearsal, facts_of, rehearse
+from hookc.build.lowering.rehearsal import Rehearsal, facts_of, look_back, rehearse
 from hookc.language.diagnostics import Invalid, Problems, nearest
 from hookc.language.model import Json, Rule
 from hookc.language.nodes import Node
@@ -13,11 +16,15 @@ from hookc.language.patterns import boolean
 from hookc.language.vocabulary import Event
 from hookc_runtime.matching.conditions import DIFF_KEYS
 from hookc_runtime.matching.facts import Facts
+from hookc_runtime.records.history import PROMPTS, WHOLE, History
 from hookc_runtime.repo.project import Project
 from hookc_runtime.shell.programs.catalogue import is_known
 
 _ASSUMED = (
     "others_stash",
+    "earlier",
+    "staged",
+    "deletes",
     "secret",
     "branch",
     "changed",
@@ -44,6 +51,7 @@ def check_examples(rule: Rule, compiled: Json, root: Path, problems: Problems) -
         with problems.collecting():
             rules = rehearsals[is_pack]
             call = _call(rule, node, rules.project)
+            call.given_history = _history(rule, node, rules)
             answer = rehearse(call, [rules])
             fired = rule.name in answer.fired
             shown = f"`{node.value}`" if isinstance(node.value, str) else "this example"
@@ -69,21 +77,54 @@ def _hint(rule: Rule, node: Node, fired: bool) -> str:
     return ""
 
 
+def _history(rule: Rule, node: Node, rules: Rehearsal) -> History:
+    """Of an example's `earlier`, where a plain string is a shell line."""
+    history, given = History(), node.value if isinstance(node.value, dict) else {}
+    for name in (WHOLE, PROMPTS):
+        history.add(name)
+    for item in given["earlier"].items() if "earlier" in given else ():
+        past = item if isinstance(item.value, dict) else Node(item.at, {"command": item})
+        event = "UserPromptSubmit" if "prompt" in past.mapping() else "PostToolUse"
+        plain = evolve(rule, events=[event], match=[])
+        look_back(_call(plain, past, rules.project), [rules], history)
+    return history
+
+
+def _event_for(rule: Rule, node: Node) -> Event:
+    """The rule's first, or the first that suits what the example gives."""
+    given = set(node.value if isinstance(node.value, dict) else ())
+    wants_a_call = not given.isdisjoint(_SHORT)
+    suitable = [
+        event
+        for event in rule.known_events
+        if event.has_tool == wants_a_call and (wants_a_call or "changed" in given)
+    ]
+    return (suitable or rule.known_events)[0]
+
+
 def _call(rule: Rule, node: Node, project: Project) -> Facts:
-    event = EVENTS[rule.events[0]]
+    event = _event_for(rule, node)
     given = node.value if isinstance(node.value, dict) else {_subject_key(rule, event, node): node}
     if EVENT_FIELD in given and given[EVENT_FIELD].text() in rule.events:
         event = EVENTS[given[EVENT_FIELD].text()]
     folder = project.folder(rule.definition.folder, project.root)
     data: Json = {"cwd": folder}
     assumed: Json = {"branch": "", "changed": [], "env": {}, "has_plan": False, "before": ""}
+    assumed["staged"] = []
     for key, item in given.items():
-        if key == "changed":
+        if key == "earlier":
+            continue
+        if key == "deletes" and event.has_tool:
+            names = shlex.join(name.text() for name in item.items())
+            data["tool_input"] = {"command": f"rm -- {names}"}
+        elif key in ("changed", "staged", "deletes") or (key == "writes" and not event.has_tool):
             base = node.at.source.base
             start = (
                 project.folder(base, project.root)[len(project.root) :] if base[:1] != "~" else ""
             )
-            assumed[key] = [f"{start}/{name.text()}".lstrip("/") for name in item.items()]
+            listed = [f"{start}/{name.text()}".lstrip("/") for name in item.items()]
+            assumed["changed"] += listed if key != "staged" else []
+            assumed.update({key: listed} if key in ("staged", "deletes") else {})
         elif key == "env":
             assumed[key] = {name: value.text() for name, value in item.mapping().items()}
         elif key in _ASSUMED:
@@ -98,9 +139,9 @@ def _call(rule: Rule, node: Node, project: Project) -> Facts:
                 "unknown-field",
             )
     if event.has_tool:
-        data.update(
-            example_call(rule, {key: given[key].text() for key in _SHORT if key in given}, data)
-        )
+        short = {key: given[key].text() for key in _SHORT if key in given}
+        usual = {"command": "git commit"} if "staged" in given and not short else {}
+        data.update(example_call(rule, {**usual, **short}, data))
     return facts_of(event.name, data, project, assumed)
 
 
@@ -117,19 +158,19 @@ def _subject_key(rule: Rule, event: Event, node: Node) -> str:
     keys = [key for condition in (*rule.match, *rule.unless) for key in condition.keys]
     fields = [name for condition in rule.match for name in condition.keys.get("fields", {})]
     if event.has_tool:
-        if {"command", "opaque", "wipes"} & set(keys) or "tool_input.command" in fields:
+        if {"command", "opaque", "wipes", "staged"} & set(keys) or "tool_input.command" in fields:
             return "command"
-        for key in ("writes", "reads", "touches"):
+        for key in ("writes", "deletes", "reads", "touches"):
             if key in keys:
                 first, _, rest = node.text().partition(" ")
                 is_line = rest and (is_known(first) or re.search(r" [<>|&-]", " " + rest))
-                return "command" if is_line else "writes" if key == "writes" else "reads"
+                return "command" if is_line else "reads" if key == "touches" else key
         if "adds" in keys:
             return "content"
         if "content" in keys or not fields:
             return "content" if "content" in keys else "tool" if "tool" in keys else "command"
-    if {"changed", "unchanged"} & set(keys) and "prompt" not in fields:
-        return "changed"
+    if {"changed", "unchanged", "writes", "deletes"} & set(keys) and "prompt" not in fields:
+        return "deletes" if "deletes" in keys else "changed"
     if fields:
         return "prompt" if "prompt" in fields else str(fields[0])
     if "branch" in keys or "prompt" in event.fields:

@@ -3,11 +3,13 @@
 from pathlib import Path
 
 from hookc.language.model import Json
+from hookc_runtime.engine.run import Run
 from hookc_runtime.engine.stages import decide
 from hookc_runtime.main import agent_named
 from hookc_runtime.matching.facts import Facts
 from hookc_runtime.matching.rules import RuleSet, index_of
 from hookc_runtime.model.answer import Answer
+from hookc_runtime.records.history import History
 from hookc_runtime.repo.project import Project
 
 
@@ -53,3 +55,15 @@ def rehearse(facts: Facts, scopes: list[Rehearsal]) -> Answer:
         combined.spared.update(answer.spared)
         combined.updated_input = answer.updated_input or combined.updated_input
     return combined
+
+
+def look_back(facts: Facts, scopes: list[Rehearsal], history: History) -> None:
+    """Adds a prompt, or a call that is over, to a history that stands in for the stored one."""
+    history.now += 1
+    facts.given_history, facts.is_dry = history, True
+    for rules in scopes:
+        facts.read_with(rules.programs)
+        run = Run(facts, rules, Answer())
+        for rule in rules.of_event(facts.call.event):
+            if rule["action"] == "track_earlier":
+                run.act(run.hit_for(rule, facts))

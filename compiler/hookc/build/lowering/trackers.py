@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from hookc.build.lowering.lower import tools_for, with_filters
 from hookc.language.model import Json
 from hookc_runtime.agents.payload import SHELL_TOOLS
-from hookc_runtime.matching.conditions import CONDITIONS, DIFF_KEYS
+from hookc_runtime.matching.conditions import CONDITIONS, DIFF_KEYS, at_a_stop
 from hookc_runtime.matching.text_patterns import any_matches
 from hookc_runtime.model.actions import ACTIONS
 from hookc_runtime.model.events import Traits
@@ -17,22 +17,26 @@ _JOURNALED = [*_AROUND_A_CALL, "PostToolUseFailure", "UserPromptSubmit", "Stop"]
 
 
 def with_trackers(rules: list[Json], log: bool) -> list[Json]:
-    """The journal's tracker comes last, so that it sees what a formatter has done."""
+    """The journal's tracker follows the rules, so that it sees what a formatter has done."""
     found = [with_filters(rule) for rule in _trackers([r for r in rules if _acts_or_looks(r)], log)]
     journal = [_tracker("track_changes", _JOURNALED)] if journal_settings(rules) else []
     found += _no_written_masks(rules)
-    return found + _no_allow_once(found + rules + journal) + rules + journal
+    return (
+        found + _no_allow_once(found + rules + journal) + rules + journal + earlier_trackers(rules)
+    )
 
 
 def journal_settings(rules: list[Json]) -> Json:
     rules = [rule for rule in rules if _acts_or_looks(rule)]
     saves = [rule["options"] for rule in rules if rule["action"] == "save" and "spared" not in rule]
-    mappings = [keys for r in rules for keys in (*r.get("match", []), *r.get("unless", []))]
+    mappings = [keys for rule in rules for keys in _mappings(rule)]
     used = [CONDITIONS[key] for keys in mappings for key in keys if key in CONDITIONS]
+    undoing = [keys["earlier"]["since"] for keys in mappings if "earlier" in keys]
+    follows_writes = any(isinstance(one, dict) and "writes" in one["keys"] for one in undoing)
     texts = {repr(picks): picks for rule in rules for picks in _spans_with_lines(rule)}
     settings = {
         "copies": saves and [max(one[key] for one in saves) for key in ("max_size", "keep")],
-        "spans": bool(texts) or any(condition.needs_turn for condition in used),
+        "spans": bool(texts) or follows_writes or any(condition.needs_turn for condition in used),
         "texts": [*texts.values()],
     }
     return {key: value for key, value in settings.items() if value}
@@ -40,7 +44,7 @@ def journal_settings(rules: list[Json]) -> Json:
 
 def secret_settings(rules: list[Json]) -> Json:
     masks = [rule["options"] for rule in rules if rule["action"] == "mask"]
-    mappings = [keys for r in rules for keys in (*r.get("match", []), *r.get("unless", []))]
+    mappings = [keys for rule in rules for keys in _mappings(rule)]
     if not (masks or any("secret" in keys or "prints_unmasked" in keys for keys in mappings)):
         return {}
     listed = {key: [text for one in masks for text in one.get(key, [])] for key in ("files", "env")}
@@ -69,6 +73,32 @@ def _no_written_masks(rules: list[Json]) -> list[Json]:
         },
     }
     return [with_filters(rule)]
+
+
+def earlier_trackers(rules: list[Json]) -> list[Json]:
+    """One for each mapping that an `earlier` names."""
+    asked = [keys["earlier"] for rule in rules for keys in _mappings(rule) if "earlier" in keys]
+    found: dict[str, Json] = {}
+    for earlier in asked:
+        for watched in filter(lambda one: isinstance(one, dict), (earlier, earlier["since"])):
+            undoes, keys = watched is not earlier, watched["keys"]
+            own = {key: watched[key] for key in ("id", "keys", "open") if key in watched}
+            events = ["PostToolUse", *(["PostToolUseFailure"] if undoes else [])]
+            events = ["UserPromptSubmit"] if "prompt" in keys.get("fields", {}) else events
+            match = [{"only_reads": False}] if undoes and set(keys) <= {"writes", "in"} else [keys]
+            options = {"watched": own, "undoes": undoes}
+            found[own["id"]] = with_filters(
+                _tracker("track_earlier", events, match=match, options=options)
+            )
+    beginnings = _tracker("track_earlier", ["SessionStart", "UserPromptSubmit", "SubagentStart"])
+    return [beginnings, *found.values()] if found else []
+
+
+def _mappings(rule: Json) -> list[Json]:
+    """As they hold on each of its events."""
+    given = [*rule.get("match", []), *rule.get("unless", [])]
+    has_stop = not all(Traits(name).has_tool for name in rule["events"])
+    return [dict(at_a_stop(keys)) for keys in given] if has_stop else given
 
 
 def _acts_or_looks(rule: Json) -> bool:
@@ -115,7 +145,7 @@ def _tracker(action: str, events: list[str], serves: str = "", **more: object) -
 
 def _trackers(rules: list[Json], log: bool) -> Iterator[Json]:
     actions = {rule["action"] for rule in rules}
-    mappings = [keys for r in rules for keys in (*r.get("match", []), *r.get("unless", []))]
+    mappings = [keys for rule in rules for keys in _mappings(rule)]
     used = [CONDITIONS[key] for keys in mappings for key in keys if key in CONDITIONS]
     needs_files = "spans" in journal_settings(rules)
     spans = {keys.get(f"{key}_since") for keys in mappings for key in ("changed", "unchanged")}
@@ -169,7 +199,7 @@ def _trackers(rules: list[Json], log: bool) -> Iterator[Json]:
 def _spans_with_lines(rule: Json) -> Iterator[Json]:
     """The picking keys of each mapping that asks about the lines changed in a span."""
     is_ahead = all(Traits(name).guarded for name in rule["events"])
-    for keys in (*rule.get("match", []), *rule.get("unless", [])):
+    for keys in _mappings(rule):
         if not DIFF_KEYS.isdisjoint(keys) and ("changed" in keys or not is_ahead):
             picking = (
                 ("in",) if "loses_tests" in keys else ("changed", "in")

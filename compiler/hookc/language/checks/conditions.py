@@ -11,12 +11,17 @@ from hookc.language.patterns import SLASHED, is_regex
 from hookc.language.vocabulary import Event, Vocabulary
 from hookc_runtime.matching.conditions import DIFF_KEYS
 
+_ALSO_AT_A_STOP = ("writes", "deletes")
+
 
 def check(rule: Rule, problems: Problems) -> None:
     for condition in (*rule.match, *rule.unless):
         for key, node in condition.node.mapping().items():
             for event in rule.known_events:
-                _check_key(condition, key, event, rule.vocabulary, problems)
+                if not _is_for_another_event(condition, key, event, rule):
+                    _check_key(condition, key, event, rule.vocabulary, problems)
+            if key == "earlier":
+                _check_earlier(node, rule.vocabulary, problems)
             for name, item in payload_fields(key, node).items():
                 if name in rule.vocabulary.free_text:
                     _check_free_text(name, item, problems)
@@ -24,6 +29,26 @@ def check(rule: Rule, problems: Problems) -> None:
     if "FileChanged" in rule.events and rule.action_name != "native" and not watched_files(rule):
         message = "FileChanged watches the files that a rule names: `match: {file_path: .envrc}`"
         problems.error(rule.definition.keys["event"].at, message, "nothing-watched")
+
+
+def _is_for_another_event(condition: Condition, key: str, event: Event, rule: Rule) -> bool:
+    """A rule for calls and stops may have a mapping for the calls alone, beside one for both."""
+    for_calls = {"tool", *rule.vocabulary.implied_tools} - set(_ALSO_AT_A_STOP)
+    is_for_both = not event.has_tool and any(one.has_tool for one in rule.known_events)
+    has_another = any(for_calls.isdisjoint(one.keys) for one in rule.match)
+    return is_for_both and has_another and key in for_calls
+
+
+def _check_earlier(node: Node, vocabulary: Vocabulary, problems: Problems) -> None:
+    given = node.value if isinstance(node.value, dict) else {}
+    event = vocabulary.events["UserPromptSubmit" if "prompt" in given else "PostToolUse"]
+    for key, item in given.items():
+        if key == "since":
+            _check_earlier(item, vocabulary, problems)
+            continue
+        _check_key(Condition({}, node), key, event, vocabulary, problems)
+        if key in vocabulary.free_text:
+            _check_free_text(key, item, problems)
 
 
 def _check_test_first(rule: Rule, problems: Problems) -> None:
@@ -64,7 +89,7 @@ def _check_key(
 ) -> None:
     at, field = condition.node.keys[key], key.partition(".")[0]
     if key in (*vocabulary.implied_tools, "tool"):
-        if not event.has_tool:
+        if not (event.has_tool or (event.traits.loops and key in _ALSO_AT_A_STOP)):
             hint = ". Use `changed` for the files of a turn" if key == "writes" else ""
             problems.error(
                 at, f"{event.name} has no tool call for `{key}` to test{hint}", "wrong-event"

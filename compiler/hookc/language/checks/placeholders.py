@@ -20,8 +20,10 @@ def check(rule: Rule, problems: Problems) -> None:
     if rule.action_name == "native":
         return
     given = [c.node.mapping() for c in (*rule.match, *rule.unless)]
-    nodes = [keys[key] for keys in given for key in ("exists", "succeeds") if key in keys]
-    nodes = [n.value.get("command", n) if isinstance(n.value, dict) else n for n in nodes]
+    nodes = [
+        keys[key] for keys in given for key in ("exists", "succeeds", "earlier") if key in keys
+    ]
+    nodes = [text for node in nodes for text in _texts_in(node)]
     for key, node in as_mapping(rule.action_name, rule.action_node).mapping().items():
         if key in _TAKING:
             nodes.append(node)
@@ -45,11 +47,18 @@ def check(rule: Rule, problems: Problems) -> None:
             problems.error(at, message, "unknown-placeholder")
 
 
+def _texts_in(node: Node) -> list[Node]:
+    if isinstance(node.value, str):
+        return [node]
+    inner = node.value.values() if isinstance(node.value, dict) else node.value
+    return [text for item in inner for text in _texts_in(item)]
+
+
 def _names(rule: Rule, event: Event) -> list[str]:
     has_files = event.has_tool or "file_path" in event.fields
     keys = {key for condition in rule.match for key in condition.keys}
-    has_files = has_files or bool(keys & {"changed", *DIFF_KEYS})
-    lines = _LINE_NAMES * bool(keys & DIFF_KEYS - {"lines_changed"})
+    has_files = has_files or bool(keys & {"changed", "writes", "deletes", "contains", *DIFF_KEYS})
+    lines = _LINE_NAMES * bool(keys & {"contains", *DIFF_KEYS} - {"lines_changed"})
     return [
         "agent",
         "branch",

@@ -26,6 +26,7 @@ def act(step: Step) -> None:
             open_call(step, journal)
         elif call.tool:
             _end_call(step, journal)
+            facts.found["seen to change"] = journal.seen_to_change
         else:
             _end_of_a_turn(step, journal)
     _tell_the_person(step, journal)

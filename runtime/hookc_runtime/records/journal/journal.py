@@ -37,6 +37,7 @@ class Journal:
         self.own_limits: dict[str, list[int]] = {}  # by scope: bytes and seconds
         self.notes: list[str] = []  # what the person should know
         self.checkpoints: dict[str, Checkpoint] = {}
+        self.seen_to_change: list[str] = []  # the paths in the records that it has written
         self._no_limit = TimeLimit(0)
 
     def __enter__(self) -> Journal:
@@ -167,6 +168,7 @@ class Journal:
         }
         record = self.store.write(record, self.seconds, self.last_id)
         self.last_id = record["id"]
+        self.seen_to_change += changes
         self._growth += sum(before.get("size", 0) for before, _ in changes.values())
         return record
 

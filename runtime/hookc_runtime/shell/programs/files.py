@@ -15,9 +15,9 @@ USES = {
     "write": _WRITES,
     "edit": _WRITES | {"reads"},
     "overwrite": _WRITES | {"tree"},  # a folder, with all that is in it
-    "delete": _WRITES,
-    "move": _WRITES | {"tree", "reads"},
-    "wipe": _WRITES | {"tree", "wipes"},
+    "delete": _WRITES | {"deletes"},
+    "move": _WRITES | {"deletes", "tree", "reads"},
+    "wipe": _WRITES | {"deletes", "tree", "wipes"},
     "empty": frozenset(("touches", "wipes")),  # the folder of `rm -r folder/*`
 }
 _READ_ROLES = ("scriptfile", "program")

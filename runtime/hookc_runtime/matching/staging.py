@@ -1,0 +1,194 @@
+"""Follows a line's commands on the names in git's index, up to a commit. Nothing is written."""
+
+from __future__ import annotations
+
+from hookc_runtime.base import paths, system
+from hookc_runtime.repo.git import GitError, git
+from hookc_runtime.shell.programs.arguments import arguments_of
+from hookc_runtime.shell.programs.switches import worked_in
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from hookc_runtime.matching.facts import Facts
+    from hookc_runtime.shell.line import Command
+    from hookc_runtime.shell.programs.arguments import Arguments
+
+    # By name, what stands for its content. A name that is left out is not there.
+    Tree = dict[str, str]
+
+_CHOOSES_LATER = ("-p", "--patch", "--interactive", "-e", "--pathspec-from-file")
+
+
+def held_by(commit: Command, facts: Facts) -> tuple[list[str], list[str]]:
+    """The paths that it would change, and those that it may."""
+    checkout = facts.project.checkout_of(worked_in(commit))
+    if checkout is None or arguments_of(commit.forms[-1]).has("--dry-run"):
+        return [], []
+    everything = facts.commands() if commit.way else facts.line.commands if facts.line else []
+    everything = everything + (facts.inside()[0] if commit.way else [])
+    trees = _Trees(checkout.top)
+    for command in everything[: everything.index(commit)] if commit in everything else []:
+        trees.follow(command, facts)
+    made = trees.committed_by(commit)
+    is_amended = arguments_of(commit.forms[-1]).has("--amend")
+    sure = _differing(trees.parent() if is_amended else trees.head, made)
+    unsure = _differing(trees.head, trees.files) - trees.ignored if trees.is_unsure else set()
+    return [f"{trees.top}/{name}" for name in sure], [f"{trees.top}/{name}" for name in unsure]
+
+
+def _differing(one: Tree, other: Tree) -> set[str]:
+    return {name for name, _ in one.items() ^ other.items()}
+
+
+class _Trees:
+    def __init__(self, top: str) -> None:
+        self.top, self.is_unsure = top, False
+        self.head = self._tree("HEAD")
+        self._parent: Tree | None = None  # once the line has made a commit
+        rows = [row.split("\t", 1) for row in self._listed("ls-files", "-s")]
+        self.index = {name: " ".join(about.split()[:2]) for about, name in rows}
+        self.files, self.ignored = dict(self.index), set[str]()
+        edited = self._listed("diff", "--name-only", "--no-renames", "--ignore-submodules=dirty")
+        differ = (
+            self._listed("diff", "--name-only", "--no-renames", "HEAD") if self.head else edited
+        )
+        for name in [*edited, *self._listed("ls-files", "--others", "--exclude-standard")]:
+            is_put_back = name in self.head and name in self.index and name not in differ
+            self.files[name] = self.head[name] if is_put_back else "edited"
+            if not (system.exists(f"{top}/{name}") or system.link_target(f"{top}/{name}")):
+                del self.files[name]
+
+    def _listed(self, verb: str, *arguments: str) -> dict[str, None]:
+        return dict.fromkeys(filter(None, git(self.top, verb, "-z", *arguments).split("\0")))
+
+    def _tree(self, revision: str) -> Tree:
+        try:
+            rows = [row.split("\t", 1) for row in self._listed("ls-tree", "-r", revision)]
+        except GitError:  # there is no such commit yet
+            return {}
+        return {name: " ".join(about.split()[::2]) for about, name in rows}
+
+    def parent(self) -> Tree:
+        return self._tree("HEAD^") if self._parent is None else self._parent
+
+    def follow(self, command: Command, facts: Facts) -> None:
+        arguments = arguments_of(command.forms[-1])
+        verb = arguments.key.removeprefix("git ") if arguments.key[:4] == "git " else ""
+        checkout = facts.project.checkout_of(worked_in(command))
+        if verb and (checkout is None or checkout.top != self.top or arguments.has("--dry-run")):
+            return
+        if verb in ("add", "stage"):
+            self._add(command, arguments)
+        elif verb == "commit":
+            made = self.committed_by(command)
+            self._parent = self.parent() if arguments.has("--amend") else self.head
+            _copy(made, self.index, _differing(self.head, made))
+            self.head = made
+        elif verb == "reset" or (verb == "restore" and arguments.has("-S", "--staged")):
+            self.is_unsure |= arguments.has("--soft")
+            if not arguments.has("--soft"):
+                _copy(self.head, self.index, self._named(command, whole_if_none=True))
+        elif verb == "rm" and not arguments.has("-n"):
+            named = self._named(command) & set(self.index)
+            for tree in [self.index] if arguments.has("--cached") else [self.index, self.files]:
+                _copy({}, tree, named)
+        elif verb == "mv":
+            self._move(command, arguments)
+        else:
+            self._write(command, facts)
+
+    def _add(self, command: Command, arguments: Arguments) -> None:
+        if arguments.has(*_CHOOSES_LATER, "-i"):
+            self.is_unsure = True
+        elif not arguments.has("-n", "-N", "--intent-to-add"):
+            is_update, is_forced = arguments.has("-u", "--update"), arguments.has("-f", "--force")
+            named = self._named(command, is_update or arguments.has("-A", "--all"), is_forced)
+            left_out = set() if is_forced else self.ignored - set(self.index)
+            _copy(
+                self.files, self.index, named & set(self.index) if is_update else named - left_out
+            )
+
+    def committed_by(self, commit: Command) -> Tree:
+        arguments = arguments_of(commit.forms[-1])
+        self.is_unsure |= arguments.has(*_CHOOSES_LATER)
+        is_only = arguments.own_operands or arguments.has("-o", "--only")
+        made = dict(self.head if is_only and not arguments.has("-i", "--include") else self.index)
+        named = self._named(commit, arguments.has("-a", "--all"))
+        tracked = (
+            {*self.index, *self.head} if is_only and not arguments.has("-i") else {*self.index}
+        )
+        _copy(self.files, made, named & tracked)
+        return made
+
+    def _move(self, command: Command, arguments: Arguments) -> None:
+        *sources, target = [self._name(command, word.text) for word in arguments.own_operands] or [
+            ""
+        ]
+        is_folder = system.is_folder(f"{self.top}/{target}")
+        for source in sources:
+            new = f"{target}/{paths.name(source)}".lstrip("/") if is_folder else target
+            for tree in (self.index, self.files):
+                for name in [one for one in tree if _is_under(one, source)]:
+                    tree[new + name[len(source) :]] = tree.pop(name)
+
+    def _write(self, command: Command, facts: Facts) -> None:
+        for file in facts.files_of(command):
+            name = paths.within(file.path, self.top)
+            if name and "deletes" in file.uses:
+                _copy({}, self.files, {one for one in self.files if _is_under(one, name)})
+            elif name and "writes" in file.uses and command.forms[-1].program != "mkdir":
+                if not system.is_folder(file.path):
+                    self.files[name] = f"written at {command.span}"
+                    self.ignored.update([name] if self._is_ignored(name) else [])
+
+    def _is_ignored(self, name: str) -> bool:
+        try:
+            return bool(git(self.top, "check-ignore", "--", name))
+        except GitError:
+            return False
+
+    def _name(self, command: Command, given: str) -> str:
+        return paths.within(paths.absolute(worked_in(command), given), self.top) or ""
+
+    def _named(
+        self, command: Command, whole_if_none: bool = False, forced: bool = False
+    ) -> set[str]:
+        """By its pathspecs."""
+        arguments = arguments_of(command.forms[-1])
+        words = [word for word in arguments.own_operands if word.text != "HEAD"]
+        is_fed = any(form.program == "xargs" for form in command.forms)
+        self.is_unsure |= is_fed or not all(word.known for word in words)
+        known = {*self.head, *self.index, *self.files}
+        if not words:
+            return known if whole_if_none and not is_fed else set()
+        specs = []
+        for word in filter(lambda word: word.known, words):
+            found = paths.expand_wildcards(command.cwd, word.pattern) if word.pattern else []
+            specs += found or [word.text]
+        if forced and specs and system.is_folder(worked_in(command)):
+            listed = git(worked_in(command), "ls-files", "-zo", "--full-name", "--", *specs)
+            self.files.update(
+                {one: "edited" for one in listed.split("\0") if one and one not in known}
+            )
+            known |= set(self.files)
+        picked: dict[bool, set[str]] = {}
+        for spec in specs:
+            magic = next((one for one in (":!", ":^", ":(exclude)") if spec.startswith(one)), "")
+            rest = spec[len(magic) :]
+            name = rest[2:] if rest[:2] == ":/" else self._name(command, rest)
+            pieces = name.split("*")
+            names = {n for n in known if _is_under(n, name) or paths.stars_match(pieces, n)}
+            picked.setdefault(bool(magic), set()).update(names)
+        return picked.get(False, known if specs else set()) - picked.get(True, set())
+
+
+def _is_under(name: str, folder: str) -> bool:
+    return not folder or name == folder or name.startswith(folder + "/")
+
+
+def _copy(source: Tree, target: Tree, names: set[str]) -> None:
+    for name in names:
+        if name in source:
+            target[name] = source[name]
+        else:
+            target.pop(name, None)
