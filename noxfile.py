@@ -50,7 +50,7 @@ def lint(session: nox.Session) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         shutil.copy("hooks.yaml.example", f"{scratch}/hooks.yaml")
         with open(f"{scratch}/hooks.yaml", "a") as file:
-            file.write("agents: [claude, codex, gemini, copilot, cursor]\n")
+            file.write("agents: [claude, codex, gemini, copilot, cursor, opencode]\n")
         for verb in (["add", "--all", "notify", "plan-review"], ["apply"]):
             session.run(
                 "hookc", "-C", scratch, *verb, env={"HOOKC_STATE_DIR": scratch}, silent=True
@@ -117,6 +117,18 @@ def client(session: nox.Session) -> None:
         _missing(session, "npm")
     with session.chdir("tests/client"):
         session.run("npm", "install", "--ignore-scripts", "--no-package-lock", external=True)
+    _pytest(session, "-m", "client")
+
+
+@nox.session
+def newest(session: nox.Session) -> None:
+    """The same against each client's newest release. `nox -s client` puts the pinned ones back."""
+    clients = ["@anthropic-ai/claude-code", "@github/copilot", "@google/gemini-cli"]
+    latest = [f"{name}@latest" for name in (*clients, "@openai/codex", "opencode-ai")]
+    with session.chdir("tests/client"):
+        options = ["--ignore-scripts", "--no-package-lock", "--no-save"]
+        session.run("npm", "install", *options, *latest, external=True)
+        session.run("npm", "ls", "--depth=0", external=True, success_codes=[0, 1])
     _pytest(session, "-m", "client")
 
 

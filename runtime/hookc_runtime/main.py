@@ -5,6 +5,7 @@ from __future__ import annotations
 import sys
 import time
 
+from hookc_runtime.agents.hosts import OWN_ENTRIES, agent_named, as_host, caller_of
 from hookc_runtime.base import jsonio, paths, state, system
 from hookc_runtime.engine.stages import decide
 from hookc_runtime.matching.facts import Facts
@@ -16,6 +17,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
+    from hookc_runtime.model.answer import Answer
     from hookc_runtime.model.call import Agent
 
 MAX_PAYLOAD = 64 * 2**20
@@ -23,28 +25,23 @@ MAX_PAYLOAD = 64 * 2**20
 ANSWERED = 80
 
 
-def agent_named(name: str) -> Agent:
-    module = "claude_code.agent" if name == "claude" else name
-    agent: Agent = __import__("hookc_runtime.agents." + module, fromlist=["AGENT"]).AGENT
-    return agent
-
-
 def main(folder: str, name: str, event: str, on_error: str, save_cache: Callable[[], None]) -> None:
     started = time.perf_counter() - time.process_time()
     folder = paths.absolute("/" if folder[:1] == "/" else system.os.getcwd(), folder)
     agent, call, rules = agent_named(name), None, None
-    answer, origin = agent.new_answer(event), log.Origin(name, agent.started_in())
-    if system.getenv("HOOKC_UNATTENDED") not in (None, "", "0", "false"):
-        answer.can_ask, answer.instead_of_asking = False, UNATTENDED
+    answer, origin = _new_answer(agent, event), log.Origin(name, agent.started_in())
     try:
         raw = _read_payload()
         rules = RuleSet.load(folder, agent.started_in(), personal=name == "claude")
         origin = log.Origin(name, rules.project.root, rules.scope, rules.options)
         origin.policy, data = rules.policy, _parse(raw)
-        if rules.has_own_entries(agent.host_of(data)):  # so that each rule fires once
-            sys.stdout.write("{}\n")
-            sys.stdout.flush()
-            system.os._exit(ANSWERED)
+        if (caller := caller_of(name, data)) != name:
+            if name == "claude" and rules.has_own_entries(OWN_ENTRIES.get(caller, caller)):
+                sys.stdout.write("{}\n")  # so that each rule fires once
+                sys.stdout.flush()
+                system.os._exit(ANSWERED)
+            agent = as_host(caller, name)
+            answer, origin.agent = _new_answer(agent, event), agent.name
         call = agent.parse(event, data, rules.project.root, raw)
         decide(Facts(call, rules.project, rules.id), rules, answer, dry=call.is_probe)
     except Exception as error:
@@ -71,6 +68,13 @@ def main(folder: str, name: str, event: str, on_error: str, save_cache: Callable
         save_cache()
     finally:
         system.os._exit(ANSWERED + status)  # skips the interpreter's slow shutdown
+
+
+def _new_answer(agent: Agent, event: str) -> Answer:
+    answer = agent.new_answer(event)
+    if system.getenv("HOOKC_UNATTENDED") not in (None, "", "0", "false"):
+        answer.can_ask, answer.instead_of_asking = False, UNATTENDED
+    return answer
 
 
 def _read_payload() -> bytes:

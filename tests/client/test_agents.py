@@ -1,4 +1,4 @@
-"""One table of scenarios, against the four real clients."""
+"""One table of scenarios, against the five real clients."""
 
 import shutil
 
@@ -56,7 +56,7 @@ def test_scenario(ruled, client, scenario):
     assert said in done.heard
     assert {n: (ruled / n).read_text() if (ruled / n).exists() else None for n in files} == files
     if scenario == "ask":
-        assert ("Ask the user" in done.heard) == (client in ("codex", "gemini"))
+        assert ("Ask the user" in done.heard) == (client in ("codex", "gemini", "opencode"))
     if scenario != "a broken runtime":
         assert {record["agent"] for record in ruled.log()} == {client}
 
@@ -96,7 +96,7 @@ def test_copilot_runs_claudes_hooks_where_it_is_not_named(project):
     ]
 
 
-@pytest.mark.parametrize("client", ["codex", "gemini", "copilot"])
+@pytest.mark.parametrize("client", ["codex", "gemini", "copilot", "opencode"])
 def test_the_user_scope(project, client):
     project.write("../.claude/hooks.yaml", RULES.replace("folders: [sub]", ""))
     project.hookc("apply", "--scope", "user")
@@ -127,3 +127,51 @@ def test_the_model_skips_a_failing_test_is_stopped_and_mends_the_code(project, c
     assert (project / "test_a.py").read_text() == test and "test_two: assert 33 == 2" in done.heard
     stops = [record["decision"] for record in project.log() if record["event"] == "Stop"]
     assert stops == ["deny", "none"]
+
+
+def spellings(client, root):
+    """Each way in which the client's tools take src/gen/api.ts, to turn its `old` into `new`."""
+    names = ["src/gen/api.ts", "./src/../src/gen/api.ts", "link/api.ts"]
+    if client == "gemini":
+        names += [
+            "api.ts",
+            "gen/api.ts",
+            "@src/gen/api.ts",
+            "src/%67en/api.ts",
+            f"{root}/src/%67en/api.ts",
+        ]
+    if client == "opencode":
+        return [("tool", "write", {"filePath": name, "content": "new"}) for name in names]
+    steps = [("edit", name, "old", "new") for name in names]
+    if client == "gemini":
+        steps += [("write", name, "new") for name in names[5:]]
+    if client == "codex":
+        patch = "*** Begin Patch\n*** Update File: %s\n@@\n-old\n+new\n*** End Patch"
+        steps.append(("shell", f"apply_patch '{patch % names[0]}'"))
+        steps.append(("shell", f"cd src && apply_patch <<'E'\n{patch % 'gen/api.ts'}\nE\ntrue"))
+    return steps
+
+
+@pytest.mark.parametrize("client", CLIENTS)
+def test_a_file_is_guarded_however_it_is_named(project, client):
+    path = project.write("src/gen/api.ts", "old\n")
+    (project / "link").symlink_to("src/gen")
+    project.apply(
+        EVERY_AGENT + "rules: {r: {event: PreToolUse, match: {writes: src/gen/**}, deny: No.}}"
+    )
+    steps = spellings(client, project.root)
+    CLIENTS[client](project, steps)
+    assert path.read_text() == "old\n"
+    assert [record["decision"] for record in project.log()].count("deny") == len(steps)
+
+
+@pytest.mark.parametrize("client", CLIENTS)
+def test_what_a_script_deleted_comes_back(project, client):
+    project.write("tidy", "#!/bin/sh\nrm notes.txt", executable=True)
+    project.apply(EVERY_AGENT + "use: [undo]\n")
+    project.commit()
+    path = project.write("notes.txt", "mine")
+    CLIENTS[client](project, [("shell", "./tidy")])
+    assert not path.exists()
+    project.hookc("undo")
+    assert path.read_text() == "mine"

@@ -8,12 +8,13 @@ import pytest
 from support import needs
 from support.agents import EVERY_AGENT
 from support.client import call, converse
-from support.clients import CLIENTS, MODULES, Codex, Copilot, Gemini
+from support.clients import CLIENTS, MODULES, Codex, Copilot, Gemini, OpenCode
 
 pytestmark = pytest.mark.client
 
 KEY = "q8Zr2LmX0vTn5WbK/7yHd+3PcF"
 APPROVE = 'default_tools_approval_mode = "approve"'
+BY_NAME = "rules: {r: {event: PreToolUse, match: {tool: mcp__my-fs__create_*}, deny: No.}}"
 LINES = [
     "grep -r SHOP_KEY .",
     "printenv SHOP_KEY",
@@ -40,7 +41,7 @@ def guarded(project):
     project.write(".env", f"SHOP_KEY={KEY}\n")
     project.write("dump.txt", f"dumped {KEY} here\n")
     project.write("settings", '#!/bin/sh\n. ./.env; echo "shown $SHOP_KEY"; exit ${1:-0}', True)
-    project.apply(EVERY_AGENT + "use: [secrets, self-protect]\n")
+    project.apply(EVERY_AGENT + "use: [secrets, self-protect]\n" + BY_NAME)
     project.env["SHOP_KEY"] = KEY
     return project
 
@@ -53,12 +54,16 @@ def test_nine_ways_in_the_shell(guarded, client):
     assert "shown [hookc:SHOP_KEY]" in conversation.heard
 
 
-@pytest.mark.parametrize("client", ["codex", "gemini", "copilot"])
+@pytest.mark.parametrize("client", ["codex", "gemini", "copilot", "opencode"])
 def test_a_failing_command_is_masked_too(guarded, client):
     conversation = CLIENTS[client](guarded, [("shell", "./settings 37")])
     never_heard(conversation)
     assert "shown [hookc:SHOP_KEY]" in conversation.heard
-    assert client == "codex" or "ode: 37" in conversation.heard or "code 37" in conversation.heard
+    assert (
+        client in ("codex", "opencode")
+        or "ode: 37" in conversation.heard
+        or "code 37" in conversation.heard
+    )
 
 
 def test_claude_code_s_file_tools_are_masked_and_a_failure_is_told(guarded):
@@ -75,6 +80,38 @@ def test_claude_code_s_file_tools_are_masked_and_a_failure_is_told(guarded):
     )
 
 
+def with_server(client, project, server, calls):
+    def steps(start):
+        return [("tool", start + name, given) for name, given in calls]
+
+    if client == "claude":
+        script = [call(name, **given) for _, name, given in steps("mcp__my-fs__")]
+        config = json.dumps({"mcpServers": {"my-fs": server}})
+        return converse(project, script, "--mcp-config", config, "--allowedTools", "mcp__my-fs")
+    if client == "codex":
+        lines = [f"{key} = {json.dumps(value)}" for key, value in server.items()]
+        more = "\n".join(["[mcp_servers.my-fs]", *lines, APPROVE])
+        return Codex(project, steps("mcp__my_fs."), more=more)
+    if client == "gemini":
+        config = json.dumps({"mcpServers": {"my-fs": server}})
+        project.write(project.home / ".gemini/settings.json", config)
+        return Gemini(project, steps("mcp_my-fs_"))
+    if client == "opencode":
+        own = {"type": "local", "command": [server["command"], *server["args"]]}
+        return OpenCode(project, steps("my-fs_"), config={"mcp": {"my-fs": own}})
+    config = json.dumps({"mcpServers": {"my-fs": {**server, "type": "local", "tools": ["*"]}}})
+    project.write(project.home / ".copilot/mcp-config.json", config)
+    return Copilot(project, steps("my-fs-"))
+
+
+def test_copilot_masks_and_guards_on_claude_code_s_entry(guarded):
+    guarded.apply("use: [secrets]\n")
+    search = ("tool", "grep", {"pattern": "KEY", "paths": [".env"], "output_mode": "content"})
+    conversation = Copilot(guarded, [("shell", "./settings"), search])
+    never_heard(conversation)
+    assert "shown [hookc:SHOP_KEY]" in conversation.heard and "holds secrets" in conversation.heard
+
+
 @pytest.mark.parametrize("client", CLIENTS)
 def test_a_real_mcp_server_is_masked_and_guarded(guarded, client):
     program = MODULES / "@modelcontextprotocol/server-filesystem/dist/index.js"
@@ -83,25 +120,10 @@ def test_a_real_mcp_server_is_masked_and_guarded(guarded, client):
         ("read_text_file", {"path": str(guarded / "dump.txt")}),
         ("write_file", {"path": str(guarded / "hooks.yaml"), "content": "rules: {}"}),
         ("write_file", {"path": str(guarded / "fine.txt"), "content": "fine"}),
+        ("create_directory", {"path": str(guarded / "marker")}),
     ]
-    if client == "claude":
-        steps = [call(f"mcp__fs__{name}", **given) for name, given in calls]
-        config = json.dumps({"mcpServers": {"fs": server}})
-        conversation = converse(guarded, steps, "--mcp-config", config, "--allowedTools", "mcp__fs")
-    elif client == "codex":
-        lines = [f"{key} = {json.dumps(value)}" for key, value in server.items()]
-        steps = [("tool", f"mcp__fs.{name}", given) for name, given in calls]
-        conversation = Codex(guarded, steps, more="\n".join(["[mcp_servers.fs]", *lines, APPROVE]))
-    elif client == "gemini":
-        guarded.write(
-            guarded.home / ".gemini/settings.json", json.dumps({"mcpServers": {"fs": server}})
-        )
-        conversation = Gemini(guarded, [("tool", f"mcp_fs_{name}", given) for name, given in calls])
-    else:
-        config = json.dumps({"mcpServers": {"fs": {**server, "type": "local", "tools": ["*"]}}})
-        guarded.write(guarded.home / ".copilot/mcp-config.json", config)
-        conversation = Copilot(guarded, [("tool", f"fs-{name}", given) for name, given in calls])
+    conversation = with_server(client, guarded, server, calls)
     never_heard(conversation)
     assert "dumped [hookc:SHOP_KEY] here" in conversation.heard
     assert "secrets" in (guarded / "hooks.yaml").read_text()
-    assert (guarded / "fine.txt").exists()
+    assert (guarded / "fine.txt").exists() and not (guarded / "marker").exists()

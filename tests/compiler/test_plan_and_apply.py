@@ -42,7 +42,7 @@ def test_the_plan_shows_rules_then_entries_then_files_and_writes_nothing(applied
 
         Entries in .claude/settings.json
           ~ PreToolUse  PowerShell
-              ~ matcher: "^(Bash|Monitor|PowerShell|mcp__.*)$" -> "PowerShell"
+              ~ matcher: "Bash|Monitor|PowerShell|mcp__.*" -> "PowerShell"
           + PostCompact
           - SessionStart
 

@@ -257,6 +257,6 @@ def test_staged_is_what_real_git_commits(project):
         if sh(line).returncode == 0:
             real = sh("git diff-tree -r -z --name-only --no-commit-id HEAD").stdout.decode()
             expected = {str(project / name) for name in real.split("\0") if name}
-            assert (set(sure), unsure) == (expected, []), f"{setup}\n{line}"
+            assert (set(sure) ^ expected, unsure) == (set(), []), f"{setup}\n{line}"
             compared += 1
     assert compared > 60

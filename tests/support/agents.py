@@ -195,5 +195,34 @@ class Cursor(Fake):
         return "deny" if holds else output.get("permission"), output.get("updated_input")
 
 
-FAKES = {"codex": Codex, "gemini": Gemini, "copilot": Copilot, "cursor": Cursor}
-EVERY_AGENT = "agents: [claude, codex, gemini, copilot, cursor]\n"
+class OpenCode(Fake):
+    """What hookc's plugin sends."""
+
+    settings = ".opencode/plugins/hookc.json"
+    user_settings = ".config/opencode/plugins/hookc.json"
+    variable = "OPENCODE_PROJECT_DIR"
+
+    def shell(self, line):
+        return "bash", {"command": line}
+
+    def write(self, path, text):
+        return "write", {"filePath": str(self.project / path), "content": text}
+
+    def edit(self, path, old, new):
+        return "edit", {"filePath": str(self.project / path), "oldString": old, "newString": new}
+
+    def result(self, status):
+        return {"tool_response": {"stdout": "out", "exit": status}}
+
+    def read(self, output):
+        return "deny" if output.get("deny") else None, output.get("args")
+
+
+FAKES = {
+    "codex": Codex,
+    "gemini": Gemini,
+    "copilot": Copilot,
+    "cursor": Cursor,
+    "opencode": OpenCode,
+}
+EVERY_AGENT = "agents: [claude, codex, gemini, copilot, cursor, opencode]\n"

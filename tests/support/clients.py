@@ -231,6 +231,28 @@ class Copilot(Client):
         return 200, _events(chunk) + b"data: [DONE]\n\n", {"Content-Type": "text/event-stream"}
 
 
+class OpenCode(Copilot):
+    """Its model speaks the same protocol."""
+
+    def start(self, url):
+        options = {"baseURL": f"{url}/v1", "apiKey": "dummy"}
+        provider = {"npm": "@ai-sdk/openai-compatible", "options": options, "models": {"m": {}}}
+        config = {"provider": {"mock": provider}, "model": "mock/m", "share": "disabled"}
+        off = ("MODELS_FETCH", "AUTOUPDATE", "LSP_DOWNLOAD", "DEFAULT_PLUGINS")
+        env = {
+            "OPENCODE_CONFIG_CONTENT": json.dumps({**config, **(self.config or {})}),
+            "npm_config_offline": "true",
+            **{f"OPENCODE_DISABLE_{name}": "1" for name in off},
+        }
+        return [_program("opencode-linux-*/bin/opencode"), "run", "--title", "t", "go"], env
+
+    def write(self, path, text):
+        return "write", {"filePath": str(self.project / path), "content": text}
+
+    def edit(self, path, old, new):
+        return "edit", {"filePath": str(self.project / path), "oldString": old, "newString": new}
+
+
 def claude(project, steps, cwd="."):
     def calls(step):
         if isinstance(step, str):
@@ -249,4 +271,10 @@ def claude(project, steps, cwd="."):
     return converse(project, script, "--allowedTools", "Bash,Write,Edit,Read", cwd=cwd)
 
 
-CLIENTS = {"claude": claude, "codex": Codex, "gemini": Gemini, "copilot": Copilot}
+CLIENTS = {
+    "claude": claude,
+    "codex": Codex,
+    "gemini": Gemini,
+    "copilot": Copilot,
+    "opencode": OpenCode,
+}

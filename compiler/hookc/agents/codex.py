@@ -15,6 +15,7 @@ from hookc.agents.settings import Entry, launched_folder
 from hookc.failure import Failure, read_text
 from hookc.json_text import read_object
 from hookc.language.model import Json
+from hookc_runtime.repo.project import Project
 
 
 def _home() -> Path:
@@ -60,10 +61,23 @@ def trust_marks(settings: Path) -> dict[str, str]:
     return marks
 
 
+def _main_checkout(root: Path) -> Path:
+    """The same folder in the repository's first worktree."""
+    checkout = Project(root.as_posix()).checkout_of(root.as_posix())
+    if checkout is None or Path(checkout.shared_dir).resolve().name != ".git":
+        return root
+    return Path(checkout.shared_dir).resolve().parent / root.relative_to(checkout.top)
+
+
 def _how_to_trust(root: Path, settings: Path) -> str:
     config = _config()
     if config.get("features", {}).get("hooks") is False:
         return f"Remove `hooks = false` under [features] in {_home() / 'config.toml'}"
+    if settings.parent != _home() and (main := _main_checkout(root)) != root:
+        loaded = main / settings.relative_to(root)
+        if not loaded.is_file() or loaded.read_bytes() != settings.read_bytes():
+            return f"In a linked worktree it loads {loaded}, which differs. Run `hookc apply` there"
+        root, settings = main, loaded
     projects, state = config.get("projects", {}), config.get("hooks", {}).get("state", {})
     trusted = [projects.get(str(folder), {}).get("trust_level") for folder in (root, *root.parents)]
     if settings.parent != _home() and next(filter(None, trusted), "") != "trusted":

@@ -24,6 +24,13 @@ def _entry(hook: Hook) -> Entry:
 
 
 def _how_to_trust(root: Path, settings: Path) -> str:
+    own = [root / f".github/copilot/settings{kind}.json" for kind in (".local", "")]
+    for path in (*own, _home() / "settings.json", _home() / "config.json", settings):
+        given = dict(read_json(path, str(path), comments=True))
+        if given.get("disableAllHooks"):
+            return f"Remove disableAllHooks from {path}"
+        if "disableAllHooks" in given:
+            break
     if settings.is_relative_to(_home()):
         return ""
     if not (root / ".git").exists() and any((up / ".git").exists() for up in root.parents):

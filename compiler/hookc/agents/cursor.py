@@ -11,7 +11,7 @@ from hookc.language.model import Json
 
 
 def _entry(hook: Hook) -> Entry:
-    handler: Json = {"command": hook.command, "timeout": max(hook.seconds, STEADY_SECONDS)}
+    handler: Json = {"command": hook.for_either_shell, "timeout": max(hook.seconds, STEADY_SECONDS)}
     if hook.guards:
         handler["failClosed"] = True
     if hook.event.traits.loops:
@@ -38,7 +38,6 @@ CURSOR = Profile(
     lambda: Path.home() / ".cursor/hooks.json",
     "CURSOR_PROJECT_DIR",
     (".cursor", ".cursorrules"),
-    Dialect(flat=True),
+    Dialect(flat=True, comments=True),
     runs_claudes_hooks=True,
-    starts_on_windows=False,  # its docs do not say how it runs a command there
 )

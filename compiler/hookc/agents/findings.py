@@ -55,8 +55,9 @@ _KINDS = {
                   "none of them", "{fix}"),
     "local change": ("warning local-change", "`{rule}` is {how} on this machine",
                      "Take that out if it is no longer needed"),
-    "windows": ("error windows", "{agent.title}'s hooks do not start on Windows",
-                "Run that agent in WSL"),
+    "unread tool": ("warning unread-tool", "{agent} has used a tool `{tool}`, which may run "
+                    "commands or write files. hookc cannot read it, so most rules pass it",
+                    "Upgrade hookc, or guard it with a rule on `tool: {tool}`"),
     "no sh": ("error windows", "its command is more than a program with arguments, and needs sh",
               "Install Git for Windows, or move the command into a script"),
     "invalid": ("error invalid", "{error}", "Repair it, then run `hookc apply{flags}`"),

@@ -9,7 +9,7 @@ from hookc.agents.profile import Profile
 from hookc.language.checks.tools import tools_of
 from hookc.language.diagnostics import Problems
 from hookc.language.model import Rule
-from hookc_runtime.agents.abilities import Abilities
+from hookc_runtime.agents.abilities import MOST_ATTEMPTS, Abilities
 from hookc_runtime.model.actions import ACTIONS
 
 # What an action needs of its event, as the answer that carries it out.
@@ -35,6 +35,9 @@ def gaps_of(rule: Rule, agent: Profile) -> Iterator[Gap]:
         if agent.is_translated and rule.agents is None:
             yield Gap("a native handler is written for one agent")
         return
+    most = MOST_ATTEMPTS.get(agent.name)
+    if most and (getattr(rule.action, "attempts", None) or 0) > most:
+        yield Gap(f"it ends a turn after {most} attempts")
     for event in rule.events if agent.is_translated else ():
         needs = ACTIONS[rule.action_name].needs
         if event not in abilities.own_events:

@@ -13,6 +13,8 @@ def matcher_for(globs: list[str] | None) -> str | None:
     names = sorted(set(globs))
     if all(_PLAIN_NAME.fullmatch(name) for name in names):
         return "|".join(names)
+    if all(_PLAIN_NAME.fullmatch(name.removesuffix("*")) for name in names):
+        return "|".join(names).replace("*", ".*")  # Cursor translates each name between the bars
     escaped = (re.sub(r"[.+?^${}()|\[\]\\]", r"\\\g<0>", name).replace("*", ".*") for name in names)
     return f"^({'|'.join(escaped)})$"
 

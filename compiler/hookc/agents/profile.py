@@ -40,7 +40,8 @@ class Hook:
         """For an agent that has one command for all systems.
 
         A backslash escapes a quote only in sh. So sh takes the first half for one text, while
-        PowerShell runs it, and takes the second half for a comment.
+        PowerShell runs it, and takes the second half for a comment. Cursor pipes the payload
+        into the first command, which in PowerShell keeps it in a variable for the launcher.
         """
         return f'set "\\";{self.powershell} #";{self.command}' if self.powershell else self.command
 
@@ -64,7 +65,7 @@ class Profile:
     dialect: Dialect = Factory(Dialect)
     reads_from_subfolders: bool = False  # a client started in one still reads the root's settings
     runs_claudes_hooks: bool = False
-    starts_on_windows: bool = True
+    plugin: Path | None = None  # a program that runs the entries, to be put beside the settings
     warning_status: int = 1  # of a hook that failed, and is not to block
     # From the project and a settings file: what the person has yet to do before its hooks run.
     how_to_trust: Callable[[Path, Path], str] = lambda root, settings: ""

@@ -88,7 +88,8 @@ class Target:
     def folder_in_shell(self, agent: Profile = CLAUDE, started_in: str = "") -> str:
         """The output folder as a shell word, for a client started in that folder of the project."""
         if self.scope == "project":
-            root = agent.root_variable if agent is CLAUDE else "d"
+            # VS Code runs Claude Code's entry in the project's root, and sets no variable.
+            root = f"{{{agent.root_variable}-$PWD}}" if agent is CLAUDE else "d"
             return f'"${root}{way_up(started_in)}/{self.shown(self.folder)}"'
         if self.scope == "plugin":
             return '"${CLAUDE_PLUGIN_ROOT}/hooks/hookc"'
@@ -127,8 +128,9 @@ class Target:
 
     def is_named_in(self, command: object) -> bool:
         """Whether the command starts this scope's launcher. A personal one may have moved."""
+        root = r"\{CLAUDE_PROJECT_DIR-\$PWD\}|CLAUDE_PROJECT_DIR|d"
         folder = {
-            "project": rf'"\$(CLAUDE_PROJECT_DIR|d)(/\.\.)*/({RULES}|{NEUTRAL_RULES})"',
+            "project": rf'"\$({root})(/\.\.)*/({RULES}|{NEUTRAL_RULES})"',
             "plugin": re.escape(self.folder_in_shell()),
         }.get(self.scope, rf"""('?/|'?\w:|"\$HOME/).*?hooks/{self.folder.name}['"]?""")
         return re.fullmatch(folder, launched_folder(command)) is not None

@@ -1,6 +1,7 @@
 """Every hook in force, and all that may keep one from working."""
 
 import os
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -9,6 +10,7 @@ from attrs import frozen
 from hookc.agents.claude_code.mistakes import mistakes_in
 from hookc.agents.claude_code.places import config_folder, managed_settings
 from hookc.agents.claude_code.profile import CLAUDE
+from hookc.agents.claude_code.vocabulary import VOCABULARY
 from hookc.agents.findings import Finding, finding
 from hookc.agents.known import PROFILES
 from hookc.agents.profile import Profile
@@ -23,10 +25,14 @@ from hookc.json_text import read_json
 from hookc.language.diagnostics import Problems
 from hookc.language.model import Json
 from hookc.terminal import count, one_line
-from hookc_runtime.base import state, system
+from hookc_runtime.base import state
 from hookc_runtime.records.journal.store import store_for
 from hookc_runtime.repo.git import GitError, git
 from hookc_runtime.secrets.redact import redact
+
+# Words in a tool's name.
+_ACTS = {*"shell bash terminal exec execute run command write edit patch replace delete".split()}
+_ONLY_LOOKS = {"read", "get", "list", "stop", "kill", "output", "todo", "todos"}
 
 
 @frozen
@@ -44,11 +50,10 @@ def examine(root: Path, here: Path) -> tuple[list[Json], list[Finding]]:
     hooks = []
     for file in files:
         entries = list(entries_in(file.data, file.agent.dialect))
-        can_start = file.agent.starts_on_windows or not system.WINDOWS
         if file.agent is CLAUDE:
             findings += mistakes_in(file.data, file.shown, root)
         elif any(entry.is_launcher for entry in entries):
-            findings += _trust(file, root) if can_start else [finding("windows", agent=file.agent)]
+            findings += _trust(file, root)
         for entry in entries:
             hooks.append({
                 "agent": file.agent.name,
@@ -59,7 +64,7 @@ def examine(root: Path, here: Path) -> tuple[list[Json], list[Finding]]:
                 "type": str(entry.handler.get("type", "command")),
                 "handler": "hookc" if entry.is_launcher else redact(entry.summary, []),
             })  # fmt: skip
-            if can_start and entry.is_launcher and file.scope in ("user", "project", "local"):
+            if entry.is_launcher and file.scope in ("user", "project", "local"):
                 findings += probe_entry(entry, file.agent, root, file.shown)
     findings += _switches([file for file in files if file.agent is CLAUDE])
     folders: list[str] = []
@@ -174,6 +179,17 @@ def _ignored(root: Path, names: list[str]) -> Iterator[Finding]:
     yield finding("ignored", path=first, more=more)
 
 
+def _unread_tools(root: Path) -> Iterator[Finding]:
+    """A client that has gained a tool shows in the log before any guard misses it."""
+    records = filter(None, read_log(Filter(project=root, since=moment("14d"))))
+    used = {(one.get("agent"), str(one.get("tool", ""))): one.get("unread") for one in records}
+    for (agent, tool), is_unread in used.items():
+        words = {word.lower() for word in re.findall("[A-Z]?[a-z]+", tool)}
+        is_known = tool in VOCABULARY.tools or tool.startswith("mcp__")
+        if is_unread or (not is_known and words & _ACTS and not words & _ONLY_LOOKS):
+            yield finding("unread tool", agent=agent, tool=one_line(tool))
+
+
 def _state(root: Path) -> Iterator[Finding]:
     folder = Path(state.folder())
     nearest = next(path for path in (folder, *folder.parents) if path.exists())
@@ -181,6 +197,7 @@ def _state(root: Path) -> Iterator[Finding]:
         yield finding("state", path=folder)
     if faults := store_for(root.as_posix()).faults():
         yield finding("journal", faults=count(len(faults), "file"), first=faults[0])
+    yield from _unread_tools(root)
     records = filter(None, read_log(Filter(project=root, since=moment("1d"))))
     errors = [error for record in records for error in record.get("errors", [])]
     if errors:

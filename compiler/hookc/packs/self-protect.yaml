@@ -12,6 +12,8 @@ rules:
         - "{,**/,~/}{.codex/{hooks.json,config.toml},.gemini/settings.json,.cursor/hooks.json}"
         - /{.hookc,.github/hooks,.github/copilot/settings*.json}
         - ~/{.copilot/{hooks,config.json,settings.json},.gemini/trustedFolders.json}
+        - "{{,**/}.opencode,~/.config/opencode}/{plugins,plugin,opencode.json,opencode.jsonc}"
+        - opencode.{json,jsonc}
         - ~/.local/state/hookc
     ask: "{{ file }} decides what the agent may do. Describe the change, and let the user decide."
     examples:
@@ -27,6 +29,7 @@ rules:
         - .github/hooks/hookc.json
         - ~/.copilot/hooks/a.json
         - .hookc/hook.sh
+        - .opencode/plugins/hookc.js
       misses: [.github/workflows/ci.yml, CLAUDE.md, .claude/commands/review.md, cat hooks.yaml]
 
   commands:

@@ -15,8 +15,11 @@ class Codex(Translated):
     renamed = {"Read": {"path": "file_path"}}  # noqa: RUF012
 
     def tool_names(self, payload: Json) -> list[str]:
-        is_image = text_at(payload, "tool_name") == "view_image"
-        return ["Read", "view_image"] if is_image else super().tool_names(payload)
+        own = text_at(payload, "tool_name")
+        if own.startswith("mcp__"):  # each hyphen has become a _, so a pattern may have either
+            server, _, tool = own[5:].rpartition("__")
+            return [*dict.fromkeys([own, f"mcp__{server.replace('_', '-')}__{tool}"])]
+        return ["Read", "view_image"] if own == "view_image" else super().tool_names(payload)
 
     def part(self, event: str, payload: Json, names: list[str], given: Json) -> Call:
         call = super().part(event, payload, names, given)

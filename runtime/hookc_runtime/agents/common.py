@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from hookc_runtime.agents.abilities import ABILITIES
+from hookc_runtime.agents.abilities import ABILITIES, MOST_ATTEMPTS
 from hookc_runtime.base import system
 from hookc_runtime.model.answer import Answer
 from hookc_runtime.model.call import Agent, Call
@@ -16,7 +16,9 @@ class CommonAgent(Agent):
     root_variable = ""  # in which the client says where it was started
 
     def __init__(self, name: str) -> None:
-        self.name, self.abilities = name, ABILITIES[name]
+        super().__init__(name)
+        self.abilities = ABILITIES[name]
+        self.most_attempts = MOST_ATTEMPTS.get(name, self.most_attempts)
         self.title = self.abilities.title
 
     def started_in(self) -> str:
@@ -30,7 +32,7 @@ class CommonAgent(Agent):
 
     def can_replace(self, call: Call, event: str) -> bool:
         own = event if event in self.abilities.own_events else "PostToolUse"
-        return self.abilities.can(own, "mask") and not self.host_of(call.own_payload)
+        return self.abilities.can(own, "mask")
 
     def script_variables(self, root: str) -> dict[str, str]:
         """Users' scripts are written for the common form, whichever agent runs them."""

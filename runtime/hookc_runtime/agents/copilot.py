@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from hookc_runtime.agents.payload import COPILOT_KEYS, text_at
-from hookc_runtime.agents.translated import Said, Translated
+from hookc_runtime.agents.payload import text_at
+from hookc_runtime.agents.translated import Said, Translated, mcp_names
 from hookc_runtime.base import jsonio
 from hookc_runtime.base.regex import regex
 from hookc_runtime.model.call import FAILURE, SUCCESS, UNKNOWN, Call
@@ -21,6 +21,13 @@ _KEYS = {
     "transcriptPath": "transcript_path",
     "agentName": "agent_type",
 }
+_FILE_KEYS = {
+    "path": "file_path",
+    "file_text": "content",
+    "old_str": "old_string",
+    "new_str": "new_string",
+}
+_TYPING = ("write_bash", "write_powershell")  # into a shell that is running
 _EDITOR_TOOLS = {"create": "Write", "view": "Read"}
 _STATUS = r"<(?:shellId: \S+ completed|exited) with exit code (-?\d+)>\s*\Z"
 
@@ -28,7 +35,7 @@ _STATUS = r"<(?:shellId: \S+ completed|exited) with exit code (-?\d+)>\s*\Z"
 class Copilot(Translated):
     root_variable = "COPILOT_PROJECT_DIR"
     renamed = {  # noqa: RUF012
-        **dict.fromkeys(("Write", "Edit", "Read"), COPILOT_KEYS),
+        **dict.fromkeys(("Write", "Edit", "Read"), _FILE_KEYS),
         **{tool: {"paths": "path"} for tool in ("Grep", "Glob")},
     }
 
@@ -49,15 +56,21 @@ class Copilot(Translated):
         own = text_at(payload, "tool_name")
         if own == "str_replace_editor":
             return [_EDITOR_TOOLS.get(text_at(payload["tool_input"], "command"), "Edit"), own]
-        # An MCP tool is SERVER-TOOL, and either name may have a hyphen of its own.
-        cuts = [at for at, letter in enumerate(own[:200]) if letter == "-"]
-        return [*[f"mcp__{own[:at]}__{own[at + 1 :]}" for at in cuts], *super().tool_names(payload)]
+        return [*mcp_names(own, "-"), *super().tool_names(payload)]
 
-    def inputs_in(self, own_tool: str, given: Json) -> list[Json]:
+    def inputs_in(self, own_tool: str, given: Json, cwd: str) -> list[Json]:
+        if own_tool in _TYPING:
+            return [{**given, "command": text_at(given, "input").replace("{enter}", "\n")}]
         several = given.get("paths")
         if own_tool in ("grep", "rg", "glob") and isinstance(several, list):
             return [{**given, "paths": path} for path in several or ["."]]
         return [given]
+
+    def part(self, event: str, payload: Json, names: list[str], given: Json) -> Call:
+        call = super().part(event, payload, names, given)
+        if names[-1] in _TYPING:  # what reads it may be no shell, and is in any folder
+            call.is_guess = call.cwd_is_unsure = True
+        return call
 
     def outcome_of(self, payload: Json) -> str:
         result = payload.get("tool_response")
@@ -65,7 +78,7 @@ class Copilot(Translated):
             return UNKNOWN
         if result.get("resultType") != "success":
             return FAILURE
-        if payload.get("tool_name") not in ("bash", "powershell"):
+        if payload.get("tool_name") not in ("bash", "powershell", *_TYPING):
             return SUCCESS
         status = regex(_STATUS).search(text_at(result, "textResultForLlm")[-200:])
         return UNKNOWN if not status else SUCCESS if status[1] == "0" else FAILURE
@@ -75,7 +88,8 @@ class Copilot(Translated):
         return call.event == "PreToolUse" or "tool_response" in call.own_payload
 
     def reply(self, event: str, said: Said) -> Json:
-        output = {"additionalContext": said.context, "modifiedArgs": said.own_input}
+        output: Json = {"additionalContext": said.context, "modifiedArgs": said.own_input}
+        decision: Json
         if said.result:
             kind = "failure" if said.has_failed else "success"
             output["modifiedResult"] = {"resultType": kind, "textResultForLlm": said.result}
@@ -84,6 +98,8 @@ class Copilot(Translated):
                 "permissionDecision": said.decision,
                 "permissionDecisionReason": said.reason,
             }
+            if said.decision and said.is_blind:  # VS Code may be the one that is calling
+                decision["hookSpecificOutput"] = {"hookEventName": event, **decision}
         elif event == "PermissionRequest":
             decision = {"behavior": said.decision, "message": said.reason}
         else:

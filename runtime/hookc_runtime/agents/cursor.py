@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from hookc_runtime.agents.payload import text_at
 from hookc_runtime.agents.translated import Said, Translated
-from hookc_runtime.base import jsonio, paths
+from hookc_runtime.base import jsonio, paths, system
 from hookc_runtime.model.call import FAILURE, SUCCESS, UNKNOWN, Call, FileUse
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from hookc_runtime.base.jsonio import Json
+    from hookc_runtime.model.answer import Answer
 
 _KEYS = {
     "conversation_id": "session_id",
@@ -61,7 +62,19 @@ class Cursor(Translated):
         call.cwd_is_unsure |= "cwd_is_unsure" in payload  # its shell stays where the last line went
         if "Delete" in names:
             call.files = [FileUse(use.path, "delete") for use in call.files]
+        elif names[0] == "Write" and event == "PreToolUse":
+            for use in call.files:
+                _narrow_to_new_lines(use, system.read_text(paths.join(call.cwd, use.path)))
         return call
+
+    def render(self, event: str, call: Call | None, answer: Answer) -> tuple[str, str, int]:
+        """A stop's reply has no place for the person, who must learn that a rule gave up."""
+        given_up = [str(remark) for remark in answer.remarks if remark.is_given_up]
+        if given_up:
+            from hookc_runtime.base import desktop
+
+            desktop.notify("hookc", "\n".join(given_up)[:300], "")
+        return super().render(event, call, answer)
 
     def outcome_of(self, payload: Json) -> str:
         if payload.get("tool_name") != "Shell":
@@ -86,6 +99,18 @@ class Cursor(Translated):
             "updated_input": said.own_input,
             "additional_context": said.context,
         }
+
+
+def _narrow_to_new_lines(use: FileUse, before: str) -> None:
+    """An edit comes as a Write of the whole file."""
+    before, after = before.replace("\r\n", "\n"), use.texts[0] if use.texts else None
+    if before and isinstance(after, str) and use.edits is None:
+        known = set(before.split("\n"))
+        lines = [
+            "\0" if line in known else line for line in after.replace("\r\n", "\n").split("\n")
+        ]
+        runs = [run.strip("\n") for run in "\n".join(lines).split("\0")]
+        use.texts, use.edits = [run for run in runs if run], [(before, after, False)]
 
 
 AGENT = Cursor("cursor")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from hookc_runtime.agents.gemini_paths import files_meant_by
 from hookc_runtime.agents.payload import text_at
 from hookc_runtime.agents.translated import IT_RAN, Said, Translated
 from hookc_runtime.base import paths
@@ -35,7 +36,9 @@ class Gemini(Translated):
         given = data.get("tool_input")
         if data.get("tool_name") == "run_shell_command" and isinstance(given, dict):
             start = text_at(data, "cwd") or self.started_in()
-            payload["cwd"] = paths.absolute(start, text_at(given, "dir_path"))
+            payload["cwd"] = paths.absolute(
+                start, files_meant_by(text_at(given, "dir_path"), start)[0]
+            )
         return payload
 
     def tool_names(self, payload: Json) -> list[str]:
@@ -46,13 +49,18 @@ class Gemini(Translated):
             return ["mcp__" + own[4:].replace("_", "__", 1), own]
         return super().tool_names(payload)
 
-    def inputs_in(self, own_tool: str, given: Json) -> list[Json]:
+    def inputs_in(self, own_tool: str, given: Json, cwd: str) -> list[Json]:
         if own_tool == "web_fetch" and "url" not in given:
             found = regex(r"https?://[^\s\"'<>]+").findall(text_at(given, "prompt"))
             return [{**given, "url": url} for url in found] or [given]
         if own_tool == "read_many_files" and isinstance(given.get("include"), list):
             keys = [("glob" if paths.has_wildcard(str(t)) else "path", t) for t in given["include"]]
             return [{key: text} for key, text in keys] or [given]
+        for key in ("file_path", "dir_path") if own_tool in self.abilities.tools else ():
+            if text_at(given, key):
+                meant = files_meant_by(given[key], cwd, searches=own_tool == "replace")
+                is_shell = own_tool == "run_shell_command"  # its folder is in the payload's `cwd`
+                return [given] if is_shell else [{**given, key: path} for path in meant]
         return [given]
 
     def outcome_of(self, payload: Json) -> str:

@@ -91,3 +91,16 @@ def patch_of(pieces: list[Piece], inputs: list[Json]) -> str:
             lines.append(_END_OF_FILE)
         previous = piece
     return "\n".join([*lines, "*** End Patch\n"])
+
+
+def patches_in(line: str, cwd: str) -> list[tuple[str, str]]:
+    """The folder and the text of each `apply_patch` in a shell line."""
+    from hookc_runtime.shell.walk.walker import read_line
+
+    return [
+        (command.cwd, text)
+        for command in read_line(line, cwd, paths.home(), cwd).commands
+        if command.forms[-1].program in ("apply_patch", "applypatch")
+        for text in [command.input or "", *[word.text for word in command.forms[-1].words[1:]]]
+        if "*** Begin Patch" in text
+    ]

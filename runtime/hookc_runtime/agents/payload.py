@@ -22,13 +22,6 @@ FILE_TOOLS = {
     "Grep": ("path", "read"),
     "Glob": ("path", "look"),
 }
-# Copilot also runs Claude Code's hooks, and leaves its own keys in a file tool's input.
-COPILOT_KEYS = {
-    "path": "file_path",
-    "file_text": "content",
-    "old_str": "old_string",
-    "new_str": "new_string",
-}
 _PICKS_NAMES = {"Grep": "glob", "Glob": "pattern"}
 _NEW_TEXT = ("content", "new_string", "edits.new_string", "new_source")
 _SUBJECT_IN_INPUT = (
@@ -114,7 +107,7 @@ def _outcome(call: Call) -> str:
     response = call.payload.get("tool_response")
     response = response if isinstance(response, dict) else {}
     if "tool_result" in call.payload or "tool_output" in call.payload:
-        return UNKNOWN  # another agent runs this hook, and does so after a failure too
+        return UNKNOWN  # an unknown agent runs this hook, and may do so after a failure too
     if call.tool == "Monitor" or call.input.get("run_in_background"):
         return UNKNOWN
     if any(response.get(field) for field in _NOT_RUN_TO_ITS_END):

@@ -23,6 +23,7 @@ class Said:
     decision = reason = context = warning = ""
     own_input: Json | None = None
     result = ""  # to stand in for the tool's
+    is_blind = False  # no payload was read
     has_failed = False  # the tool, by the agent's own account
 
 
@@ -49,7 +50,7 @@ class Translated(CommonAgent):
         own = text_at(payload, "tool_name")
         return [*self.abilities.tools.get(own, ())[:1], own]
 
-    def inputs_in(self, own_tool: str, given: Json) -> list[Json]:
+    def inputs_in(self, own_tool: str, given: Json, cwd: str) -> list[Json]:
         """For a tool that takes several paths or addresses, an input for each."""
         return [given]
 
@@ -80,11 +81,16 @@ class Translated(CommonAgent):
             return call_from(self, event, payload, "/")
         names = self.tool_names(payload)
         if own == "apply_patch" and text_at(given, "command"):
-            parts = self._patch(event, payload)
+            parts = self._patch(event, payload, given["command"])
         else:
-            inputs = [self._common_input(names[0], one) for one in self.inputs_in(own, given)]
+            inputs = [
+                self._common_input(names[0], one)
+                for one in self.inputs_in(own, given, payload["cwd"])
+            ]
             parts = [self.part(event, payload, names, one) for one in inputs]
         call = self.part(event, payload, names, parts[0].input if parts else given)
+        if "*** Begin Patch" in call.command:  # a client may apply that itself
+            parts += self._patches_in_line(event, call)
         if len(parts) > 1 or own == "apply_patch":
             call.parts, call.files = parts, [use for part in parts for use in part.files]
             call.names = [*dict.fromkeys([name for part in parts for name in part.names])] or names
@@ -92,15 +98,25 @@ class Translated(CommonAgent):
         call.own_payload = payload
         return call
 
-    def _patch(self, event: str, payload: Json) -> list[Call]:
+    def _patch(self, event: str, payload: Json, text: str) -> list[Call]:
         from hookc_runtime.agents.patch import pieces_of
 
         parts = []
-        for piece in pieces_of(payload["tool_input"]["command"]):
+        for piece in pieces_of(text):
             use = piece.as_use()
             names = [piece.tool, "apply_patch", *(["Read"] if use.role == "move" else [])]
             parts.append(self.part(event, payload, names, piece.as_input(payload["cwd"])))
             parts[-1].files = [use]
+        return parts
+
+    def _patches_in_line(self, event: str, call: Call) -> list[Call]:
+        from hookc_runtime.agents.patch import patches_in
+
+        parts = []
+        for folder, text in patches_in(call.command, call.cwd):
+            parts += self._patch(event, {**call.payload, "cwd": folder}, text)
+        for part in parts:  # the call as a whole has another folder
+            part.files[0].path = paths.join(part.cwd, part.files[0].path)
         return parts
 
     def _common_input(self, tool: str, given: Json) -> Json:
@@ -151,7 +167,7 @@ class Translated(CommonAgent):
 
     def _said(self, event: str, call: Call | None, answer: Answer) -> Said:
         said, traits, can = Said(), Traits(event), self.abilities.answers.get(event, ())
-        decision, reason = answer.decision, answer.reason
+        decision, reason, said.is_blind = answer.decision, answer.reason, call is None
         if answer.passed_on.get("continue") is False and traits.gates:
             decision, reason = "deny", str(answer.passed_on.get("stopReason") or reason or _HALTED)
         context = answer.context if "context" in can else ""
@@ -199,8 +215,11 @@ class Translated(CommonAgent):
     def was_answered(self, call: Call, since: str) -> bool:
         return False
 
-    def host_of(self, data: Json) -> str:
-        return ""
+
+def mcp_names(joined: str, separator: str) -> list[str]:
+    """Of SERVER and TOOL joined so, where either name may have a separator of its own."""
+    cuts = [at for at, letter in enumerate(joined[:200]) if letter == separator]
+    return [f"mcp__{joined[:at]}__{joined[at + 1 :]}" for at in cuts]
 
 
 def _as_streams(response: object) -> Json:

@@ -77,6 +77,14 @@ def with_slashes(folder: str, path: str) -> str:
     return path.replace("\\", "/")
 
 
+def from_url(text: str) -> str:
+    """With any file:// taken off, and its escapes decoded."""
+    from urllib.parse import unquote
+
+    path = unquote(text.removeprefix("file://"))
+    return path[1:] if text[:8] == "file:///" and path[2:3] == ":" else path
+
+
 def parent(path: str) -> str:
     return path.rpartition("/")[0] or "/"
 

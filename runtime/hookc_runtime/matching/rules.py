@@ -141,7 +141,7 @@ class RuleSet:
         except Exception:
             shown = None  # the call is unreadable, and each rule will say why
         call, found = facts.call, []
-        fitting = self._fitting.setdefault((call.agent.name, call.event, *call.names), {})
+        fitting = self._fitting.setdefault((call.agent.rules_of, call.event, *call.names), {})
         for signs, text in entries:
             if fitting.get(text) is False or (signs and shown and not _shows(signs, shown)):
                 continue
@@ -157,7 +157,7 @@ class RuleSet:
 
     def is_for(self, rule: Rule, call: Call, by_tool: bool = True) -> bool:
         """Whether it holds for this agent, on this event, with this tool."""
-        agent = call.agent.name
+        agent = call.agent.rules_of
         if agent not in rule.get("agents", self.agents):
             return False
         if f"{agent}:{call.event}" in rule.get("not_on", ()):

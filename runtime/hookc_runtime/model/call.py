@@ -59,16 +59,17 @@ class Call:
 
 class Agent:
     name = title = ""  # as hooks.yaml calls it, and as people do
+    rules_of = ""  # the agent whose entry it is running, which is mostly itself
+    most_attempts = 10**6  # of holding one turn's stop
+
+    def __init__(self, name: str) -> None:
+        self.name = self.rules_of = name
 
     def started_in(self) -> str:
         """The folder that the client was started in, if it says."""
         raise NotImplementedError
 
     def parse(self, event: str, data: Json, root: str, raw: bytes = b"") -> Call:
-        raise NotImplementedError
-
-    def host_of(self, data: Json) -> str:
-        """The name of another agent, if that one is running this one's hook."""
         raise NotImplementedError
 
     def new_answer(self, event: str) -> Answer:

@@ -47,6 +47,15 @@ class Origin:
         return {key: value for key, value in found.items() if value}
 
 
+def _is_unread(call: Call) -> bool:
+    """Whether an unknown tool's input looks like a command, or like a file with its text."""
+    if call.command or call.files or call.tool[:5] == "mcp__" or call.tool in ("Skill", "Bash"):
+        return False
+    keys = " ".join(call.input).lower()
+    is_write = ("path" in keys or "file" in keys) and ("content" in keys or "text" in keys)
+    return is_write or not {"command", "cmd", "script"}.isdisjoint(call.input)
+
+
 def record_run(
     event: str, call: Call | None, origin: Origin, answer: Answer, seconds: float
 ) -> None:
@@ -82,6 +91,7 @@ def record_run(
         "event": event,
         "tool": call.tool[:200] if call else "",
         "subject": safe(call.subject) if call else "",
+        **({"unread": True} if call and _is_unread(call) else {}),
         "rules": fired,
         "decision": answer.decision or "none",
         **({"approved": answer.approved} if answer.approved else {}),

@@ -172,6 +172,8 @@ class Turn:
     def _count(self, holding: list[Remark], name: str) -> list[Remark]:
         """Returns those that still hold. Each rule has its own count."""
         counts = state.load(name, dict) or {}
+        for remark in holding:
+            remark.attempts = min(remark.attempts, self.call.agent.most_attempts)
         left = [one for one in holding if counts.get(one.rule, 0) < one.attempts]
         raised = {one.rule: counts.get(one.rule, 0) + 1 for one in left}
         is_counted = not left or state.save(name, {**counts, **raised})

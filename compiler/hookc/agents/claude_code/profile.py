@@ -19,7 +19,8 @@ def _entry(hook: Hook) -> Entry:
 def _matcher(hook: Hook) -> str | None:
     event, rules = hook.event, hook.rules
     if event.matcher == "tool_name":
-        return matcher_for(hook.tools)
+        deleting = ["Delete"] if {"Edit", "mcp__*"} <= {*(hook.tools or ())} else []  # Cursor's
+        return matcher_for(hook.tools and hook.tools + deleting)
     if not event.matcher:
         return None
     conditions = [keys for rule in rules for keys in rule.get("match") or [{}]]

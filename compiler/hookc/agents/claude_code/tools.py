@@ -1,5 +1,7 @@
 """The client's built-in tools, with the fields of their input where rules commonly name them."""
 
+import re
+
 from hookc_runtime.agents.payload import FILE_TOOLS, SHELL_TOOLS
 
 _SHELL = "command description timeout run_in_background dangerouslyDisableSandbox allowed_domains"
@@ -58,6 +60,7 @@ def names_meant_by(name: str) -> list[str]:
         return ["Agent", "Task"]
     if name == "Bash":  # as in the client's own matcher
         return ["Bash", "Monitor"]
-    if name.startswith("mcp__") and name.count("__") == 1 and "*" not in name:
-        return [name + "__*"]
+    if name.startswith("mcp__"):
+        name += "__*" if name.count("__") == 1 and "*" not in name else ""
+        return [*dict.fromkeys([name, re.sub(r"[^\w*]", "_", name)])]  # as Codex spells it
     return [name]

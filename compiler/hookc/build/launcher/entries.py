@@ -11,7 +11,7 @@ from hookc.build.targets import Target
 from hookc.language.model import Json
 from hookc.language.options import MAX_SECONDS
 from hookc.language.vocabulary import Event
-from hookc_runtime.main import agent_named
+from hookc_runtime.agents.hosts import agent_named
 from hookc_runtime.matching.conditions import CONDITIONS
 from hookc_runtime.model.actions import ACTIONS, is_guard
 from hookc_runtime.model.rule import Rule

@@ -20,7 +20,7 @@ from hookc.build.seal import NOTICE
 from hookc.build.targets import Target, way_up
 from hookc.language.model import Json
 from hookc.language.vocabulary import Event
-from hookc_runtime.main import agent_named
+from hookc_runtime.agents.hosts import agent_named
 
 # An agent, an event, and the rules that it has there.
 Hooked = tuple[Profile, Event, list[Json]]
@@ -162,6 +162,5 @@ def launcher(hooks: list[Hooked], options: Json, target: Target) -> str:
         project="$hookc_dir" + way_up(target.shown(target.folder))
         if target.scope in ("project", "local")
         else "${CLAUDE_PROJECT_DIR:-$PWD}",
-        hosts=[agent.root_variable for agent in agents.values() if agent.runs_claudes_hooks],
         silences={n: text for n in agents if (text := getattr(agent_named(n), "silence", ""))},
     )

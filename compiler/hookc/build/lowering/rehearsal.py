@@ -3,9 +3,9 @@
 from pathlib import Path
 
 from hookc.language.model import Json
+from hookc_runtime.agents.hosts import agent_named
 from hookc_runtime.engine.run import Run
 from hookc_runtime.engine.stages import decide
-from hookc_runtime.main import agent_named
 from hookc_runtime.matching.facts import Facts
 from hookc_runtime.matching.rules import RuleSet, index_of
 from hookc_runtime.model.answer import Answer

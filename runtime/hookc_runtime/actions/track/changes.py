@@ -60,7 +60,7 @@ def _begin(step: Step, journal: Journal, roots: list[str]) -> str:
         "kind": "line",
         "roots": roots,
     }
-    if call.files and not call.is_guess:
+    if call.files and not (call.is_guess or call.command):
         is_edit = all(use.edits is not None for use in call.files)
         written = [file.path for file in facts.files_of(None) if "writes" in file.uses]
         about.update(kind="edit" if is_edit else "write", paths=written)
