@@ -130,7 +130,7 @@ def test_a_failing_test_blocks_stop_and_a_fix_lets_it_through(tested):
 def test_a_test_that_never_passes_ends_after_its_attempts(tested):
     steps = [MOVE, bash("echo bad > value.txt"), *["finished", bash("true")] * 10]
     talk = converse(tested, steps, "--allowedTools", "Bash")
-    assert (len(talk.turns), runs(tested)) == (7, 3)
+    assert (len(talk.turns), runs(tested)) == (7, 1)
     assert "Stopping after 2 attempts" in talk.hook_runs[-1]["output"]
 
 

@@ -13,7 +13,7 @@ from support.clients import CLIENTS, MODULES, Codex, Copilot, Gemini, OpenCode
 pytestmark = pytest.mark.client
 
 KEY = "q8Zr2LmX0vTn5WbK/7yHd+3PcF"
-APPROVE = 'default_tools_approval_mode = "approve"'
+APPROVE = 'default_tools_approval_mode = "approve"\nrequired = true'
 BY_NAME = "rules: {r: {event: PreToolUse, match: {tool: mcp__my-fs__create_*}, deny: No.}}"
 LINES = [
     "grep -r SHOP_KEY .",

@@ -188,12 +188,12 @@ def test_an_agents_own_name_for_a_tool_matches_only_there(project):
 def test_claudes_entry_stands_back_only_for_a_host_with_entries_of_its_own(project, host, fields):
     env = {FAKES[host].variable: str(project.root)}
     project.apply("use: [secrets]")
-    assert project.bash("cat .env", env=env, **fields).decision == "deny"
+    assert b'"deny"' in project.bash("cat .env", env=env, **fields).runs[0].stdout
     project.apply(f"agents: [claude, {host}]\nuse: [secrets]")
-    assert project.bash("cat .env", env=env, **fields).decision is None
+    assert project.bash("cat .env", env=env, **fields).runs[0].stdout == b"{}\n"
     assert project.bash("cat .env", env=env).decision == "deny"  # Claude Code, started by the host
     (project / FAKES[host].settings).unlink()
-    assert project.bash("cat .env", env=env, **fields).decision == "deny"
+    assert b'"deny"' in project.bash("cat .env", env=env, **fields).runs[0].stdout
 
 
 def test_a_personal_change_cannot_leave_another_agent_without_the_rule(project):

@@ -7,7 +7,7 @@ from datetime import date
 from pathlib import Path
 
 import jinja2
-from attrs import frozen
+from attrs import evolve, frozen
 
 from hookc.insight.stats import COUNTS
 from hookc.language.model import Json
@@ -15,6 +15,7 @@ from hookc.terminal import count, say, table
 from hookc_runtime.base.text import printable
 
 _TEMPLATES = Path(__file__).parent / "templates"
+_TOP_CAUSES = 10
 _TIMES = {"median_ms": "Median ms", "p95_ms": "95th % ms"}
 
 
@@ -26,11 +27,30 @@ class Section:
     rows: list[Json]
     bar: str = ""  # the key to chart
 
+    def without_empty_columns(self) -> "Section":
+        used = {key for row in self.rows for key in self.columns if row[key]} | {self.bar}
+        return evolve(self, columns={k: title for k, title in self.columns.items() if k in used})
+
     def cells(self, row: Json) -> list[object]:
         return ["-" if row[key] is None else row[key] for key in self.columns]
 
 
 def sections(stats: Json) -> list[Section]:
+    return [section.without_empty_columns() for section in _sections(stats)]
+
+
+def _interruptions(found: Json) -> Section:
+    note = (
+        f"{found['per_100_calls']:g} in 100 calls: {found['interrupted']:,} of "
+        f"{count(found['calls'], 'call')} were denied or asked about."
+        if found["calls"]
+        else "No tool call was logged."
+    )
+    columns = {"name": "Rule", "interrupted": "Interrupted", "approved_anyway": "Approved anyway"}
+    return Section("Interruptions", note, columns, found["rules"][:_TOP_CAUSES], "interrupted")
+
+
+def _sections(stats: Json) -> list[Section]:
     settled = (
         f"{count(stats['runs'], 'run')}; {stats['settled_by_launcher']:,} settled by the "
         "launcher, with no Python."
@@ -62,6 +82,7 @@ def sections(stats: Json) -> list[Section]:
     if "by" in stats:
         return [groups[stats["by"]]]
     found = [
+        _interruptions(stats["interruptions"]),
         Section("Runs", settled, {**events, **_TIMES}, stats["events"], "runs"),
         groups["rule"],
     ]

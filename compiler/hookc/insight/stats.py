@@ -28,6 +28,7 @@ COUNTS = (
     "excepted",
     "given_up",
 )
+_ANSWERS = {"deny": "blocked", "ask": "asked"}
 _TOP_TEXTS = 10
 _MAX_DISTINCT = 20_000
 
@@ -57,14 +58,37 @@ def _outcomes(record: Json) -> Iterator[tuple[str, str]]:
             "fired": spared in (None, "audit"),
             "blocked": rule["blocked"],
             "would_block": spared == "audit" and rule.get("would") in ("deny", "ask"),
-            "asked": rule.get(
-                "asked", rule.get("action") == record["decision"] == "ask" and not spared
-            ),
+            "asked": record["decision"] == "ask"
+            and rule.get("asked", rule.get("action") == "ask" and not spared),
             "overridden": spared == "override",
             "excepted": spared in ("exception", "disabled"),
             "given_up": rule.get("gave_up"),
         }
         yield from ((rule["name"], key) for key, holds in holding.items() if holds)
+
+
+def _of_the_run(record: Json, outcomes: list[tuple[str, str]]) -> set[str]:
+    """A run counts once, however many rules had a part, and as blocked or asked by its answer."""
+    keys = {key for _, key in outcomes} - {*_ANSWERS.values()}
+    return keys | {key for answer, key in _ANSWERS.items() if record["decision"] == answer}
+
+
+def _interruptions(
+    calls: int, stopped: int, causes: Counter[str], by_rule: dict[str, Counter[str]]
+) -> Json:
+    return {
+        "calls": calls,
+        "interrupted": stopped,
+        "per_100_calls": round(100 * stopped / calls, 1) if calls else None,
+        "rules": [
+            {
+                "name": name,
+                "interrupted": number,
+                "approved_anyway": by_rule[name]["approved"] + by_rule[name]["overridden"],
+            }
+            for name, number in causes.most_common()
+        ],
+    }
 
 
 def _repository(record: Json) -> str:
@@ -77,6 +101,7 @@ def log_stats(records: Iterable[Json | None], rule_names: list[str]) -> Json:
     rules: dict[str, _Tally] = defaultdict(_Tally)
     events: dict[str, _Tally] = defaultdict(_Tally)
     settled: Counter[str] = Counter()
+    stopped, causes = 0, Counter[str]()
     counts: dict[str, dict[str, Counter[str]]] = defaultdict(lambda: defaultdict(Counter))
     for record in filter(None, records):
         event = events[record["event"]]
@@ -95,9 +120,14 @@ def log_stats(records: Iterable[Json | None], rule_names: list[str]) -> Json:
         event.bad += bool(record["errors"])
         event.size += record["bytes"]
         event.times.append(record["ms"])
-        for name, key in _outcomes(record):
-            for group in (counts["name"][name], *groups):
-                group[key] += 1
+        outcomes = [*_outcomes(record)]
+        for name, key in outcomes:
+            counts["name"][name][key] += 1
+        for group in groups:
+            group.update(_of_the_run(record, outcomes))
+        if record["event"] == "PreToolUse" and record["decision"] in _ANSWERS:
+            stopped += 1
+            causes.update({name for name, key in outcomes if key == _ANSWERS[record["decision"]]})
         for fired in (one for one in record["rules"] if "spared" not in one):
             rules[fired["name"]].size += fired["bytes"]
             rules[fired["name"]].times.append(fired["ms"])
@@ -107,7 +137,9 @@ def log_stats(records: Iterable[Json | None], rule_names: list[str]) -> Json:
             {kind: n, **{key: own[key] for key in keys}} for n, own in sorted(counts[kind].items())
         ]
 
+    calls = events.get("PreToolUse", _Tally()).runs + settled["PreToolUse"]
     return {
+        "interruptions": _interruptions(calls, stopped, causes, counts["name"]),
         "runs": sum(event.runs for event in events.values()) + settled.total(),
         "settled_by_launcher": settled.total(),
         **{kind + "s": rows(kind, ("runs", *COUNTS[1:])) for kind in ("agent", "repo", "day")},

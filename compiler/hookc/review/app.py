@@ -11,6 +11,7 @@ from hookc.language.model import Json
 from hookc.review import rendering
 from hookc.review.lines import diff_lines
 from hookc.review.store import KEPT_SECONDS, Refused, Store, status_of
+from hookc_runtime.actions.review_plan.secrets import with_plain_line_ends
 from hookc_runtime.actions.review_plan.server import APPROVED, CHANGES
 from hookc_runtime.records.log import timestamp
 
@@ -32,7 +33,11 @@ def _text(name: str, default: str | None = None, if_empty: str = "") -> str:
     value = body.get(name, default) if isinstance(body, dict) else None
     if not isinstance(value, str) or (default is None and not value.strip()):
         abort(400, if_empty or f"`{name}` must be text, and not empty.")
-    return re.sub(r"\r\n?", "\n", value.encode(errors="replace").decode())
+    return _as_stored(value)
+
+
+def _as_stored(text: str) -> str:
+    return with_plain_line_ends(text.encode(errors="replace").decode())
 
 
 def make_app(store: Store, key: str, instance: str, on_request: Callable[[], None]) -> Flask:
@@ -107,8 +112,8 @@ def _add_gate_routes(app: Flask, store: Store) -> None:
     def comments(series: str) -> Response:
         revision = store.latest(series) or abort(404, "There is no such plan.")
         return jsonify([
-            {"body": comment["body"], "resolved": False, "anchor": _anchor(comment)}
-            for comment in store.comments(revision["id"])
+            {"body": one["body"], "resolved": False, "anchor": _anchor(one), "quote": one["quote"]}
+            for one in store.comments(revision["id"])
         ])  # fmt: skip
 
 
@@ -177,12 +182,14 @@ def _add_page_routes(app: Flask, store: Store, key: str) -> None:
                 placed = numbers and 1 <= first <= last <= seen.count("\n") + 1
                 draft.comment(_text("body"), (first, last) if placed else None, seen)
             elif action == "uncomment" and type(body.get("id")) is int and 0 < body["id"] < 2**62:
-                draft.delete_comment(body["id"])
+                draft.delete_comment(body["id"], _text("body", ""))
             elif action == "edit":
                 draft.require(seen)
                 draft.edit(_text("content", None, _EMPTY))
             elif action in ("approve", "request-changes"):
                 draft.require(seen)
+                if isinstance(shown := body.get("comments"), list):
+                    draft.require_comments([_as_stored(str(text)) for text in shown])
                 draft.decide(APPROVED if action == "approve" else CHANGES)
             else:
                 abort(404, "There is no such action.")

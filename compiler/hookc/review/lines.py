@@ -1,13 +1,18 @@
 """The difference between two plans, and where the lines of one are in the other."""
 
 import difflib
+import re
 from functools import lru_cache
 
 from hookc.language.model import Json
+from hookc.review.rendering import made_visible
+
+_BULLET = re.compile(r"^\s*(?:\d+[.)]|[-*+])\s")
 
 
 def diff_lines(old: str, new: str) -> list[Json]:
-    before, after, found = old.split("\n"), new.split("\n"), []
+    before, after = (made_visible(text).split("\n") for text in (old, new))
+    found: list[Json] = []
     for kind, a, b, c, d in difflib.SequenceMatcher(None, before, after).get_opcodes():
         found += [{"kind": "removed", "text": text} for text in before[a:b] if kind != "equal"]
         found += [{"kind": "same" if kind == "equal" else "added", "text": t} for t in after[c:d]]
@@ -16,20 +21,33 @@ def diff_lines(old: str, new: str) -> list[Json]:
 
 @lru_cache(maxsize=2)
 def _moved(old: str, new: str) -> dict[int, int]:
-    """For each old line that is still there, perhaps reworded, its new number."""
-    before, after, found = old.split("\n"), new.split("\n"), {}
-    for kind, a, b, c, d in difflib.SequenceMatcher(None, before, after).get_opcodes():
+    """The new number of each old line that is all still there: renumbered, moved or lengthened.
+
+    A line that is merely like it is another line.
+    """
+    before, after = ([_BULLET.sub("", line).strip() for line in t.split("\n")] for t in (old, new))
+    changes = difflib.SequenceMatcher(None, before, after).get_opcodes()
+    found = {a + n: c + n for kind, a, b, c, _ in changes if kind == "equal" for n in range(b - a)}
+    kept, known = set(found.values()), set(before)
+    unclaimed = {after[at]: at for at in range(len(after)) if at not in kept}
+    for _, a, b, c, d in (change for change in changes if change[0] != "equal"):
+        fresh = [at for at in range(c, d)[:200] if after[at] not in known]
         for line in range(a, b):
-            close = (
-                []
-                if kind == "equal"
-                else difflib.get_close_matches(before[line], after[c:d][:200], 1, 0.7)
-            )
-            if kind == "equal" or close:
-                found[line + 1] = (after.index(close[0], c) if close else c + line - a) + 1
-    return found
+            longer = [at for at in fresh if _has_all_words(after[at], before[line])]
+            if before[line] in unclaimed:
+                found[line] = unclaimed[before[line]]
+            elif len(longer) == 1:
+                found[line] = longer[0]
+    return {line + 1: at + 1 for line, at in found.items() if before[line]}
+
+
+def _has_all_words(line: str, shorter: str) -> bool:
+    words = iter(re.findall(r"\w+", line))
+    return all(word in words for word in re.findall(r"\w+", shorter) or [None])
 
 
 def moved_span(old: str, new: str, first: int, last: int) -> tuple[int, int] | None:
+    if old == new:
+        return first, last
     kept = [number for line, number in _moved(old, new).items() if first <= line <= last]
     return (min(kept), max(kept)) if kept else None

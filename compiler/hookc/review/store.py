@@ -139,6 +139,13 @@ class Draft:
         if seen != self.content:
             raise Refused("The plan was edited in another tab, and nothing was sent.")
 
+    def require_comments(self, seen: list[str]) -> None:
+        rows = self._database.execute(
+            "SELECT body FROM comments WHERE revision = ?", [self._revision]
+        )
+        if sorted(seen) != sorted(body for (body,) in rows):
+            raise Refused("The comments were changed in another tab, and nothing was sent.")
+
     def comment(self, body: str, span: tuple[int, int] | None, seen: str) -> None:
         """`span` has lines of the text that the reviewer saw, which may be older."""
         place = (span and moved_span(seen, self.content, *span)) or (None, None)
@@ -147,18 +154,21 @@ class Draft:
             [self._revision, body, *place, _quote(seen, *span) if span else ""],
         )
 
-    def delete_comment(self, number: int) -> None:
+    def delete_comment(self, number: int, body: str) -> None:
+        """A number is used again after a deletion, so the page also says which text it means."""
         self._database.execute(
-            "DELETE FROM comments WHERE id = ? AND revision = ?", [number, self._revision]
+            "DELETE FROM comments WHERE id = ? AND revision = ? AND ? IN (body, '')",
+            [number, self._revision, body],
         )
 
     def edit(self, content: str) -> None:
-        """Comments stay beside their lines. One whose lines are gone keeps its quote."""
+        """Comments stay beside their lines. Each keeps the text that it was made on."""
         placed = "SELECT id, first, last FROM comments WHERE revision = ? AND first IS NOT NULL"
         for number, *span in self._database.execute(placed, [self._revision]).fetchall():
             place = moved_span(self.content, content, *span) or (None, None)
             self._database.execute(
-                "UPDATE comments SET first = ?, last = ?, quote = ? WHERE id = ?",
+                "UPDATE comments SET first = ?, last = ?, quote = coalesce(nullif(quote, ''), ?) "
+                "WHERE id = ?",
                 [*place, _quote(self.content, *span), number],
             )
         self._database.execute(

@@ -73,6 +73,7 @@ def note_stops(hits: list[Hit], facts: Facts, rules: RuleSet, answer: Answer) ->
     }
     failed = [error.partition(": ")[0] for error in answer.errors]
     own = [h.rule for h in hits if h.rule["name"] in stopped and h.rule["name"] not in failed]
+    own = [rule for rule in own if rule["action"] != "review_plan"]  # a person has decided
     shown = redact(facts.call.subject[:2000], rules.options["redact"])[:200] if own else ""
     for rule in own:
         overrides.note_stop(facts.root, rule, facts.call, shown)

@@ -53,10 +53,16 @@ class _Trees:
             self._listed("diff", "--name-only", "--no-renames", "HEAD") if self.head else edited
         )
         for name in [*edited, *self._listed("ls-files", "--others", "--exclude-standard")]:
-            is_put_back = name in self.head and name in self.index and name not in differ
+            is_put_back = name in self.head and (name not in differ or self._is_as_in_head(name))
             self.files[name] = self.head[name] if is_put_back else "edited"
             if not (system.exists(f"{top}/{name}") or system.link_target(f"{top}/{name}")):
                 del self.files[name]
+
+    def _is_as_in_head(self, name: str) -> bool:
+        """`git diff` does not look at a file that has left the index."""
+        if name in self.index or not system.is_file(f"{self.top}/{name}"):
+            return False
+        return self.head[name].endswith(git(self.top, "hash-object", "--", name).strip())
 
     def _listed(self, verb: str, *arguments: str) -> dict[str, None]:
         return dict.fromkeys(filter(None, git(self.top, verb, "-z", *arguments).split("\0")))

@@ -49,11 +49,11 @@ class Secrets:
 
     def find(self, text: str) -> list[Found]:
         """In the order of the text, and none within another."""
-        return _apart(self._uncommitted(self._everywhere(text, False)))
+        return apart(self._uncommitted(self._everywhere(text, False)))
 
     def find_loosely(self, text: str) -> list[Found]:
         """Also what only may be a key, and what is committed."""
-        return _apart(self._everywhere(text, True))
+        return apart(self._everywhere(text, True))
 
     def masked(self, text: str) -> str:
         return replaced(text, self.find(text))
@@ -133,7 +133,7 @@ class Secrets:
 
     def _uncommitted(self, found: list[Found]) -> list[Found]:
         """Of a private key, one line stands for the whole."""
-        if not found:
+        if not (found and self._roots):
             return found
         from hookc_runtime.secrets.committed import committed_among
 
@@ -163,7 +163,7 @@ def _with_insides(entry: Entry) -> list[Entry]:
     return [entry, *[(name, inner, True) for inner in values.secrets_inside(name, value)]]
 
 
-def _apart(found: list[Found]) -> list[Found]:
+def apart(found: list[Found]) -> list[Found]:
     """Of two at one place the first stays, which has the user's own name for it."""
     kept: list[Found] = []
     for one in sorted(found, key=lambda one: (one.start, -one.end)):

@@ -5,7 +5,8 @@ from __future__ import annotations
 from hookc_runtime.base import paths
 from hookc_runtime.base.limit import TimeLimit
 from hookc_runtime.base.regex import regex
-from hookc_runtime.secrets.known import Secrets, replaced
+from hookc_runtime.secrets.known import Found, Secrets, apart, replaced
+from hookc_runtime.secrets.values import is_secret
 
 MARK = "[REDACTED]"
 
@@ -33,10 +34,8 @@ def use_secrets(secrets: Secrets) -> None:
 
 
 def redact(text: str, extra: list[str]) -> str:
-    if not _in_use:
-        use_secrets(Secrets([], paths.home(), {}))
     with TimeLimit():
-        text = replaced(text, _in_use[0].find_loosely(text), MARK) if text else ""
+        text = replaced(text, _secrets().find_loosely(text), MARK) if text else ""
         for source in extra:
             text = regex(source).sub(lambda found: MARK if found[0] else "", text)
         return regex(IN_CONTEXT).sub(
@@ -47,6 +46,35 @@ def redact(text: str, extra: list[str]) -> str:
             ),
             text,
         )
+
+
+def spans_of_secrets(text: str, extra: list[str]) -> list[tuple[int, int]]:
+    """For a text that a person must read whole: only what surely is a secret, and no word more."""
+    with TimeLimit():
+        found = _secrets().find(text)
+        for source in extra:
+            found += [Found(*one.span(), "", "") for one in regex(source).finditer(text) if one[0]]
+        for one in regex(IN_CONTEXT).finditer(text):
+            group = one.lastindex or 0
+            value = one[group].rstrip(".:`*")
+            is_literal = text[one.start(group) - 1] in "\"':"
+            if _is_no_word(value) or (
+                is_literal and " " not in value and is_secret("", value, True)
+            ):
+                found.append(Found(one.start(group), one.start(group) + len(value), "", ""))
+    return [(one.start, one.end) for one in apart(found)]
+
+
+def _is_no_word(value: str) -> bool:
+    """It has letters and digits, and is no type such as uint32."""
+    is_type = regex(r"[A-Za-z]+-?(?:8|16|32|64|128|256|512)$|\S*\s").match(value)
+    return not is_type and bool(regex(r"\d").search(value) and regex("[A-Za-z]").search(value))
+
+
+def _secrets() -> Secrets:
+    if not _in_use:
+        use_secrets(Secrets([], paths.home(), {}))
+    return _in_use[0]
 
 
 def redact_all(value: object, extra: list[str]) -> object:

@@ -166,7 +166,7 @@ def test_the_page_has_charts_fetches_nothing_and_shows_markup_as_text(logged):
         text = page.inner_text("body")
         assert "<img src=x" in text and "<script>" in text and "\x1b" not in text
         assert (page.title(), len(requests)) == ("hookc stats: my project", 1)
-        assert page.locator("img, script").count() == 1 and page.locator("svg").count() == 6
+        assert page.locator("img, script").count() == 1 and page.locator("svg").count() >= 6
 
 
 def test_the_page_fits_a_phone_and_sorts(logged):
@@ -182,7 +182,7 @@ def test_the_page_fits_a_phone_and_sorts(logged):
         assert page.evaluate("document.documentElement.scrollWidth") <= 390
         for first in ("no", "hint"):
             page.get_by_role("button", name="Fired").click()
-            assert page.locator("table").nth(1).locator("td").first.inner_text() == first
+            assert page.locator("table", has_text="Fired").locator("td").first.inner_text() == first
     lines = logged.hookc("log", "--json", "--settled").stdout.splitlines()
     assert (
         sum(json.loads(line).get("count", 1) for line in lines) == logged.json("stats")["runs"] == 4

@@ -134,7 +134,7 @@ def test_a_series_passes_to_another_conversation_only_once_its_own_has_ended(
     assert links[0] == links[2] == links[3] != links[1]
 
 
-@pytest.mark.parametrize(("line", "is_back"), [("Then call it with [REDACTED] today.", True), ("[REDACTED] [REDACTED]", False)])  # fmt: skip
+@pytest.mark.parametrize(("line", "is_back"), [("Then call it with [REDACTED] today.", True), ("[REDACTED 7]", False)])  # fmt: skip
 def test_an_edit_beside_a_secret(page, reviews, line, is_back):
     gate = reviews.submit(f"{PLAN}\nThen call it with {TOKEN} tomorrow.\n")
     edit(opened(page, gate), f"{PLAN}\n{line}\n"), press(page, "Approve")
@@ -237,3 +237,88 @@ def test_another_program_takes_the_port_during_a_restart(page, reviews):
             connection.recv(9999), connection.sendall(b"HTTP/1.0 404 No\r\n\r\n{}")
         page.goto(reviews.link(2))
     assert f":{port}/" not in page.url and approved(page, gate) == PLAN
+
+
+def test_only_a_secret_s_own_characters_are_hidden(page, reviews):
+    steps = [
+        "Look for -----BEGIN RSA PRIVATE KEY----- in the logs.",
+        "Add a field token: string, and the Bearer authentication header.",
+        "Change pkg/__init__.py and src/**/*.ts, **/*.md and docs/**, then C:\\a\\_b.",
+        "Force-push.",
+    ]
+    plan = (
+        "# Keys\r\n\r\n"
+        + "".join(f"- {step}\r\n" for step in steps)
+        + f"- Use {TOKEN} **now**.\r\n"
+    )
+    gate = reviews.submit(plan)
+    expect(opened(page, gate).locator("#plan li")).to_have_text([*steps, "Use [REDACTED] now."])
+    expect(page.locator("#plan strong")).to_have_text("now")
+    assert approved(page, gate) == plan
+
+
+def test_asking_for_changes_tells_of_no_edit_and_no_override(page, reviews):
+    gate = reviews.submit(PLAN.replace("\n", "\r\n"))
+    press(opened(page, gate), "Request changes")
+    reply = gate.reply()
+    assert "edited" not in reply.reason and "allow-once" not in reply.reason + reply.message
+
+
+def test_a_comment_is_never_moved_by_likeness(page, reviews):
+    plan = "# Tables\n\n1. Back up.\n2. Drop the users table\n3. Drop the orders table\n"
+    gate = reviews.submit(plan)
+    comment(opened(page, gate), "users", "Never."), comment(page, "Back up.", "Where?")
+    longer = "1. Back up. Keep the copy for a year, in two regions, and try a restore."
+    edit(page, f"# Tables\n\n{longer}\n2. Drop the orders table\n")
+    press(page, "Request changes")
+    reason = gate.reply().reason
+    assert "removed:\n> 2. Drop the users table\nNever." in reason
+    assert "On line 3, which the reviewer has since edited:\n> 1. Back up.\nWhere?" in reason
+
+
+def test_comments_that_were_never_shown_are_not_sent(page, reviews):
+    gate = reviews.submit(PLAN)
+    comment(opened(page, gate), "Parse", "Mine.")
+    other = opened(page.context.browser.new_page(), gate)
+    press(other, "Delete"), expect(other.locator(".comment")).to_have_count(0)
+    comment(other, "Store", "Theirs.")
+    press(page, "Request changes"), press(page, "Show them")
+    expect(page.locator(".comment p")).to_have_text(["Theirs."])
+    assert gate.view()["status"] == "pending"
+    press(page, "Request changes")
+    assert "Theirs." in gate.reply().reason
+
+
+def test_show_it_shows_the_other_tab_s_edit_and_keeps_the_draft(page, reviews):
+    gate = reviews.submit(PLAN)
+    edit(opened(page, gate), "# Draft\n", save=False)
+    edit(opened(page.context.browser.new_page(), gate), "# From B\n")
+    press(page, "Show it")
+    expect(page.locator("#plan h1")).to_be_visible()
+    expect(page.locator("#plan h1")).to_have_text("From B")
+    expect(page.locator("#source")).to_have_value("# Draft\n")
+    assert approved(page, gate) == "# From B\n"
+
+
+def test_a_long_plan(page, reviews):
+    plan = "# Long\n\nSee [the notes](docs/a.md).\n\n" + "".join(
+        f"- Step {n}.\n" for n in range(120)
+    )
+    gate = reviews.submit(plan + "\n" + TABLE)
+    expect(opened(page, gate).get_by_text("Click a line")).to_be_in_viewport()
+    assert sum(page.locator(bar).bounding_box()["height"] for bar in ("header", "footer")) < 110
+    expect(page.locator("#plan .wide")).to_have_count(1)
+    assert page.get_by_text("the notes", exact=True).get_attribute("href") is None
+    page.get_by_text("Step 90.").scroll_into_view_if_needed(), page.keyboard.press("j")
+    expect(page.get_by_text("Step 90.")).to_be_in_viewport()
+    expect(page.locator("#plan :focus")).to_be_in_viewport()
+    comment(page, "Step 90.", "Typed.", save=False), page.keyboard.press("Escape")
+    expect(page.locator("#comment")).to_have_value("Typed.")
+    press(page, "Request changes"), gate.reply()
+    reviews.submit(plan.replace("Step 100.", "Step\u200b 100.") + "\n" + TABLE)
+    expect(page.locator("#revision")).to_have_value("2", timeout=30_000)
+    expect(page.locator("#plan h1")).to_be_in_viewport()
+    press(page, "Diff")
+    expect(page.locator("#diff ins")).to_have_text("- Step⟨U+200B⟩ 100.")
+    expect(page.locator("#diff ins")).to_be_in_viewport()
+    expect(page.locator("#diff").get_by_text("Step 50.")).to_be_hidden()

@@ -1,7 +1,9 @@
 // One plan. The page is drawn from `plan`, as the server has it, and `drafts`, which is all that
-// was typed and not sent. Each request names the text that is on the screen.
+// was typed and not sent. Each request names the text that is on the screen, and a decision
+// also the comments.
 
 import { $, STATUS, acting, api, element, isBusy, notice } from "./common.js";
+import { diffRows } from "./diff.js";
 
 let token;
 let plan = null;
@@ -14,6 +16,7 @@ const isOpen = () => plan.is_reviewer && plan.status === "pending" && plan.numbe
 const blocks = () => [...$("plan").querySelectorAll("[data-first]")];
 const linesOf = (block) => [Number(block.dataset.first), Number(block.dataset.last)];
 const place = (first, last) => (first === last ? `Line ${first}` : `Lines ${first}–${last}`);
+const bodiesOf = ({ comments }) => comments.map((one) => one.body).sort();
 const isSaveKey = (event) => event.key === "Enter" && (event.ctrlKey || event.metaKey);
 const focusLine = (line) => (blocks().findLast((one) => linesOf(one)[0] <= line) ?? blocks()[0])?.focus();
 
@@ -28,6 +31,7 @@ async function load(number) {
   if (plan.version_id !== earlier?.version_id) {
     drafts = JSON.parse(sessionStorage.getItem(plan.version_id) ?? "{}");
     view = "plan";
+    scrollTo(0, 0);
   }
   if (plan.is_reviewer) notice();
   else notice("You can read this plan. To review it, open the address that `hookc serve` prints.");
@@ -43,7 +47,7 @@ function render() {
   const numbers = Array.from({ length: plan.revisions }, (_, index) => index + 1);
   $("revision").replaceChildren(...numbers.map((n) => new Option(`Revision ${n}`, n, false, n === plan.number)));
   $("about").hidden = $("views").hidden = false;
-  $("decide").hidden = $("keys").hidden = !isOpen();
+  $("decide").hidden = !isOpen();
   $("source").value = drafts.edit?.text ?? plan.content;
   $("summary").value = drafts.summary ?? "";
 
@@ -55,13 +59,19 @@ function render() {
   plan.comments.forEach(showComment);
   if (!isOpen()) showUnsent();
   else if (drafts.comment) showComposer();
-  const tags = { added: "ins", removed: "del", same: "div" };
-  $("diff").replaceChildren(...(plan.diff ?? []).map((line) => element(tags[line.kind], {}, line.text)));
+  $("diff").replaceChildren(...diffRows(plan.diff ?? []));
   showView(view);
+}
+
+function markWideTables() {
+  for (const box of $("plan").querySelectorAll(".scrolls")) {
+    box.classList.toggle("wide", box.querySelector("table").offsetWidth > box.clientWidth);
+  }
 }
 
 function showView(wanted) {
   const offered = { plan: true, diff: Boolean(plan.diff), edit: isOpen() };
+  const earlier = view;
   view = offered[wanted] ? wanted : "plan";
   for (const button of $("views").children) {
     const name = button.dataset.view;
@@ -70,7 +80,10 @@ function showView(wanted) {
     $(name).hidden = name !== view;
   }
   $("unsaved").hidden = !(drafts.edit && isOpen() && view !== "edit");
+  $("keys").hidden = !isOpen() || view !== "plan";
+  markWideTables();
   if (view === "edit") $("source").focus();
+  if (view === "diff" && earlier !== view) $("diff").querySelector("ins, del")?.scrollIntoView({ block: "center" });
 }
 
 // Puts a box under the block that holds these lines, and under any boxes already there.
@@ -87,13 +100,14 @@ function putBeside(box, first, last) {
 
 function showComment({ id, body, first, last, quote }) {
   const onclick = acting(async () => {
-    await change("uncomment", { id });
+    await change("uncomment", { id, body });
     await load(plan.number);
     focusLine(first ?? focusedLine);
   });
   const remove = isOpen() ? [element("button", { className: "quiet", onclick }, "Delete")] : [];
   const label = element("small", {}, first ? place(first, last) : quote ? "Removed text" : "The whole plan");
-  const quoted = quote && !first ? [element("blockquote", {}, quote)] : [];
+  const now = first && plan.content.split("\n").slice(first - 1, last).join("\n");
+  const quoted = quote && quote !== now ? [element("blockquote", {}, quote)] : [];
   putBeside(element("div", { className: "comment" }, ...remove, label, ...quoted, element("p", {}, body)), first, last);
 }
 
@@ -110,7 +124,7 @@ function showComposer() {
   const text = element("textarea", { id: "comment", rows: 3, value: body, ariaLabel: `Comment on ${place(first, last)}` });
   text.oninput = () => keep({ comment: { ...drafts.comment, body: text.value } });
   text.onkeydown = (event) => {
-    if (event.key === "Escape") cancel();
+    if (event.key === "Escape") text.value.trim() ? focusLine(first) : cancel();
     if (isSaveKey(event)) save(event);
   };
   const buttons = [element("button", { onclick: save }, "Add comment"), element("button", { onclick: cancel }, "Cancel")];
@@ -129,13 +143,19 @@ async function compose(block, extend) {
   $("comment")?.focus();
 }
 
+async function addComment(comment) {
+  if (!comment?.body?.trim()) return;
+  await change("comment", comment);
+  plan.comments.push(comment);
+}
+
 async function sendComment() {
-  if (drafts.comment?.body.trim()) await change("comment", drafts.comment);
+  await addComment(drafts.comment);
   keep({ comment: null });
 }
 
 async function sendSummary() {
-  if (drafts.summary?.trim()) await change("comment", { body: drafts.summary });
+  await addComment({ body: drafts.summary });
   keep({ summary: "" });
 }
 
@@ -152,12 +172,13 @@ async function decide(action) {
   await sendComment();
   if (view === "edit") await sendEdit();
   await sendSummary();
-  await change(action);
+  await change(action, { comments: bodiesOf(plan) });
   await load(plan.number);
 }
 
 function offer(text, label, number) {
   const onclick = acting(async () => {
+    view = "plan";
     await load(number);
     if (drafts.edit) keep({ edit: { ...drafts.edit, seen: plan.content } }); // saving it now replaces the other
   });
@@ -178,6 +199,8 @@ async function watch() {
     await load(plan.number);
   } else if (latest.content !== (drafts.edit?.seen ?? plan.content) || latest.content !== plan.content) {
     offer("The plan was edited in another tab. ", "Show it", plan.number);
+  } else if (JSON.stringify(bodiesOf(latest)) !== JSON.stringify(bodiesOf(plan))) {
+    offer("The comments were changed in another tab. ", "Show them", plan.number);
   }
 }
 
@@ -185,9 +208,12 @@ function onKey(event) {
   if (!plan || event.target.matches("textarea, select") || event.ctrlKey || event.metaKey || event.altKey) return;
   const all = blocks();
   const at = all.indexOf(document.activeElement);
+  // From the focused line if it can be seen, else from those that can.
+  const [top, bottom] = [document.querySelector("header").offsetHeight, innerHeight - $("decide").offsetHeight];
+  const isSeen = (one) => one?.getBoundingClientRect().bottom > top && one.getBoundingClientRect().top < bottom;
   const action = {
-    j: () => all[Math.min(at + 1, all.length - 1)]?.focus(),
-    k: () => all[Math.max(at - 1, 0)]?.focus(),
+    j: () => (isSeen(all[at]) ? all[at + 1] : all.find(isSeen))?.focus(),
+    k: () => (isSeen(all[at]) ? all[at - 1] : all.findLast(isSeen))?.focus(),
     p: () => showView("plan"),
     d: () => showView("diff"),
     e: () => showView("edit"),
@@ -233,5 +259,6 @@ export function start(given) {
   $("approve").onclick = acting(() => decide("approve"));
   $("request-changes").onclick = acting(() => decide("request-changes"));
   addEventListener("keydown", onKey);
+  addEventListener("resize", markWideTables);
   return () => (plan ? watch() : load());
 }

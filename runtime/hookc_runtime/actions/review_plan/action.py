@@ -7,7 +7,7 @@ import os
 import re
 import time
 
-from hookc_runtime.actions.review_plan.secrets import with_secrets_back
+from hookc_runtime.actions.review_plan.secrets import Hidden, with_plain_line_ends
 from hookc_runtime.actions.review_plan.series import Series
 from hookc_runtime.actions.review_plan.server import APPROVED, CHANGES, PlanServer, Unreachable
 from hookc_runtime.actions.step import Step
@@ -15,7 +15,6 @@ from hookc_runtime.base import desktop
 from hookc_runtime.base.text import printable
 from hookc_runtime.records import marks
 from hookc_runtime.records.log import timestamp
-from hookc_runtime.secrets.redact import MARK, redact
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -33,12 +32,12 @@ def act(step: Step[ReviewPlan]) -> None:
         return
     marks.note_plan(step.call)
     extra = [*step.rules.options["redact"], *step.options.get("redact", [])]
-    shown = redact(plan, extra)
+    hidden = Hidden(plan, extra)
     try:
         server = PlanServer(step.options.get("server", ""))
-        with Series(step.facts, server, shown) as series:
+        with Series(step.facts, server, hidden.shown) as series:
             _announce(server.address(series.posted, for_reviewer=True))
-            _conclude(step, server, series, _wait(step, server, series), plan, extra)
+            _conclude(step, server, series, _wait(step, server, series), hidden)
     except Unreachable as error:
         step.answer.errors.append(f"{step.name}: {error}")
         step.say(
@@ -103,23 +102,16 @@ def _wait(step: Step[ReviewPlan], server: PlanServer, series: Series) -> Json:
 
 
 def _conclude(
-    step: Step[ReviewPlan],
-    server: PlanServer,
-    series: Series,
-    outcome: Json,
-    plan: str,
-    extra: list[str],
+    step: Step[ReviewPlan], server: PlanServer, series: Series, outcome: Json, hidden: Hidden
 ) -> None:
-    status, content = outcome["status"], str(outcome.get("content", ""))
-    comments = _comments(outcome.get("comments", []), content)
-    edited = content.strip() != series.content.strip()
-    content = with_secrets_back(content, plan, extra) if edited else plan
+    status, plan = outcome["status"], step.call.plan
+    content = with_plain_line_ends(str(outcome.get("content", "")))
+    comments = hidden.restored(_comments(outcome.get("comments", []), content))
+    edited = content.strip() != hidden.shown.strip()
+    content = hidden.restored(content) if edited else plan
     if status == APPROVED:
-        if content.count(MARK) > plan.count(MARK):
-            step.say(
-                "warn",
-                f"Your edit left a {MARK} in the plan, and its secret could not be put back.",
-            )
+        if content.count("[REDACTED") > plan.count("[REDACTED"):
+            step.say("warn", "Your edit has a [REDACTED] whose secret could not be put back.")
         text = content
         text += f"\n\n## The reviewer's comments\n\n{comments}" if comments else ""
         step.answer.plan = text
@@ -144,13 +136,14 @@ def _conclude(
 def _comments(comments: list[Json], content: str) -> str:
     lines = content.split("\n")
     return "\n\n".join(
-        f"{_place(str(comment.get('anchor') or ''), lines)}{comment.get('body')}"
+        _place(str(comment.get("anchor") or ""), str(comment.get("quote") or ""), lines)
+        + str(comment.get("body"))
         for comment in comments
         if not comment.get("resolved")
     )
 
 
-def _place(anchor: str, lines: list[str]) -> str:
+def _place(anchor: str, made_on: str, lines: list[str]) -> str:
     """`hookc serve` names lines. PACT's page names blocks, and quotes the text as it was shown."""
     numbers = re.match(r"p-(\d{1,9})(?:\.\.p-(\d{1,9}))?", anchor)
     quote = anchor.partition("#")[2]
@@ -167,7 +160,10 @@ def _place(anchor: str, lines: list[str]) -> str:
     else:
         return "On a part of the plan that was not quoted:\n" if anchor else "On the whole plan:\n"
     place = f"On line {first}" if first == last else f"On lines {first}-{last}"
-    return f"{place}:\n" + "".join(f"> {line}\n" for line in lines[max(first - 1, 0) : last])
+    now = lines[max(first - 1, 0) : last]
+    then = made_on.split("\n") if made_on else now
+    place += ", which the reviewer has since edited" if then != now else ""
+    return f"{place}:\n" + "".join(f"> {line}\n" for line in then)
 
 
 def _lines_with(quote: str, lines: list[str]) -> tuple[int, int]:

@@ -1,35 +1,35 @@
-"""Puts what was redacted back into a plan that the reviewer has edited."""
+"""Hides a plan's secrets from the page, and puts them back into what the reviewer made of it."""
 
 from __future__ import annotations
 
-import difflib
+import itertools
 import re
 
-from hookc_runtime.secrets.redact import MARK, redact
+from hookc_runtime.secrets.redact import MARK, spans_of_secrets
+
+_MARKS = re.compile(r"\[REDACTED(?: \d+)?\]")
 
 
-def with_secrets_back(content: str, plan: str, extra: list[str]) -> str:
-    """A line keeps its mark unless just one secret can be meant."""
-    originals: dict[str, list[str]] = {}
-    for line in plan.split("\n"):
-        if (shown := redact(line, extra)) != line:
-            originals.setdefault(shown, []).append(line)
-    lines = content.split("\n")
-    # Where several lines look alike once redacted, only their number and order tell them apart.
-    sure = {line for line in originals if lines.count(line) == len(originals[line])}
-    gone = [line for line in originals if line not in lines and len(originals[line]) == 1]
-    for at, line in enumerate(lines):
-        if line in sure:
-            lines[at] = originals[line].pop(0)
-        elif MARK in line and line not in originals:
-            alike = [one for one in gone if one.count(MARK) == line.count(MARK)]
-            close = difflib.get_close_matches(line, alike, 2, 0.6)
-            if len(close) == 1:
-                lines[at] = _filled(line, close[0], originals[close[0]][0])
-    return "\n".join(lines)
+class Hidden:
+    """Each secret has a mark of its own, which the plan does not use itself."""
+
+    def __init__(self, plan: str, extra: list[str]) -> None:
+        numbered = (f"[REDACTED {number}]" for number in itertools.count(2))
+        free = (mark for mark in itertools.chain([MARK], numbered) if mark not in plan)
+        marks: dict[str, str] = {}
+        pieces, at = [], 0
+        for start, end in spans_of_secrets(plan, extra):
+            secret = plan[start:end]
+            marks[secret] = marks.get(secret) or next(free)
+            pieces += [plan[at:start], marks[secret]]
+            at = end
+        self.shown = with_plain_line_ends("".join([*pieces, plan[at:]]))
+        self._secrets = {mark: secret for secret, mark in marks.items()}
+
+    def restored(self, text: str) -> str:
+        return _MARKS.sub(lambda mark: self._secrets.get(mark[0], mark[0]), text)
 
 
-def _filled(line: str, shown: str, original: str) -> str:
-    found = re.fullmatch("(.*?)".join(map(re.escape, shown.split(MARK))), original)
-    secrets = iter(found.groups() if found else ())
-    return re.sub(re.escape(MARK), lambda mark: next(secrets, mark[0]), line)
+def with_plain_line_ends(text: str) -> str:
+    """As a browser's text box has them."""
+    return re.sub(r"\r\n?", "\n", text)
