@@ -1,6 +1,6 @@
-"""Prints the table in docs/performance.md: python -m benchmarks [GROUP]...
+"""Prints each ratio beside its goal: python -m benchmarks [GROUP]...
 
-Three groups take arguments, and run alone: `work REPOSITORY TRANSCRIPTS`,
+Four groups take arguments, and then run alone: `real REPOSITORY`, `work REPOSITORY TRANSCRIPTS`,
 `projects REPOSITORY...` and `history REPOSITORY...`
 """
 
@@ -14,20 +14,18 @@ from pathlib import Path
 from benchmarks import (
     commands,
     earlier,
-    everyday,
     history,
     hooks,
     journal,
     masking,
+    real_calls,
     real_work,
     sizes,
 )
 
 GROUPS = {
     "calls": hooks.calls,
-    "share": everyday.share,
-    "everyday": everyday.mean,
-    "turn": everyday.turn,
+    "real": real_calls.real_calls,
     "surroundings": hooks.surroundings,
     "rules": sizes.rules,
     "payloads": sizes.payloads,
@@ -44,6 +42,7 @@ GROUPS = {
     "replay": commands.replay,
 }
 WITH_ARGUMENTS: dict[str, Callable[..., Iterator[str]]] = {
+    "real": real_calls.real_calls,
     "work": real_work.work,
     "projects": real_work.projects,
     "history": history.history,
@@ -61,7 +60,7 @@ def main(names: list[str]) -> None:
     print(f"{os.cpu_count()} cores, {platform.platform()}, Python {platform.python_version()}\n")
     print("| Case | Compared with | Ratio | Goal | Met | Measured |\n|---|---|---|---|---|---|")
     for name in names or GROUPS:
-        if GROUPS[name].__module__ == everyday.__name__ and not everyday.LINES.exists():
+        if name == "real" and not real_calls.CALLS.exists():
             print(f"| {name} | | | | | skipped: ../shared is absent |")
             continue
         with tempfile.TemporaryDirectory() as scratch:

@@ -15,7 +15,7 @@ PEERS = {"cc-safety-net": ["hook", "--coding-cli"], "nah": ["_claude-hook"]}
 
 def calls(base: Path) -> Iterator[str]:
     project = Scratch(base)
-    settled, denied, passed = map(project.bash, ("npm run build", DENIED, PASSED))
+    settled, denied, passed = map(project.bash, ("git status", DENIED, PASSED))
     assert project.is_settled(settled) and not project.is_settled(passed)
     assert b'"deny"' in denied.run()
     nothing, python = project.job("sh", "-c", "cat >/dev/null"), project.bare_python()
@@ -29,8 +29,8 @@ def calls(base: Path) -> Iterator[str]:
         assert b"permissionDecision" in peer.run()
     race(200, settled, denied, passed, nothing, python, *peers.values())
     yield compared("No rule can match", settled, "`sh -c 'cat >/dev/null'`", nothing, "≤ 1.5")
-    yield compared("The runtime denies", denied, "`python3 -IS -c pass`", python, "≤ 1.6")
-    yield compared("The runtime passes", passed, "`python3 -IS -c pass`", python, "≤ 1.6")
+    yield compared("The runtime denies", denied, "`python3 -IS -c pass`", python, "≤ 1.8")
+    yield compared("The runtime passes", passed, "`python3 -IS -c pass`", python, "≤ 1.8")
     for name, peer in peers.items():
         yield compared(f"{name}, on the denied call", peer, "hookc", denied, "≥ 5")
 

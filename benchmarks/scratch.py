@@ -4,6 +4,7 @@ import json
 import os
 import re
 import sys
+import time
 from pathlib import Path
 
 from benchmarks.timing import Job
@@ -34,6 +35,9 @@ class Scratch:
         else:
             self.hookc("init").run()
         self.hookc("apply").run()
+        if source:  # git reads again each file that is as new as its index, until that is renewed
+            time.sleep(1)
+            self.job("git", "status").run()
 
     def job(self, *argv: str, stdin: bytes = b"") -> Job:
         return Job(list(argv), self.root, dict(self.env), stdin)

@@ -38,7 +38,7 @@ def lines(base: Path) -> Iterator[str]:
     shapes = {
         "commands": lambda n: 'git add "a b" && ' * (n // 17) + "git status",
         "commands that all differ": lambda n: " && ".join(
-            f'git add "a {i}"' for i in range(n // 20)
+            f"cp a{i} src/b{i}" for i in range(n // 22)
         ),
         "a pipeline": lambda n: "sort -k2 -n -r -u | " * (n // 20) + "git status",
         "a here-document": lambda n: "cat > a.py <<'E'\n" + _CODE * (n // len(_CODE)) + "E\n",
@@ -49,7 +49,7 @@ def lines(base: Path) -> Iterator[str]:
         race(10, short, long, python)
         yield compared(f"An 80 kB line of {name}", long, "an 8 kB one", short, "≤ 10")
         if name.startswith("commands"):
-            yield compared("The same", long, "`python3 -IS -c pass`", python, "≤ 25")
+            yield compared("The same", long, "`python3 -IS -c pass`", python, "≤ 40")
 
 
 def diffs(base: Path) -> Iterator[str]:

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import os
 import sys
 import time
 
 from hookc_runtime.base import state
+from hookc_runtime.base.system import exists, os
 
 
 class Lock:
@@ -17,7 +17,7 @@ class Lock:
         self._take(waits=True)
 
     def is_held(self) -> bool:
-        if not os.path.exists(self.path):
+        if not exists(self.path):
             return False
         try:
             self._take(waits=False)

@@ -15,6 +15,7 @@ if TYPE_CHECKING or WINDOWS or not HAS_INTERNALS:
 else:
     import posix as os  # the module that `os` re-exports
 
+CODEC = sys.getfilesystemencoding(), sys.getfilesystemencodeerrors()
 _KIND, _FOLDER, _FILE = 0o170000, 0o040000, 0o100000
 
 
@@ -29,7 +30,15 @@ def variables() -> dict[str, str]:
     if "os" in sys.modules:
         return dict(sys.modules["os"].environ)
     given: dict[bytes, bytes] = os.environ  # type: ignore[assignment]
-    return {k.decode("latin-1"): v.decode("utf-8", "surrogateescape") for k, v in given.items()}
+    return {
+        name.decode("utf-8", "surrogateescape"): value.decode("utf-8", "surrogateescape")
+        for name, value in given.items()
+    }
+
+
+def as_bytes(text: str) -> bytes:
+    """As `os.fsencode`."""
+    return text.encode(*CODEC)
 
 
 def read_bytes(path: str) -> bytes:

@@ -15,6 +15,8 @@ if TYPE_CHECKING:
     from hookc_runtime.shell.programs.arguments import Arguments
 
 _GREPS = ("grep", "egrep", "fgrep", "rg")
+_LISTERS = ("env", "export", "set", "declare", "typeset")
+_PRINTERS = ("echo", "printf", "printenv", *_LISTERS, *_GREPS)
 _SHOWS_NO_LINE = "-l -L -c -q --files --files-with-matches --count --quiet".split()
 _FILTERS = ("cat", "sort", "uniq", "head", "tail", "tee", "base64", "jq", "yq", "tr", "column")
 _NEVER_FAILS = ("echo", "printf", "true", ":", "pwd", "date")
@@ -25,6 +27,9 @@ _EXPANSION = r"\$(?:(\w+)|\{(\w+)(?:\}|:?[-=?]))"
 def prints_unmasked(command: Command, facts: Facts) -> bool:
     line, call = facts.line, facts.call
     if line is None or call.agent.can_replace(call, "PostToolUseFailure"):
+        return False
+    program = command.forms[-1].program
+    if not (program in _PRINTERS or row_of(program).prints_secrets):
         return False
     if call.agent.can_replace(call, "PostToolUse") and not _may_fail(command, line, facts):
         return False
@@ -43,7 +48,7 @@ def _printed_by(command: Command, facts: Facts) -> list[str]:
         return _variables(facts, names) if names and is_expanded else []
     if form.program == "printenv":
         return _variables(facts, operands)
-    if form.program in ("env", "export", "set", "declare", "typeset"):
+    if form.program in _LISTERS:
         lists_all = {word.text for word in form.words[1:]} <= {"-p", "-x", "-0"}
         return _variables(facts, []) if lists_all and form.text != "set -x" else []
     if form.program in _GREPS:
@@ -135,9 +140,12 @@ def _is_captured(command: Command, line: Line) -> bool:
 
 def _may_fail(command: Command, line: Line, facts: Facts) -> bool:
     """After the command has printed: by a later command, or by a name that it does not find."""
-    last = line.commands[-1]
-    deciding = [one for one in (*line.must_succeed, last) if one.span >= command.span]
-    return any(_fails(one, command, facts) for one in deciding)
+    for one in reversed(line.must_succeed or line.commands[-1:]):
+        if one.span < command.span:
+            break
+        if _fails(one, command, facts):
+            return True
+    return False
 
 
 def _fails(one: Command, printer: Command, facts: Facts) -> bool:

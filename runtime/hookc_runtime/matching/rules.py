@@ -30,9 +30,9 @@ def index_of(compiled: Json) -> Json:
         entry = (signs and (signs["words"], signs["names"], signs["trees"]), jsonio.dumps(rule))
         for event in rule["events"]:
             by_event.setdefault(event, []).append(entry)
-    is_deep = any("deep" in rule for rule in compiled["rules"])
+    deep = [event for rule in compiled["rules"] if "deep" in rule for event in rule["events"]]
     kept = {key: value for key, value in compiled.items() if key != "events"}
-    return {**kept, "rules": by_event, "deep": is_deep}
+    return {**kept, "rules": by_event, "deep": sorted(set(deep))}
 
 
 _parsed: dict[str, Rule] = {}
@@ -68,7 +68,8 @@ class RuleSet:
         self.programs: dict[str, str] = index.get("programs", {})
         self.disabled: list[str] = []  # those of `replaced` that have no personal version
         self._hosts: dict[str, str] = index.get("hosts", {})  # each one's settings, from the folder
-        self._personal, self._is_deep = True, index["deep"]
+        self._personal = True
+        self._deep_events: list[str] = index["deep"]
         self._fitting: dict[tuple[str, ...], dict[str, bool]] = {}  # a replay asks again and again
         self._peers: dict[str, RuleSet] = {}
         self._by_event: dict[str, list[Any]] = index["rules"]
@@ -136,8 +137,9 @@ class RuleSet:
     def candidates(self, facts: Facts) -> list[Rule]:
         """The event's rules for this tool, less those of whose signs the call shows none."""
         entries = self._by_event.get(facts.call.event, [])
+        is_deep = facts.call.event in self._deep_events
         try:
-            shown = facts.words(self._is_deep) if any(signs for signs, _ in entries) else None
+            shown = facts.words(is_deep) if any(signs for signs, _ in entries) else None
         except Exception:
             shown = None  # the call is unreadable, and each rule will say why
         call, found = facts.call, []

@@ -8,12 +8,12 @@ or nested repository that differs.
 
 from __future__ import annotations
 
-import os
 import stat
 import time
 
 from hookc_runtime.base import paths, state, system
 from hookc_runtime.base.limit import TimeLimit
+from hookc_runtime.base.system import os
 from hookc_runtime.repo.git import GitError, git
 from hookc_runtime.repo.project import NEVER_SOURCE, Checkout, Project
 
@@ -83,7 +83,7 @@ def _in_git(root: str, checkout: Checkout, known: Json) -> tuple[Json, Json]:
     is_same = index and known.get("index") == index
     unwatched, is_sparse = known["unwatched"] if is_same else _unwatched(root)
     for name, blob in unwatched.items():
-        if not is_sparse or os.path.lexists(f"{root}/{name}"):
+        if not is_sparse or system.exists(f"{root}/{name}") or system.link_target(f"{root}/{name}"):
             committed.setdefault(name, blob)
     is_long = len(head) > 40 or (
         not head and "256" in git(root, "rev-parse", "--show-object-format")
@@ -172,13 +172,13 @@ def blob_ids(
         except OSError:
             continue
         if stat.S_ISLNK(about.st_mode):
-            ids[name] = _blob_id(os.fsencode(os.readlink(path)), algorithm)
+            ids[name] = _blob_id(system.as_bytes(os.readlink(path)), algorithm)
         elif stat.S_ISDIR(about.st_mode) and system.exists(path + "/.git"):
             inner = take(path)
             if repositories is not None:
                 repositories[name] = inner
             differs = repr(sorted(inner["differs"].items())) if inner["differs"] else ""
-            ids[name] = inner["head"] + (differs and _blob_id(os.fsencode(differs), "sha1"))
+            ids[name] = inner["head"] + (differs and _blob_id(system.as_bytes(differs), "sha1"))
         elif stat.S_ISREG(about.st_mode):
             stamp = stamp_of(about)
             known, _, blob = str(stamps.get(name, "")).rpartition(" ")
@@ -213,8 +213,10 @@ def _walk(root: str) -> list[str]:
         return True
 
     found: list[str] = []
-    for folder, folders, names in os.walk(root):
-        folder = folder.replace(os.sep, "/")
+    from os import sep, walk
+
+    for folder, folders, names in walk(root):
+        folder = folder.replace(sep, "/")
         folders[:] = [name for name in folders if counts(folder, name)]
         found += [f"{folder}/{name}"[len(root) + 1 :] for name in names if counts(folder, name)]
         if len(found) > MAX_FILES_OUTSIDE_GIT:

@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-import os
-import subprocess
-
-from hookc_runtime.base.process import environment
+from hookc_runtime.base import system
+from hookc_runtime.base.spawn import outputs_of
 
 GIT_SECONDS = 120
 
@@ -18,48 +16,34 @@ class GitError(Exception):
 _NOT_FOR_GIT = (
     "GIT_DIR GIT_WORK_TREE GIT_INDEX_FILE GIT_COMMON_DIR GIT_OBJECT_DIRECTORY GIT_NAMESPACE "
     "GIT_ALTERNATE_OBJECT_DIRECTORIES GIT_CEILING_DIRECTORIES GIT_PREFIX GIT_LITERAL_PATHSPECS "
-    "GIT_GLOB_PATHSPECS GIT_NOGLOB_PATHSPECS GIT_ICASE_PATHSPECS"
+    "GIT_GLOB_PATHSPECS GIT_NOGLOB_PATHSPECS GIT_ICASE_PATHSPECS HOOKC_PAYLOAD"
 ).split()
 
 
 def git_environment() -> dict[str, str]:
-    return {name: value for name, value in environment().items() if name not in _NOT_FOR_GIT}
+    return {name: value for name, value in system.variables().items() if name not in _NOT_FOR_GIT}
 
 
 def git(
     folder: str, *arguments: str, text: str = "", variables: dict[str, str] | None = None
 ) -> str:
     """Always on the repository that holds the folder."""
-    try:
-        done = subprocess.run(
-            ["git", "--no-optional-locks", *arguments],
-            cwd=folder,
-            env={**git_environment(), **(variables or {})},
-            input=os.fsencode(text),
-            capture_output=True,
-            timeout=GIT_SECONDS,
-        )
-    except (OSError, subprocess.TimeoutExpired) as error:
-        raise GitError(f"git {arguments[0]}: {error}") from None
-    if done.returncode:
-        raise GitError(f"git {arguments[0]}: {done.stderr.decode(errors='replace').strip()}")
-    return os.fsdecode(done.stdout)
+    return _run(folder, [list(arguments)], text, variables or {})[0]
 
 
 def git_side_by_side(folder: str, *commands: list[str]) -> list[str]:
     """As `git`, for several commands that only read."""
-    pipe, env = subprocess.PIPE, git_environment()
-    started: list[subprocess.Popen[bytes]] = []
+    return _run(folder, list(commands), "", {})
+
+
+def _run(folder: str, commands: list[list[str]], text: str, variables: dict[str, str]) -> list[str]:
+    lines = [["git", "--no-optional-locks", "-C", folder, *arguments] for arguments in commands]
+    given = system.as_bytes(text)
     try:
-        for arguments in commands:
-            argv = ["git", "--no-optional-locks", *arguments]
-            started.append(subprocess.Popen(argv, cwd=folder, env=env, stdout=pipe, stderr=pipe))
-        said = [process.communicate(timeout=GIT_SECONDS) for process in started]
-    except (OSError, subprocess.TimeoutExpired) as error:
-        for process in started:
-            process.kill()
-        raise GitError(f"git: {error}") from None
-    for process, (_, errors) in zip(started, said):
-        if process.returncode:
-            raise GitError(f"git: {errors.decode(errors='replace').strip()}")
-    return [os.fsdecode(output) for output, _ in said]
+        ended = outputs_of(lines, {**git_environment(), **variables}, given, GIT_SECONDS)
+    except OSError as error:
+        raise GitError(f"git {commands[0][0]}: {error}") from None
+    for arguments, (status, _, errors) in zip(commands, ended):
+        if status:
+            raise GitError(f"git {arguments[0]}: {errors.decode(errors='replace').strip()}")
+    return [output.decode(*system.CODEC) for _, output, _ in ended]

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import os
-
 from hookc_runtime.base import paths, state, system
 from hookc_runtime.repo import fingerprint
 from hookc_runtime.repo.diffs import MAX_TEXT, Change, text_at, text_of
@@ -29,7 +27,7 @@ def keep_texts(start: Json, is_wanted: Callable[[str], bool]) -> None:
             keep_texts(start["inner"][name], is_wanted)
         elif blob and is_wanted(path):
             try:
-                os.utime(state.path_of(copy))
+                system.os.utime(state.path_of(copy))
             except OSError:
                 text = text_at(path)
                 state.write(copy, b"\0" if text is None else text.encode())
@@ -89,7 +87,7 @@ class Span:
         texts: dict[str, str | None] = dict.fromkeys(blobs)
         blobs = {n: b for n, b in blobs.items() if b[1] == "blob" and int(b[2]) <= MAX_TEXT}
         asked = "".join([blob[0] + "\n" for blob in blobs.values()])
-        data, at = os.fsencode(git(self.root, "cat-file", "--batch", text=asked)), 0
+        data, at = system.as_bytes(git(self.root, "cat-file", "--batch", text=asked)), 0
         for name, (_, _, size) in blobs.items():
             at = data.index(b"\n", at) + 1
             texts[name] = text_of(data[at : at + int(size)])

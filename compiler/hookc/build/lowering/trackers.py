@@ -1,6 +1,7 @@
 """Rules that the compiler adds, to keep the records that users' rules depend on."""
 
 from collections.abc import Iterator
+from itertools import takewhile
 
 from hookc.build.lowering.lower import tools_for, with_filters
 from hookc.language.model import Json
@@ -10,6 +11,7 @@ from hookc_runtime.matching.text_patterns import any_matches
 from hookc_runtime.model.actions import ACTIONS
 from hookc_runtime.model.events import Traits
 from hookc_runtime.records.passes import reporting_among
+from hookc_runtime.shell.line import Word
 from hookc_runtime.shell.walk.walker import read_line
 
 _AROUND_A_CALL = ["PreToolUse", "PostToolUse"]
@@ -221,7 +223,13 @@ def _evidence(rule: Json) -> Iterator[Json]:
     reporting = reporting_among(options["command"], options.get("report", ""))
     for command in options["command"]:
         last = read_line(command.get("sh", command["text"]), "/", "/", "/").commands[-1:]
-        words = [word for one in last if not one.opaque for word in one.forms[-1].words[:1]]
-        named = {"command": [{"contains": words[0].text}]} if words and words[0].known else {}
+        words = [word for one in last if not one.opaque for word in one.forms[-1].words]
+        fixed = " ".join(word.text for word in takewhile(_is_fixed, words))
+        named = {"command": [{"contains": fixed}]} if fixed else {}
         more = {"options": report, **folder} if report and command is reporting else {}
         yield _tracker("track_evidence", events, name, match=[{**bash, **named}], **more)
+
+
+def _is_fixed(word: Word) -> bool:
+    """The same in every project and folder. The line was read as if it ran in /."""
+    return word.known and not word.pattern and "/" not in word.text

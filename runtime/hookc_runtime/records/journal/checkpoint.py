@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import os
 import time
 
 from hookc_runtime.base import paths, system
+from hookc_runtime.base.system import os
 from hookc_runtime.records.journal.entries import ABSENT, is_same, read_like
 from hookc_runtime.records.journal.survey import Survey, git_entry
 from hookc_runtime.repo.fingerprint import hash_files

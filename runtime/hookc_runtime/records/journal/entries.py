@@ -10,8 +10,9 @@ absent, special
 
 from __future__ import annotations
 
-import os
 import stat
+
+from hookc_runtime.base.system import os
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -5,11 +5,11 @@ A record is written after its contents, and in one step, so one that is there is
 
 from __future__ import annotations
 
-import os
 import time
 
 from hookc_runtime.base import jsonio, paths, state, system
 from hookc_runtime.base.lock import Lock
+from hookc_runtime.base.system import os
 from hookc_runtime.records.journal.entries import digest_of, entry_at
 from hookc_runtime.repo.project import Project
 

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import os
-
 from hookc_runtime.base import paths, state, system
 from hookc_runtime.base.regex import regex
+from hookc_runtime.base.system import os
 from hookc_runtime.records.journal.entries import ABSENT, entry_of
 from hookc_runtime.repo.fingerprint import is_ignored, stamp_of
 from hookc_runtime.repo.git import GitError, git, git_side_by_side
