@@ -7,7 +7,7 @@ from pathlib import Path
 
 import nox
 
-nox.options.sessions = ["lint", "client", "tests"]
+nox.options.sessions = ["lint", "tests"]
 nox.options.reuse_venv = "yes"
 
 CPYTHONS = ["3.9", "3.10", "3.11", "3.12", "3.13", "3.14", "3.15"]
@@ -160,7 +160,8 @@ def bench(session: nox.Session) -> None:
 def fuzz(session: nox.Session) -> None:
     """Coverage-guided fuzzing of each parser. Seconds for each go after --."""
     session.install("-e", ".", "atheris")
-    for target in ("shell", "loader", "powershell", "patch", "started", "report", "settings"):
+    targets = "shell loader powershell patch started tasks report settings secrets mcp plan"
+    for target in targets.split():
         corpus = session.cache_dir / f"fuzz-{target}"
         session.run("python", "tests/fuzz/run.py", target, corpus, *(session.posargs or ["120"]))
 

@@ -13,8 +13,8 @@ from hookc.failure import Failure
 from hookc.terminal import say
 
 VERBS = (
-    "init plan apply check verify explain list schema remove add import export log stats doctor "
-    "update allow-once transcript undo snapshots cache serve"
+    "init plan apply check verify explain try list schema remove add import export log stats "
+    "doctor update allow-once transcript undo snapshots cache serve"
 ).split()
 
 
@@ -27,7 +27,8 @@ class _Verbs(click.Group):
             from hookc.language.diagnostics import nearest
 
             ctx.fail(f"there is no verb `{cmd_name}`{nearest(cmd_name, VERBS)}")
-        module = cmd_name + "_" if cmd_name in ("import", "list") else cmd_name.replace("-", "_")
+        is_reserved = cmd_name in ("import", "list", "try")
+        module = cmd_name + "_" if is_reserved else cmd_name.replace("-", "_")
         command: click.Command = importlib.import_module(f"hookc.commands.{module}").command
         return folder_option(command)
 

@@ -62,7 +62,7 @@ def entries(project):
     return {
         name: text
         for name, text in project.files().items()
-        if name.endswith(("/settings.json", "/hooks.json", "/hookc.json"))
+        if name.endswith((".gemini/settings.json", ".codex/hooks.json"))
     }
 
 

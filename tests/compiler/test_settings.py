@@ -115,7 +115,7 @@ def test_a_file_that_cannot_be_read_is_never_overwritten(project, text, error):
 @pytest.mark.parametrize(("rule", "matcher"), [
     ("event: PreToolUse, match: {command: ls}", "Bash|Monitor|PowerShell|mcp__.*"),
     ("event: PreToolUse, match: {tool: [task, Read]}", "Agent|Read|Task"),
-    ("event: PreToolUse, match: {tool: mcp__a.b}", r"^(mcp__a\.b__.*)$"),
+    ("event: PreToolUse, match: {tool: mcp__a.b}", r"^(mcp__a\.b__.*|mcp__a_b__.*)$"),
     ("event: PreToolUse, match: {tool: /^Web/}", None),
     ("event: SessionStart, match: {source: [resume, clear]}", "clear|resume"),
     ("event: FileChanged, match: {file_path: .envrc}", ".envrc"),

@@ -88,7 +88,9 @@ def abilities():
         f"# What each agent can do\n\n{NOTE}",
         "Claude Code has [every event](events.md). For the [other agents](agents.md), each cell gives the\n"
         "agent's own event, and what an answer can do there. `run`, `script`, `notify` and `snapshot`\n"
-        "need only the event. `require` and `judge` need deny.",
+        "need only the event. `require` and `judge` need deny. `mask` means that a hook can replace the\n"
+        "tool's result, which Claude Code allows on PostToolUse alone. Elsewhere hookc can only\n"
+        "[stop the line beforehand, or tell you afterwards](secrets.md#where-a-result-cannot-be-replaced).",
         table(("Event", *heading), *((e, *(cell(agent, e) for agent in agents)) for e in named)),
         table(
             ("Tool", *heading),

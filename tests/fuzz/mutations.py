@@ -73,3 +73,4 @@ def _shuffled(data, chance):
 
 
 powershell = patch = started = report = settings = _shuffled
+secrets = mcp = plan = tasks = _shuffled

@@ -1,7 +1,10 @@
 """What the fuzzer tries. Each must end in a result or a named refusal, never another exception."""
 
+import base64
 import contextlib
 import functools
+import itertools
+import json
 import re
 import tempfile
 from pathlib import Path
@@ -17,8 +20,12 @@ from hookc.failure import Failure
 from hookc.json_text import Document, without_comments
 from hookc.language.diagnostics import Problems
 from hookc.language.files import pack_names
+from hookc.review.lines import moved_span
+from hookc.review.rendering import as_html
+from hookc_runtime.actions.review_plan.secrets import Hidden
 from hookc_runtime.base.paths import TooLarge
 from hookc_runtime.records.junit import Report
+from hookc_runtime.secrets.known import Secrets
 
 TESTS = Path(__file__).resolve().parents[1]
 _scratch = tempfile.TemporaryDirectory()
@@ -56,6 +63,51 @@ def powershell(data):
 
 def patch(data):
     shell(b"*** Begin Patch\n*** Delete File: a\n" + data, "apply_patch", "codex")
+
+
+def secrets(data):
+    """As a secret file, and as the result that is masked. No secret is left in that."""
+    text = data.decode(errors="surrogateescape")
+    (ROOT / "secret").mkdir(exist_ok=True)
+    for name in (".env", ".netrc"):
+        (ROOT / "secret" / name).write_bytes(data)
+    known = Secrets([str(ROOT / "secret")], "/nowhere", {"masks": True})
+    found = known.find(text)
+    assert all(0 <= one.start < one.end for one in found)
+    assert all(one.end <= other.start for one, other in itertools.pairwise(found))
+    known.masked(base64.encodebytes(data).decode())
+
+
+def mcp(data):
+    """A tool's name, then lines of a field's name and its text."""
+    name, *lines = data.decode(errors="surrogateescape").split("\n")
+    given = {}
+    for key, _, value in (line.partition(" ") for line in lines):
+        try:
+            given[key] = json.loads(value)
+        except (ValueError, RecursionError):
+            given[key] = value
+    payload = {"tool_name": "mcp__a__" + name, "tool_input": given}
+    with contextlib.suppress(TooLarge):
+        errors = rehearse(facts_of("PreToolUse", payload, packs()[0].project), packs()).errors
+        assert all(re.search("more than|too many|to look into", error) for error in errors), errors
+
+
+def plan(data):
+    text = data.decode(errors="replace").replace("\r", "")
+    hidden = Hidden(text, [])
+    assert hidden.restored(hidden.shown) == text
+    assert "<script" not in as_html(hidden.shown)
+    moved_span(text, text[len(text) // 3 :], 1, 2)
+
+
+def tasks(data):
+    """As the file of each task runner that hookc reads with a parser of its own."""
+    folder = ROOT / "tasks"
+    folder.mkdir(exist_ok=True)
+    for name in ("mise.toml", "Taskfile.yml", "deno.jsonc", "turbo.json", "composer.json"):
+        (folder / name).write_bytes(data)
+    shell(f"cd {folder}; mise run a; task a; deno task a; turbo run a; composer a".encode())
 
 
 def started(data):
@@ -107,6 +159,26 @@ SEEDS = {
         'x := "y"\na b="c": d\n  rm {{b}}',
         '{"workspaces": ["*"], "scripts": {"a": "run-s b*", "b": "make"}}',
         '[alias]\n a = "!rm \\"b\\"" ; c\n[include]\npath = d',
+    ],
+    "secrets": [
+        'export A_KEY="q8Zr\\n2LmX0vTn5W" # b\nURL=db://c:p%40ssw0rd9@d/?token=a1b2c3d4e5\ntoken: |\n  x9y8z7w6v5',
+        '{"a": ["-----BEGIN PRIVATE KEY-----\\nMIIEvQIBADANBgkqhkiG9w0\\n-----END PRIVATE KEY-----"]}',
+        "machine a password k3J9x0Qw7L azNKOXgwUXc3TA==",
+    ],
+    "mcp": [
+        'run_command\ncommand ["rm", "-r"]\nargs ["a"]\ncwd b',
+        "execute_sql\nquery DROP TABLE a; -- 'b'",
+        'edit_file\npath a\nedits [{"oldText": "b", "newText": "c"}]',
+        "move_file\nsource a\ndestination b",
+        "kubectl_generic\ncommand delete\nname a",
+    ],
+    "plan": [
+        "# A\n\n1. **b/__c__.py** [d](e) token=a1b2c3d4 [REDACTED]\n\n| f |\n|---|\n| *g* |\n```h\ni\n```"
+    ],
+    "tasks": [
+        '[tasks.a]\nrun = ["rm b", """c"""]\ndepends = ["d:*"]\n[env]\nE = { f = 1 }',
+        "version: '3'\nvars: {B: c}\ntasks:\n  a:\n    deps: [d]\n    cmds:\n      - |\n        rm {{.B}}\n      - task: d",
+        '{"tasks": {"a": {"command": "rm b", "dependsOn": ["^c"]}}, /* d */ "scripts": {"a": ["@e"]}}',
     ],
     "report": [
         '<testsuites><testsuite errors="0"><testcase name="a"><failure message="b">c</failure></testcase><testcase/></testsuite></testsuites>'

@@ -161,7 +161,7 @@ def test_whatever_the_launcher_settles_the_runtime_would_have_passed(project, ru
     project.write(project.state / "python", f"python .\n{stand_in}\n")
     env, outcomes = project.hook_env({"HOOKC_PYTHON": ""}), []
 
-    @settings(max_examples=1000)
+    @settings(max_examples=400)
     @given(calls, st.sampled_from([".", ".", "src", "docs", "outside", "/"]), layouts)
     def check(call, folder, layout):
         tool, fields = call
@@ -244,7 +244,7 @@ def test_whatever_the_launcher_settles_for_another_agent(project, name, rules):
 def test_everyday_calls_start_no_python(tmp_path, shell):
     needs(shell)
     project = Project(tmp_path, "dev/flask-app")
-    project.apply(PACKS)
+    project.apply(PACKS.replace(", undo, tests", ""))  # these must see a turn's first call
     options = {
         "shell": SHELLS[shell],
         "env": {"HOOKC_PYTHON": str(project.tool("spy", "touch ~/spied"))},

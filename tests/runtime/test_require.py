@@ -249,7 +249,7 @@ def test_a_stop_takes_one_fingerprint_for_all_its_questions(started):
     project = started("accept: check *")
     project.edit("src/b", "")
     agent_ran(project, "check -q")
-    project.tool("git", 'echo "$2" >> ~/asked; PATH=${PATH#*:} exec git "$@"')
+    project.tool("git", 'echo "$4" >> ~/asked; PATH=${PATH#*:} exec git "$@"')
     assert project.stop().silent and runs(project) == 0
     assert (project.home / "asked").read_text().split().count("status") == 1
 

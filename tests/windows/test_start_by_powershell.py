@@ -120,3 +120,23 @@ def test_the_real_client(project, is_there):
     done = converse(project, steps, "--allowedTools", "Bash")
     assert [(project / name).exists() for name in ("märker", "fine")] == [False, is_there]
     assert ("Nö." in done.heard) == is_there
+
+
+@pytest.mark.parametrize("settings", [".cursor/hooks.json", ".claude/settings.json"])
+def test_cursor_pipes_the_payload_into_the_entry(project, settings):
+    project.apply(("agents: [cursor]" if "cursor" in settings else "") + RULES)
+    cursor = FAKES["cursor"](project)
+    hooks = project.settings(settings)["hooks"]
+    group = (hooks.get("preToolUse") or hooks["PreToolUse"])[0]
+    command = group.get("hooks", [group])[0]["command"]
+    for line, decision in (("touch märker", "deny"), ("touch other", None)):
+        payload = json.dumps(cursor.payload("PreToolUse", cursor.shell(line)), ensure_ascii=False)
+        done = subprocess.run(
+            [*powershell(), "-Command", f"@'\n{payload}\n'@ | & {command}"],
+            cwd=project.root,
+            env={**cursor.env(), "CLAUDE_PROJECT_DIR": str(project.root)},
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            text=True,
+        )
+        assert (done.returncode, cursor.read(json.loads(done.stdout))[0]) == (0, decision)

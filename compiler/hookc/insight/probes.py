@@ -24,7 +24,7 @@ _BUILT_IN = (
 def probe_entry(entry: Entry, agent: Profile, root: Path, shown: str) -> Iterator[Finding]:
     """Runs the command as the client would. On a probe the runtime carries nothing out."""
     payload = probe(agent.common_event(entry.event), root)
-    argv, variables = _as_the_client_runs(entry, agent), {agent.root_variable or "PWD": str(root)}
+    argv, variables = as_the_client_runs(entry, agent), {agent.root_variable or "PWD": str(root)}
     result = process.run(argv, str(root), json.dumps(payload).encode(), 30, variables, is_hook=True)
     said = "\n".join(re.findall(r'"\[?hookc\]? (.*?)(?<!\\)"', result.output))
     said = said or result.errors.strip() or result.failure("the entry")
@@ -35,7 +35,7 @@ def probe_entry(entry: Entry, agent: Profile, root: Path, shown: str) -> Iterato
         yield finding("entry", f"{shown}, {entry.event}", cause=cause, fix=fix)
 
 
-def _as_the_client_runs(entry: Entry, agent: Profile) -> list[str]:
+def as_the_client_runs(entry: Entry, agent: Profile) -> list[str]:
     shell = shells.find_sh()
     if shell and not (system.WINDOWS and agent.is_translated):
         return [shell, "-c", entry.summary]

@@ -10,12 +10,12 @@ from hookc.agents.gaps import check_agents
 from hookc.agents.known import DEFAULT, PROFILES
 from hookc.build.lowering.examples import check_examples
 from hookc.build.lowering.lower import Lowering, compiled_rules
+from hookc.build.lowering.masking import secret_settings
 from hookc.build.lowering.protection import RULE, files_behind, protecting
 from hookc.build.lowering.rehearsal import Rehearsal
 from hookc.build.lowering.trackers import (
     earlier_trackers,
     journal_settings,
-    secret_settings,
     with_trackers,
 )
 from hookc.build.targets import Target, user_target

@@ -22,7 +22,9 @@ from hookc.language.layers import Stack
 from hookc.language.model import Json, Rule
 from hookc.language.options import plain_options
 from hookc.language.shelf import COPIES
+from hookc_runtime.matching.conditions import at_a_stop
 from hookc_runtime.matching.rules import FORMAT
+from hookc_runtime.model.events import Traits
 
 # Provider -> its endpoint, and the usual variable for its key.
 _PROVIDERS = {
@@ -184,3 +186,10 @@ def tools_for(rules: list[Json]) -> list[str] | None:
     if not all("tools" in rule for rule in rules):
         return None
     return sorted({pattern["glob"] for rule in rules for pattern in rule["tools"]})
+
+
+def mappings_of(rule: Json) -> list[Json]:
+    """Those of `match` and `unless`, as they hold on each of its events."""
+    given = [*rule.get("match", []), *rule.get("unless", [])]
+    has_stop = not all(Traits(name).has_tool for name in rule["events"])
+    return [dict(at_a_stop(keys)) for keys in given] if has_stop else given

@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from itertools import takewhile
 
-from hookc.build.lowering.lower import tools_for, with_filters
+from hookc.build.lowering.lower import mappings_of, tools_for, with_filters
+from hookc.build.lowering.masking import no_written_masks
 from hookc.language.model import Json
 from hookc_runtime.agents.payload import SHELL_TOOLS
-from hookc_runtime.matching.conditions import CONDITIONS, DIFF_KEYS, at_a_stop
+from hookc_runtime.matching.conditions import CONDITIONS, DIFF_KEYS
 from hookc_runtime.matching.text_patterns import any_matches
 from hookc_runtime.model.actions import ACTIONS
 from hookc_runtime.model.events import Traits
@@ -22,7 +23,7 @@ def with_trackers(rules: list[Json], log: bool) -> list[Json]:
     """The journal's tracker follows the rules, so that it sees what a formatter has done."""
     found = [with_filters(rule) for rule in _trackers([r for r in rules if _acts_or_looks(r)], log)]
     journal = [_tracker("track_changes", _JOURNALED)] if journal_settings(rules) else []
-    found += _no_written_masks(rules)
+    found += no_written_masks(rules)
     return (
         found + _no_allow_once(found + rules + journal) + rules + journal + earlier_trackers(rules)
     )
@@ -31,7 +32,7 @@ def with_trackers(rules: list[Json], log: bool) -> list[Json]:
 def journal_settings(rules: list[Json]) -> Json:
     rules = [rule for rule in rules if _acts_or_looks(rule)]
     saves = [rule["options"] for rule in rules if rule["action"] == "save" and "spared" not in rule]
-    mappings = [keys for rule in rules for keys in _mappings(rule)]
+    mappings = [keys for rule in rules for keys in mappings_of(rule)]
     used = [CONDITIONS[key] for keys in mappings for key in keys if key in CONDITIONS]
     undoing = [keys["earlier"]["since"] for keys in mappings if "earlier" in keys]
     follows_writes = any(isinstance(one, dict) and "writes" in one["keys"] for one in undoing)
@@ -44,42 +45,9 @@ def journal_settings(rules: list[Json]) -> Json:
     return {key: value for key, value in settings.items() if value}
 
 
-def secret_settings(rules: list[Json]) -> Json:
-    masks = [rule["options"] for rule in rules if rule["action"] == "mask"]
-    mappings = [keys for rule in rules for keys in _mappings(rule)]
-    if not (masks or any("secret" in keys or "prints_unmasked" in keys for keys in mappings)):
-        return {}
-    listed = {key: [text for one in masks for text in one.get(key, [])] for key in ("files", "env")}
-    return {**listed, "masks": bool(_no_written_masks(rules))}
-
-
-def _no_written_masks(rules: list[Json]) -> list[Json]:
-    """The model has seen a mask where a value is, and would write the mask in its place."""
-    if not any(rule["action"] == "mask" and "spared" not in rule for rule in rules):
-        return []
-    mask = [{"contains": "[hookc:"}]
-    rule = {
-        "name": "hookc/masked",
-        "events": ["PreToolUse"],
-        "built_in": True,
-        "match": [
-            {"content": mask, "writes_mask": True},
-            {"command": mask, "writes_mask": True},
-            {"fields": {"tool_input.command": mask}, "writes_mask": True},
-        ],
-        "action": "deny",
-        "options": {
-            "reason": "[hookc:NAME] only stands for a secret that you were not shown.",
-            "suggest": "Use the variable of that name. To change a file that holds a secret, "
-            "edit the other lines alone.",
-        },
-    }
-    return [with_filters(rule)]
-
-
 def earlier_trackers(rules: list[Json]) -> list[Json]:
     """One for each mapping that an `earlier` names."""
-    asked = [keys["earlier"] for rule in rules for keys in _mappings(rule) if "earlier" in keys]
+    asked = [keys["earlier"] for rule in rules for keys in mappings_of(rule) if "earlier" in keys]
     found: dict[str, Json] = {}
     for earlier in asked:
         for watched in filter(lambda one: isinstance(one, dict), (earlier, earlier["since"])):
@@ -94,13 +62,6 @@ def earlier_trackers(rules: list[Json]) -> list[Json]:
             )
     beginnings = _tracker("track_earlier", ["SessionStart", "UserPromptSubmit", "SubagentStart"])
     return [beginnings, *found.values()] if found else []
-
-
-def _mappings(rule: Json) -> list[Json]:
-    """As they hold on each of its events."""
-    given = [*rule.get("match", []), *rule.get("unless", [])]
-    has_stop = not all(Traits(name).has_tool for name in rule["events"])
-    return [dict(at_a_stop(keys)) for keys in given] if has_stop else given
 
 
 def _acts_or_looks(rule: Json) -> bool:
@@ -147,7 +108,7 @@ def _tracker(action: str, events: list[str], serves: str = "", **more: object) -
 
 def _trackers(rules: list[Json], log: bool) -> Iterator[Json]:
     actions = {rule["action"] for rule in rules}
-    mappings = [keys for rule in rules for keys in _mappings(rule)]
+    mappings = [keys for rule in rules for keys in mappings_of(rule)]
     used = [CONDITIONS[key] for keys in mappings for key in keys if key in CONDITIONS]
     needs_files = "spans" in journal_settings(rules)
     spans = {keys.get(f"{key}_since") for keys in mappings for key in ("changed", "unchanged")}
@@ -201,7 +162,7 @@ def _trackers(rules: list[Json], log: bool) -> Iterator[Json]:
 def _spans_with_lines(rule: Json) -> Iterator[Json]:
     """The picking keys of each mapping that asks about the lines changed in a span."""
     is_ahead = all(Traits(name).guarded for name in rule["events"])
-    for keys in _mappings(rule):
+    for keys in mappings_of(rule):
         if not DIFF_KEYS.isdisjoint(keys) and ("changed" in keys or not is_ahead):
             picking = (
                 ("in",) if "loses_tests" in keys else ("changed", "in")
