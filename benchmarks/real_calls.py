@@ -14,7 +14,7 @@ from benchmarks.timing import Job, race, row
 REPOSITORY = Path(__file__).resolve().parents[1]
 CALLS = REPOSITORY.parent / "shared/data/calls.jsonl"
 GUARDS = "use: [destructive, git, services, self-protect]\n"
-_SAMPLE, _ROUNDS = 200, 1
+_SAMPLE, _ROUNDS = 150, 1
 
 
 def real_lines() -> list[str]:

@@ -166,6 +166,7 @@ def test_one_rule_on_the_whole_text_for_a_call_and_a_stop(project):
     assert project.bash("echo B >> m/1.sql").decision == "deny"
     assert project.bash("cat > m/3.sql <<E\nBEGIN;\nCOMMIT;\nE").silent
     assert project.bash("rm m/old.sql").silent
+    assert project.bash("generate > m/2.sql").silent  # the stop will tell
     project.carry_out("generate")
     assert "Wrap m/2.sql." in project.stop().reason
     project.edit("m/2.sql", "BEGIN;\nCOMMIT;")

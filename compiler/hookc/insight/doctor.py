@@ -186,7 +186,7 @@ def _unread_tools(root: Path) -> Iterator[Finding]:
     for (agent, tool), is_unread in used.items():
         words = {word.lower() for word in re.findall("[A-Z]?[a-z]+", tool)}
         is_known = tool in VOCABULARY.tools or tool.startswith("mcp__")
-        if is_unread or (not is_known and words & _ACTS and not words & _ONLY_LOOKS):
+        if not is_known and (is_unread or (words & _ACTS and not words & _ONLY_LOOKS)):
             yield finding("unread tool", agent=agent, tool=one_line(tool))
 
 

@@ -71,6 +71,13 @@ def _sounds(node: Node) -> dict[str, str]:
 
 _file_name = _fitting(r"(?!\.\.?$)[^/\\\0]+", "a file's name, such as package.json")
 
+
+def _glob(node: Node) -> str:
+    if node.plain and node.text().lower() == "false":
+        raise Invalid(node.at, "to switch a rule off, give it `disabled: true`", "bad-value")
+    return node.text()
+
+
 _READERS: dict[Any, Callable[[Node], Any]] = {
     str: Node.text,
     bool: patterns.boolean,
@@ -87,7 +94,7 @@ _READERS: dict[Any, Callable[[Node], Any]] = {
     model.Channels: lambda node: [_choice(item, model.Channels) for item in patterns.some(node)],
     model.Sounds: _sounds,
     model.FileNames: lambda node: [_file_name(item) for item in patterns.some(node)],
-    model.Globs: lambda node: [item.text() for item in patterns.some(node)],
+    model.Globs: lambda node: [*map(_glob, patterns.some(node))],
     model.Regexes: lambda node: [patterns.regex_of(item) for item in node.items()],
     model.PathPatterns: patterns.path_patterns,
     model.CommandPatterns: patterns.command_patterns,

@@ -154,7 +154,7 @@ def _lines(keys: Conditions, key: LinesKey, trial: Trial) -> bool:
 
 
 def _contains(keys: Conditions, _: str, trial: Trial) -> bool:
-    """A file that is gone owes no text, so it is excused. An unknown text withholds an approval."""
+    """A file that is gone is excused. So is an unknown text, if the stop will show it."""
     from hookc_runtime.matching.whole_files import first_match, is_gone, text_of
 
     file = trial.file
@@ -162,7 +162,8 @@ def _contains(keys: Conditions, _: str, trial: Trial) -> bool:
         return file is not None and trial.side == EXCUSES
     text = text_of(file, trial.facts)
     if text is None:
-        return trial.side == WITHHOLDS
+        is_tried_later = "Stop" in trial.rule.get("events", ()) and bool(trial.facts.call.tool)
+        return trial.side == WITHHOLDS or (trial.side == EXCUSES and is_tried_later)
     found = first_match(keys["contains"], file.path, text)
     trial.lines += [found] if found and DIFF_KEYS.isdisjoint(keys) else []
     return found is not None

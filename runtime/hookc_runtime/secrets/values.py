@@ -38,7 +38,10 @@ _PLACEHOLDER = (
     r"(?i)^(?:\$\{.*\}|\$\(.*\)|(?-i:\$[A-Z_]+)|<.*>|\{\{.*\}\}|%\w+%|\[hookc:.*)$|x{6}|\*{4}|\.{3}"
     r"|(?:^|[\W_])(?:your[\W_]|change[\W_]?me|replace[\W_]?me|placeholder)"
 )
-_PLACE = r"(?:[~.]{1,2}/|[A-Za-z]:[\\/])|(?:/[a-z.][\w.@-]*){2,}/?$|[A-Za-z][\w+.-]*://"
+_PLACE = (
+    r"[~.]{1,2}/|[A-Za-z]:[\\/]|/[A-Za-z][a-z]{2,}/|[A-Za-z][\w+.-]*://"
+    r"|[\w./-]+\.(?:json|pem|key|crt|p12|txt|ya?ml)$"
+)
 _ADDRESS = r"(?i)(?:[\w.+-]+@)?(?:[\w-]+\.)+[a-z]{2,}(?::\d+)?(?:/\S*)?$|[\w.-]+:\d+$"
 _USER_AND_PASSWORD = r"://(?:[^\s/:@]{0,200}:(\S{1,300})|([^\s/:@]{16,200}))@[\w\[]"
 _PARAMETER = r"(?i)[?&; ]\w{0,30}(?:password|pwd|secret|token|key|sig)=([^&;\s]+)"
