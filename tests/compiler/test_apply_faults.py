@@ -18,7 +18,7 @@ NEW = (
 # Runs `hookc apply`, and fails at the so-manyth change to a file.
 SABOTAGE = """
 import errno, os, sys
-from hookc.build import bundle, plan
+from hookc.build.plan import bundle, changes
 from hookc.cli import main
 
 how, left, upgrade = sys.argv[1], int(sys.argv[2]), sys.argv[3] == "upgrade"
@@ -39,7 +39,7 @@ def audit(event, details):
 sys.addaudithook(audit)
 os.fsync = lambda _: strike() if how == "full" else None
 bundle._HEADER += "# Another version.\\n" * upgrade
-plan.__version__ += ".1" * upgrade
+changes.__version__ += ".1" * upgrade
 sys.argv[1:] = ["apply"]
 main()
 """

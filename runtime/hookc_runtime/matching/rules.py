@@ -25,7 +25,7 @@ FORMAT = CHANGES_FORMAT = 1  # of rules.json and changes.json
 def index_of(compiled: Json) -> Json:
     """Each rule stays text until a call needs it, so that a thousand cost little more than ten."""
     by_event: dict[str, list[Any]] = {}
-    for rule in compiled["rules"]:
+    for rule in map(_migrated, compiled["rules"]):
         signs = rule.get("signs")
         entry = (signs and (signs["words"], signs["names"], signs["trees"]), jsonio.dumps(rule))
         for event in rule["events"]:
@@ -33,6 +33,14 @@ def index_of(compiled: Json) -> Json:
     deep = [event for rule in compiled["rules"] if "deep" in rule for event in rule["events"]]
     kept = {key: value for key, value in compiled.items() if key != "events"}
     return {**kept, "rules": by_event, "deep": sorted(set(deep))}
+
+
+def _migrated(rule: Json) -> Json:
+    """0.1 stored one command, and no `retries`. An upgrade replaces the runtime first."""
+    options = rule["options"]
+    if rule["action"] in ("run", "require") and isinstance(options["command"], dict):
+        return {**rule, "options": {"retries": 0, **options, "command": [options["command"]]}}
+    return rule
 
 
 _parsed: dict[str, Rule] = {}

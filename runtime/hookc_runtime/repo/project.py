@@ -7,7 +7,7 @@ from hookc_runtime.base import paths, system
 # Passed over where git is not asked what is ignored.
 NEVER_SOURCE = (
     ".git .hg .svn node_modules .venv venv __pycache__ .pytest_cache .mypy_cache .ruff_cache .tox "
-    ".nox .gradle .hypothesis .DS_Store .coverage"
+    ".nox .vite .gradle .hypothesis .DS_Store .coverage"
 ).split()
 # Dependency, cache and build folders.
 MADE_AGAIN = (

@@ -39,6 +39,7 @@ class Journal:
         self.checkpoints: dict[str, Checkpoint] = {}
         self.seen_to_change: list[str] = []  # the paths in the records that it has written
         self._no_limit = TimeLimit(0)
+        self._saved = ""
 
     def __enter__(self) -> Journal:
         self._no_limit.__enter__()
@@ -65,8 +66,11 @@ class Journal:
     def save(self) -> None:
         turns = dict([*self.turns.items()][-_KEPT_TURNS:])
         kept = {"calls": self.calls, "turns": turns, "limits": self.limits, "growth": self._growth}
-        if not state.save(self._name, {**kept, "last": self.last_id}):
+        kept = {**kept, "last": self.last_id}
+        # Only what is new is written, so that a restore's last write is the one that ends it.
+        if repr(kept) != self._saved and not state.save(self._name, kept):
             raise OSError(f"{self.store.folder} cannot be written")
+        self._saved = repr(kept)
 
     @property
     def most(self) -> int:
