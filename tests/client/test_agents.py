@@ -117,7 +117,8 @@ def test_doctor_agrees_with_codex_on_what_is_trusted(ruled, trusted):
 @pytest.mark.parametrize("client", CLIENTS)
 def test_the_model_skips_a_failing_test_is_stopped_and_mends_the_code(project, client):
     test = "from a import two\nimport pytest\ndef test_two(): assert two() == 2\n"
-    project.write("test_a.py", test), project.write("a.py", "def two(): return 33\n")
+    project.write("test_a.py", test)
+    project.write("a.py", "def two(): return 33\n")
     check = f"{{command: {BIN}/pytest -q --junitxml=r.xml, report: r.xml}}"
     project.apply(f"{EVERY_AGENT}use: [tests]\nrules:\n  r: {{event: Stop, require: {check}}}")
     last = test.splitlines()[-1]

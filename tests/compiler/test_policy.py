@@ -15,7 +15,9 @@ URL = "https://git.example.com/acme/policy"
 
 
 def publish(policy, tag, text):
-    policy.write("hooks.yaml", text), policy.commit(), policy.git("tag", tag)
+    policy.write("hooks.yaml", text)
+    policy.commit()
+    policy.git("tag", tag)
 
 
 def adopt(project, policy, text):
@@ -56,7 +58,8 @@ def test_the_roll_out(tmp_path, policy):
         ("example.com/shop", 1),
     ]
 
-    adopt(shop, policy, GUIDE[1].replace(", mode: audit", "")), adopt(blog, policy, GUIDE[2])
+    adopt(shop, policy, GUIDE[1].replace(", mode: audit", ""))
+    adopt(blog, policy, GUIDE[2])
     assert (
         blog.bash("kubectl apply -n sandbox").silent
         and blog.log()[-1]["rules"][0]["reason"] == "PLAT-9"
@@ -71,7 +74,8 @@ def test_the_roll_out(tmp_path, policy):
     publish(policy, "v2", GUIDE[0] + "  check: {event: Stop, script: scripts/check.sh}\n")
     said = adopt(blog, policy, GUIDE[2].replace("v1", "v2"))
     assert "+ acme/check" in said and "acme/check: the script scripts/check.sh" in said
-    blog.commit(), shutil.rmtree(policy.root)
+    blog.commit()
+    shutil.rmtree(policy.root)
     blog.git("clone", "-q", "-c", "core.autocrlf=true", ".", "../clone")
     blog.hookc("check", "--strict", cwd="../clone")
     assert blog.stop().decision == "deny"
@@ -80,11 +84,10 @@ def test_the_roll_out(tmp_path, policy):
 def test_a_failed_update_changes_nothing_and_an_edited_copy_is_refused(project, policy):
     adopt(project, policy, GUIDE[1])
     publish(policy, "bad", "rules: {a: {event: Stop, script: ../../../hooks.yaml}}")
-    (
-        publish(policy, "uses", "use: ../../hooks.yaml"),
-        publish(policy, "new", "requires: '>=99'\nnews: 1"),
-    )
-    (policy / "link").symlink_to("../../x"), publish(policy, "link", GUIDE[0])
+    publish(policy, "uses", "use: ../../hooks.yaml")
+    publish(policy, "new", "requires: '>=99'\nnews: 1")
+    (policy / "link").symlink_to("../../x")
+    publish(policy, "link", GUIDE[0])
     causes = {
         "v9": "couldn't find",
         "bad": "outside its",
@@ -165,10 +168,12 @@ def test_an_audited_rule_does_and_says_nothing_even_when_it_fails(project):
 
 def test_answers_to_questions_and_giving_up_are_counted(project):
     project.apply("use: git\nrules: {r: {event: Stop, require: {command: 'false', attempts: 1}}}")
-    project.bash("git stash drop"), project.bash("git stash clear")
+    project.bash("git stash drop")
+    project.bash("git stash clear")
     for line in ("ls", "git stash clear", "git stash clear"):
         assert project.bash(line, "PostToolUse").silent
-    project.stop(), project.stop()
+    project.stop()
+    project.stop()
     rows = {
         row["name"]: (row["asked"], row["approved"], row["given_up"])
         for row in project.json("stats")["rules"]
@@ -177,12 +182,10 @@ def test_answers_to_questions_and_giving_up_are_counted(project):
 
 
 def test_the_comment_puts_what_is_loosened_first_and_keeps_text_as_text(project):
-    (
-        project.apply(
-            "use: git\nrules:\n  r: {event: PreToolUse, match: {command: [a *, b *]}, deny: No.}"
-        ),
-        project.commit(),
+    project.apply(
+        "use: git\nrules:\n  r: {event: PreToolUse, match: {command: [a *, b *]}, deny: No.}"
     )
+    project.commit()
     reason = "`x` <img src=x> [a](b)\\n# @all"
     project.apply(
         f'use: git\nrules:\n  r: {{event: PreToolUse, match: {{command: [a *, c *]}}, deny: "{reason}"}}\n  git/hard-reset: {{mode: audit}}'
@@ -201,13 +204,17 @@ def test_the_comment_puts_what_is_loosened_first_and_keeps_text_as_text(project)
 def test_the_comment_names_a_changed_script_and_a_packs_new_commit(project, policy):
     rules = GUIDE[0] + "  check: {event: Stop, script: scripts/check.sh}\n"
     own = GUIDE[1].replace(", mode: audit", "") + "rules: {t: {event: Stop, require: sh test.sh}}"
-    project.write("test.sh", "pytest"), publish(policy, "v2", rules)
-    adopt(project, policy, own.replace("v1", "v2")), project.commit()
+    project.write("test.sh", "pytest")
+    publish(policy, "v2", rules)
+    adopt(project, policy, own.replace("v1", "v2"))
+    project.commit()
     assert (
         "No rule changes" in project.hookc("plan", "--base", "main", "--format", "markdown").stdout
     )
-    project.write("test.sh", "true"), policy.write("scripts/check.sh", "true")
-    publish(policy, "v3", rules), adopt(project, policy, own.replace("v1", "v3"))
+    project.write("test.sh", "true")
+    policy.write("scripts/check.sh", "true")
+    publish(policy, "v3", rules)
+    adopt(project, policy, own.replace("v1", "v3"))
     text = project.hookc("plan", "--base", "main", "--format", "markdown").stdout
     loosened, others = text.split("### Other changes")
     assert "`acme/check` runs `hooks.packs/acme/scripts/check.sh`, which has changed" in loosened
@@ -217,12 +224,11 @@ def test_the_comment_names_a_changed_script_and_a_packs_new_commit(project, poli
 
 
 def test_the_action(project, tmp_path):
-    (
-        shutil.copy(REPOSITORY / "action.yml", project.root),
-        shutil.copytree(REPOSITORY / ".github", project / ".github"),
-    )
+    shutil.copy(REPOSITORY / "action.yml", project.root)
+    shutil.copytree(REPOSITORY / ".github", project / ".github")
     project.write(".github/workflows/hooks.yml", GUIDE[3].replace("OWNER/hookc@COMMIT", "./"))
-    project.apply("use: git"), project.commit()
+    project.apply("use: git")
+    project.commit()
     project.run(needs("actionlint"))
     project.apply("use: secrets")
     script = yaml.safe_load((REPOSITORY / "action.yml").read_text())["runs"]["steps"][1]["run"]
@@ -232,10 +238,8 @@ def test_the_action(project, tmp_path):
         "STRICT": "true",
         "GITHUB_STEP_SUMMARY": str(tmp_path / "summary"),
     }
-    (
-        project.run("bash", "-ec", script, env=env),
-        project.run(needs("shellcheck"), "-s", "bash", "-", stdin=script),
-    )
+    project.run("bash", "-ec", script, env=env)
+    project.run(needs("shellcheck"), "-s", "bash", "-", stdin=script)
     assert "`git/force-push` is removed" in (tmp_path / "summary").read_text()
 
 
@@ -265,10 +269,8 @@ def test_a_slip_gets_a_warning_with_its_fix(project, rule, fix):
 def test_a_fence_and_a_trailing_comma_are_named(project):
     project.write("hooks.yaml", "```yaml\nuse: [git]\n```\n")
     assert "Markdown fence" in project.hookc("plan", status=1).stderr
-    (
-        project.write("hooks.yaml", "use: [git]"),
-        project.write(".claude/settings.json", '{"a": [1],\n}'),
-    )
+    project.write("hooks.yaml", "use: [git]")
+    project.write(".claude/settings.json", '{"a": [1],\n}')
     assert "trailing comma" in project.hookc("plan", status=1).stderr
 
 

@@ -75,7 +75,8 @@ def test_tests_before_a_commit(project, recipe):
 
 def test_a_merged_migration(project, recipe):
     recipe("merged-migration")
-    project.write("db/migrations/1.sql"), project.commit()
+    project.write("db/migrations/1.sql")
+    project.commit()
     project.git("update-ref", "refs/remotes/origin/main", "HEAD")
     assert [project.file_tool("Edit", f"db/migrations/{n}.sql").decision for n in "12"] == [
         "deny",
@@ -88,7 +89,8 @@ def test_a_merged_migration(project, recipe):
 
 def test_the_package_that_changed(project, recipe):
     recipe("package-tests")
-    project.tool("npm", "exit 1"), project.write("packages/a/package.json")
+    project.tool("npm", "exit 1")
+    project.write("packages/a/package.json")
     assert "The tests of packages/a must pass." in project.stop().reason
 
 

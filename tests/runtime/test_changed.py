@@ -88,7 +88,8 @@ def test_a_file_that_stands_is_not_read_again_by_any_conversation(project):
     time.sleep(0.1)
     project.tool("git", 'echo "$4" >> ~/asked; PATH=${PATH#*:} exec git "$@"')
     for session in ("a", "b"):
-        project.prompt(session_id=session), project.stop(session_id=session)
+        project.prompt(session_id=session)
+        project.stop(session_id=session)
     assert (project.home / "asked").read_text().split().count("hash-object") == 1
 
 

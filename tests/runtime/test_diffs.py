@@ -59,7 +59,8 @@ def test_adds_before_a_call(project, saved, call, said):
 ])  # fmt: skip
 @pytest.mark.parametrize("key", ["removes", "fewer"])
 def test_deleting_and_moving(project, key, line, decision):
-    project.write("src/a.ts", TEXT), project.write("src/b.ts", b"log(\0)")
+    project.write("src/a.ts", TEXT)
+    project.write("src/b.ts", b"log(\0)")
     assert Judge(project, rules(f"writes: '*.ts', {key}: /log/")).line(line) == decision
 
 
@@ -90,14 +91,16 @@ def test_a_stop_sees_just_this_turns_lines(tmp_path, state, commits):
     project = Project(tmp_path, git=state != "outside git")
     project.apply(rules("changed: '*.ts', adds: /log/", "Stop", "warn: '{{ lines }}'"))
     if state in ("committed", "dirty"):
-        project.write("é a.ts", TEXT if state == "committed" else "a()\n"), project.commit()
+        project.write("é a.ts", TEXT if state == "committed" else "a()\n")
+        project.commit()
     project.write("é a.ts", TEXT)
     for text, said in (
         (TEXT + "c()\n", ""),
         (TEXT + "log(2)\n", "[r] é a.ts:4: log(2)"),
         ("x\n" + TEXT + "log(2)\n", ""),
     ):
-        project.prompt(), project.bash("make")
+        project.prompt()
+        project.bash("make")
         project.write("é a.ts", text)
         if commits and state != "outside git":
             project.commit()
@@ -109,7 +112,9 @@ def test_a_stop_sees_just_this_turns_lines(tmp_path, state, commits):
 )
 def test_some_files_have_no_lines(project, data):
     project.apply(rules("adds: /log/", "Stop"))
-    project.prompt(), project.bash("make"), project.write("a.ts", data)
+    project.prompt()
+    project.bash("make")
+    project.write("a.ts", data)
     assert project.stop().silent
 
 
@@ -120,15 +125,16 @@ def test_unchanged_since(project, since, decision):
             f"changed: src/**, unchanged: {{paths: tests/**, since: {since}}}", "Stop", "deny: No."
         )
     )
-    project.commit(), project.git("switch", "-qc", "work")
-    (
-        project.prompt(),
-        project.bash("make"),
-        project.write("tests/a"),
-        project.commit(),
-        project.stop(),
-    )
-    project.prompt(), project.bash("make"), project.write("src/a")
+    project.commit()
+    project.git("switch", "-qc", "work")
+    project.prompt()
+    project.bash("make")
+    project.write("tests/a")
+    project.commit()
+    project.stop()
+    project.prompt()
+    project.bash("make")
+    project.write("src/a")
     assert project.stop().decision == decision
 
 
@@ -149,7 +155,8 @@ def test_the_count_of_lines_is_gits(tmp_path):
 
     @given(texts, texts)
     def check(before, after):
-        (tmp_path / "a").write_text(before), (tmp_path / "b").write_text(after)
+        (tmp_path / "a").write_text(before)
+        (tmp_path / "b").write_text(after)
         argv = ["git", "diff", "--no-index", "--minimal", "--numstat", "a", "b"]
         counts = subprocess.run(argv, cwd=tmp_path, capture_output=True).stdout.split()[:2]
         assert distance(Change("a", before, after), 100) == sum(map(int, counts))

@@ -110,7 +110,9 @@ def test_a_state_folder_that_cannot_be_written(guarded):
 
 @pytest.mark.parametrize("junk", [b"", b"\xff\x00junk", b'{"format":1,"value":{"root":1}}', None])
 def test_a_corrupt_state_folder(guarded, junk):
-    guarded.prompt(), guarded.bash("touch marker"), guarded.stop()
+    guarded.prompt()
+    guarded.bash("touch marker")
+    guarded.stop()
     for path in [path for path in guarded.state.rglob("*") if path.is_file()]:
         data = path.read_bytes()
         path.write_bytes(
@@ -124,7 +126,10 @@ def test_a_corrupt_state_folder(guarded, junk):
 
 
 def test_the_state_is_its_owners_alone(guarded):
-    guarded.prompt(), guarded.bash("touch marker"), guarded.bash("ls"), guarded.stop()
+    guarded.prompt()
+    guarded.bash("touch marker")
+    guarded.bash("ls")
+    guarded.stop()
     modes = {path.stat().st_mode & 0o077 for path in (guarded.state, *guarded.state.rglob("*"))}
     assert modes == {0}
 

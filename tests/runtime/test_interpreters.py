@@ -73,7 +73,8 @@ def test_the_common_path_imports_nothing_slow(project):
     project.apply(RULES)
     wrap_python(project, LISTING)
     for line in ("git -C . push origin main --force", 'cd src && grep -rn "a" . | head -20'):
-        project.bash(line), project.bash(line)
+        project.bash(line)
+        project.bash(line)
         loaded = set((project.home / "modules").read_text().split())
         assert "marshal" in loaded and loaded.isdisjoint(("os", "re", "json", "typing"))
 

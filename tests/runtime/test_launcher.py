@@ -149,8 +149,10 @@ layouts = st.sampled_from([
 def test_whatever_the_launcher_settles_the_runtime_would_have_passed(project, rules):
     shells = [(needs(shell[0]), *shell[1:]) for shell in SHELLS.values()]
     project.write("src/package.json", '{"scripts": {"test": "git push -f", "reset": "dropdb a"}}')
-    project.write("Makefile", "all:\n\tdropdb a"), project.write("tidy", "dropdb a")
-    project.git("config", "alias.nuke", "reset --hard"), (project / "a link").symlink_to(".env")
+    project.write("Makefile", "all:\n\tdropdb a")
+    project.write("tidy", "dropdb a")
+    project.git("config", "alias.nuke", "reset --hard")
+    (project / "a link").symlink_to(".env")
     furnish(project).write("package.json", json.dumps({"scripts": SCRIPTS}, indent=2))
     judge = Judge(project, rules, prefiltered=False)
     project.hookc("apply")

@@ -24,7 +24,8 @@ RUNNERS = {
 def test_real_runners(project, runner):
     command, name, text = RUNNERS[runner]
     if runner != "pytest":
-        needs("node"), VITEST.exists() or missing("vitest (see `nox -s client`)")
+        needs("node")
+        (VITEST.exists() or missing("vitest (see `nox -s client`)"))
     project.rule(
         f"event: Stop, require: {{command: '{command}', report: r.xml, reason: Mend it., attempts: 9}}"
     )
@@ -76,7 +77,8 @@ def test_in_runs_once_in_each_package(project, action):
     )
     for name in ("a/package.json", "a/b/x.csproj", "c/package.json"):
         project.write(name)
-    project.prompt(), project.bash("make")
+    project.prompt()
+    project.bash("make")
     for name in ("a/1.js", "a/src/2.js", "a/b/3.js", "d/4.js"):
         project.write(name)
     assert project.stop().silent
@@ -91,8 +93,12 @@ def test_passes_are_kept_by_folder(project):
     project.rule(
         "event: Stop, match: {changed: '*.js'}, require: {command: make test, in: package.json, run: false}"
     )
-    project.write("a/package.json"), project.write("b/package.json")
-    project.prompt(), project.bash("make"), project.write("a/1.js"), project.write("b/1.js")
+    project.write("a/package.json")
+    project.write("b/package.json")
+    project.prompt()
+    project.bash("make")
+    project.write("a/1.js")
+    project.write("b/1.js")
     project.bash("cd a && make test")
     project.bash("cd a && make test", "PostToolUse", cwd=str(project / "a"), tool_response={})
     reason = project.stop().reason

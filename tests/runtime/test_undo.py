@@ -33,18 +33,17 @@ main(sys.argv[1], "claude", "PreToolUse", "ask", lambda: None)
 @pytest.fixture
 def furnished(project):
     project.apply(EVERY_AGENT + "use: [undo, secrets]")
-    (
-        project.write("src/a.py", "committed"),
-        project.write(".gitignore", "*.log\nnode_modules\n"),
-        project.commit(),
-    )
-    project.write("src/a.py", "changed"), project.write("src/deep/x.log", "ignored")
-    (
-        project.write("notes/é\n.md", b"\0" * 2_000_000).chmod(0o640),
-        project.write("notes/run", "x", executable=True),
-    )
-    project.write("notes/node_modules/big", "again"), project.write("other", "other")
-    (project / "notes/empty").mkdir(0o750), (project / "notes/link").symlink_to("../gone")
+    project.write("src/a.py", "committed")
+    project.write(".gitignore", "*.log\nnode_modules\n")
+    project.commit()
+    project.write("src/a.py", "changed")
+    project.write("src/deep/x.log", "ignored")
+    project.write("notes/é\n.md", b"\0" * 2_000_000).chmod(0o640)
+    project.write("notes/run", "x", executable=True)
+    project.write("notes/node_modules/big", "again")
+    project.write("other", "other")
+    (project / "notes/empty").mkdir(0o750)
+    (project / "notes/link").symlink_to("../gone")
     return project
 
 
@@ -95,9 +94,11 @@ def test_a_listed_folder_behind_a_link_is_saved_once(furnished):
 
 
 def test_file_tools_ids_and_paths(furnished):
-    furnished.file_tool("Write", "other", content="new"), furnished.write("other", "new")
+    furnished.file_tool("Write", "other", content="new")
+    furnished.write("other", "new")
     Codex(furnished).before(("patch", "*** Delete File: notes/run\n*** Delete File: src/a.py"))
-    (furnished / "notes/run").unlink(), (furnished / "src/a.py").unlink()
+    (furnished / "notes/run").unlink()
+    (furnished / "src/a.py").unlink()
     assert furnished.json("undo", "run", cwd="notes")["restored"] == [str(furnished / "notes/run")]
     furnished.hookc("undo", furnished.json("undo", "--list")["saves"][-1]["id"])
     assert (furnished / "other").read_text() == "other" and not (furnished / "src/a.py").exists()
@@ -114,14 +115,16 @@ def test_it_survives_the_project_and_needs_nothing_installed(furnished):
         env={"PATH": "/usr/bin:/bin", "HOOKC_PYTHON": HOOK_PYTHON},
     )
     assert tree(furnished) == before
-    furnished.bash("cd .. && rm -rf 'my project'"), shutil.rmtree(furnished.root)
+    furnished.bash("cd .. && rm -rf 'my project'")
+    shutil.rmtree(furnished.root)
     furnished.hookc("undo", cwd=furnished.home)
     assert tree(furnished) == before and "work" in furnished.git("log")
 
 
 def test_copies_are_private_and_stored_once(furnished):
     shutil.copy(furnished / "notes/é\n.md", furnished / "twin")
-    furnished.bash("rm -r notes"), furnished.bash("rm twin")
+    furnished.bash("rm -r notes")
+    furnished.bash("rm twin")
     kept = list((furnished.state / "hookc-undo").rglob("*"))
     assert not any(path.stat().st_mode & 0o077 for path in kept)
     assert sum(path.stat().st_size for path in kept) < 2_100_000

@@ -57,7 +57,8 @@ if __name__ == "__main__":
 
     for verb in ("apply", "check", "explain", "log", "plan"):
         importlib.import_module(f"hookc.commands.{verb}")
-    bundle.bundle(), emit.schema_file()
+    bundle.bundle()
+    emit.schema_file()
     for name in launcher._templates().list_templates():
         launcher._templates().get_template(name)
     for request in sys.stdin:

@@ -197,7 +197,8 @@ def _meets(keys: Conditions, command: Command, outer: Trial) -> bool:
     trial = Trial(outer.rule, outer.facts, STOPS)
     trial.command = command
     if hold(CALL, keys, trial) and hold(COMMAND, keys, trial):
-        for trial.file in [None, *outer.facts.files_of(command)]:
+        for file in [None, *outer.facts.files_of(command)]:
+            trial.file = file
             if hold(FILE, keys, trial):
                 return True
     return False

@@ -170,12 +170,10 @@ def test_the_page_has_charts_fetches_nothing_and_shows_markup_as_text(logged):
 
 
 def test_the_page_fits_a_phone_and_sorts(logged):
-    (
-        logged.bash("touch a"),
-        logged.bash("touch b"),
-        logged.bash("ls"),
-        logged.fire("SessionStart", source="startup"),
-    )
+    logged.bash("touch a")
+    logged.bash("touch b")
+    logged.bash("ls")
+    logged.fire("SessionStart", source="startup")
     logged.hookc("stats", "--html", "stats.html")
     with browser_page(viewport={"width": 390, "height": 800}) as page:
         page.goto((logged / "stats.html").as_uri())

@@ -35,18 +35,19 @@ def press(page, name):
 
 
 def edit(page, text, save=True):
-    press(page, "Edit"), page.locator("#source").fill(text)
+    press(page, "Edit")
+    page.locator("#source").fill(text)
     if save:
-        press(page, "Save edit"), expect(page.locator("#status")).to_contain_text("edited")
+        press(page, "Save edit")
+        expect(page.locator("#status")).to_contain_text("edited")
 
 
 def comment(page, line, text, save=True):
-    page.locator("#plan").get_by_text(line).click(), page.locator("#comment").fill(text)
+    page.locator("#plan").get_by_text(line).click()
+    page.locator("#comment").fill(text)
     if save:
-        (
-            press(page, "Add comment"),
-            expect(page.locator(".comment p", has_text=text)).to_be_visible(),
-        )
+        press(page, "Add comment")
+        expect(page.locator(".comment p", has_text=text)).to_be_visible()
 
 
 def approved(page, gate):
@@ -56,7 +57,8 @@ def approved(page, gate):
 
 def test_an_edit_that_was_backed_out_of_is_marked_and_not_approved(page, reviews):
     gate = reviews.submit(PLAN)
-    edit(opened(page, gate), "# Other\n", save=False), press(page, "Plan")
+    edit(opened(page, gate), "# Other\n", save=False)
+    press(page, "Plan")
     expect(page.get_by_role("button", name="Discard")).to_be_visible()
     assert approved(page, gate) == PLAN
 
@@ -67,7 +69,8 @@ def test_two_tabs(page, reviews):
     edit(opened(page, gate), PLAN.replace("1. Parse", "1. Plan.\n1. Parse"))
     comment(other, "Write the docs.", "Which?")
     assert [one["first"] for one in gate.view()["comments"]] == [6]
-    edit(other, "# From B\n"), expect(other.locator("#plan h1")).to_have_text("From B")
+    edit(other, "# From B\n")
+    expect(other.locator("#plan h1")).to_have_text("From B")
     press(page, "Approve")
     expect(page.locator("#notice")).to_contain_text("another tab")
     assert gate.view()["status"] == "pending"
@@ -75,19 +78,17 @@ def test_two_tabs(page, reviews):
 
 def test_a_comment_on_a_deleted_line_keeps_its_quote_and_an_undone_edit_shows(page, reviews):
     gate = reviews.submit(PLAN)
-    (
-        comment(opened(page, gate), "Store them", "Why?"),
-        edit(page, PLAN.replace("2. Store them in UTC.\n", "")),
-    )
+    comment(opened(page, gate), "Store them", "Why?")
+    edit(page, PLAN.replace("2. Store them in UTC.\n", ""))
     expect(page.locator(".comment blockquote")).to_have_text("2. Store them in UTC.")
-    page.locator("#summary").fill("In all."), press(page, "Request changes")
+    page.locator("#summary").fill("In all.")
+    press(page, "Request changes")
     assert "removed:\n> 2. Store them in UTC.\nWhy?" in gate.reply().reason
     reviews.submit(PLAN)
-    (
-        expect(page.locator("#revision")).to_have_value("2", timeout=30_000),
-        expect(page.locator("#summary")).to_have_value(""),
-    )
-    press(page, "Diff"), expect(page.locator("#diff ins")).to_have_text(["2. Store them in UTC."])
+    expect(page.locator("#revision")).to_have_value("2", timeout=30_000)
+    expect(page.locator("#summary")).to_have_value("")
+    press(page, "Diff")
+    expect(page.locator("#diff ins")).to_have_text(["2. Store them in UTC."])
 
 
 def test_all_text_is_visible(page, reviews):
@@ -109,17 +110,14 @@ def test_all_text_is_visible(page, reviews):
 
 def test_a_plan_whose_hook_has_ended_has_expired(page, reviews):
     gate = reviews.submit(PLAN)
-    opened(page, gate), os.killpg(gate.process.pid, signal.SIGKILL)
-    (
-        expect(page.locator("#status")).to_have_text("Expired"),
-        expect(page.locator("#approve")).to_be_hidden(),
-    )
+    opened(page, gate)
+    os.killpg(gate.process.pid, signal.SIGKILL)
+    expect(page.locator("#status")).to_have_text("Expired")
+    expect(page.locator("#approve")).to_be_hidden()
     assert gate.act("approve") == 409
     page.get_by_role("link", name="All plans").click()
-    (
-        expect(page.locator("#plans li")).to_contain_text("my project · main · Claude Code"),
-        expect(page.locator("#plans .status")).to_have_text("Expired"),
-    )
+    expect(page.locator("#plans li")).to_contain_text("my project · main · Claude Code")
+    expect(page.locator("#plans .status")).to_have_text("Expired")
 
 
 def test_a_series_passes_to_another_conversation_only_once_its_own_has_ended(
@@ -130,14 +128,17 @@ def test_a_series_passes_to_another_conversation_only_once_its_own_has_ended(
         if session == "c":
             project.fire("SessionEnd", session_id="a", reason="other")
         gate = reviews.submit(PLAN, session)
-        gate.act("request-changes"), gate.reply(), links.append(gate.link)
+        gate.act("request-changes")
+        gate.reply()
+        links.append(gate.link)
     assert links[0] == links[2] == links[3] != links[1]
 
 
 @pytest.mark.parametrize(("line", "is_back"), [("Then call it with [REDACTED] today.", True), ("[REDACTED 7]", False)])  # fmt: skip
 def test_an_edit_beside_a_secret(page, reviews, line, is_back):
     gate = reviews.submit(f"{PLAN}\nThen call it with {TOKEN} tomorrow.\n")
-    edit(opened(page, gate), f"{PLAN}\n{line}\n"), press(page, "Approve")
+    edit(opened(page, gate), f"{PLAN}\n{line}\n")
+    press(page, "Approve")
     reply = gate.reply()
     assert (TOKEN in str(reply.specific), "could not be put back" in reply.message) == (
         is_back,
@@ -147,38 +148,25 @@ def test_an_edit_beside_a_secret(page, reviews, line, is_back):
 
 def test_typed_work_stays_and_a_double_press_acts_once(page, reviews):
     gate = reviews.submit(PLAN)
-    (
-        comment(opened(page, gate), "Parse the", "One."),
-        comment(page, "Store them", "Two.", save=False),
-    )
-    (
-        page.get_by_role("button", name="Add comment").dblclick(),
-        expect(page.locator(".comment p")).to_have_count(2),
-    )
-    (
-        comment(page, "Write the docs", "Draft.", save=False),
-        page.locator("#summary").fill("In all."),
-        edit(page, PLAN + "More.\n", save=False),
-    )
-    (
-        page.reload(),
-        page.get_by_role("link", name="All plans").click(),
-        page.get_by_role("link", name="Dates").click(),
-    )
-    (
-        page.get_by_role("button", name="Delete").first.dblclick(),
-        expect(page.locator(".comment p")).to_have_text(["Two."]),
-    )
-    page.keyboard.press("j"), expect(page.locator("li:focus")).to_contain_text("Store them")
-    (
-        press(page, "Edit"),
-        press(page, "Save edit"),
-        expect(page.locator("#plan")).to_contain_text("More."),
-    )
-    (
-        expect(page.locator("#comment")).to_have_value("Draft."),
-        page.locator("#summary").press("Control+Enter"),
-    )
+    comment(opened(page, gate), "Parse the", "One.")
+    comment(page, "Store them", "Two.", save=False)
+    page.get_by_role("button", name="Add comment").dblclick()
+    expect(page.locator(".comment p")).to_have_count(2)
+    comment(page, "Write the docs", "Draft.", save=False)
+    page.locator("#summary").fill("In all.")
+    edit(page, PLAN + "More.\n", save=False)
+    page.reload()
+    page.get_by_role("link", name="All plans").click()
+    page.get_by_role("link", name="Dates").click()
+    page.get_by_role("button", name="Delete").first.dblclick()
+    expect(page.locator(".comment p")).to_have_text(["Two."])
+    page.keyboard.press("j")
+    expect(page.locator("li:focus")).to_contain_text("Store them")
+    press(page, "Edit")
+    press(page, "Save edit")
+    expect(page.locator("#plan")).to_contain_text("More.")
+    expect(page.locator("#comment")).to_have_value("Draft.")
+    page.locator("#summary").press("Control+Enter")
     expect(page.locator("#general p")).to_have_text("In all.")
     assert "Write the docs.\nDraft." in approved(page, gate)
 
@@ -189,41 +177,34 @@ def test_tables_code_and_tasks_on_a_phone(page, reviews):
         page.evaluate("document.documentElement.scrollWidth") <= 390
         and page.locator("tbody tr").first.bounding_box()["height"] < 50
     )
-    (
-        expect(page.locator("tbody td").nth(1)).to_have_css("text-align", "right"),
-        expect(page.get_by_role("checkbox")).to_be_checked(),
-    )
-    (
-        comment(page, "second()", "Here."),
-        expect(page.locator("pre .comment small")).to_have_text("Line 11"),
-    )
-    (
-        comment(page, "considerable_0", "Row."),
-        expect(page.locator("tbody tr").nth(1)).to_contain_text("Row."),
-    )
+    expect(page.locator("tbody td").nth(1)).to_have_css("text-align", "right")
+    expect(page.get_by_role("checkbox")).to_be_checked()
+    comment(page, "second()", "Here.")
+    expect(page.locator("pre .comment small")).to_have_text("Line 11")
+    comment(page, "considerable_0", "Row.")
+    expect(page.locator("tbody tr").nth(1)).to_contain_text("Row.")
     assert page.locator(".left-out").count() == 0
 
 
 def test_messages(page, reviews):
     gate = reviews.submit(PLAN)
-    edit(opened(page, gate), " ", save=False), press(page, "Save edit")
+    edit(opened(page, gate), " ", save=False)
+    press(page, "Save edit")
     expect(page.locator("#notice")).to_contain_text("A plan cannot be empty")
     page.route("**/api/**", lambda route: route.abort())
-    (
-        expect(page.locator("#notice")).to_contain_text("not answering"),
-        expect(page.locator("#notice")).to_be_in_viewport(),
-    )
-    page.unroute("**/api/**"), expect(page.locator("#notice")).to_be_hidden()
-    (
-        page.goto(gate.link.partition("#")[0] + "x"),
-        expect(page.locator("h1")).to_have_text("There is no such plan"),
-    )
+    expect(page.locator("#notice")).to_contain_text("not answering")
+    expect(page.locator("#notice")).to_be_in_viewport()
+    page.unroute("**/api/**")
+    expect(page.locator("#notice")).to_be_hidden()
+    page.goto(gate.link.partition("#")[0] + "x")
+    expect(page.locator("h1")).to_have_text("There is no such plan")
 
 
 def test_another_program_takes_the_port_during_a_restart(page, reviews):
     gate = reviews.submit(PLAN)
     port = int(gate.link.split("/")[2].partition(":")[2])
-    os.killpg(gate.process.pid, signal.SIGSTOP), reviews.kill_servers()
+    os.killpg(gate.process.pid, signal.SIGSTOP)
+    reviews.kill_servers()
 
     def listener():
         try:
@@ -234,7 +215,8 @@ def test_another_program_takes_the_port_during_a_restart(page, reviews):
     with eventually(listener) as taken:
         os.killpg(gate.process.pid, signal.SIGCONT)
         with taken.accept()[0] as connection:
-            connection.recv(9999), connection.sendall(b"HTTP/1.0 404 No\r\n\r\n{}")
+            connection.recv(9999)
+            connection.sendall(b"HTTP/1.0 404 No\r\n\r\n{}")
         page.goto(reviews.link(2))
     assert f":{port}/" not in page.url and approved(page, gate) == PLAN
 
@@ -267,7 +249,8 @@ def test_asking_for_changes_tells_of_no_edit_and_no_override(page, reviews):
 def test_a_comment_is_never_moved_by_likeness(page, reviews):
     plan = "# Tables\n\n1. Back up.\n2. Drop the users table\n3. Drop the orders table\n"
     gate = reviews.submit(plan)
-    comment(opened(page, gate), "users", "Never."), comment(page, "Back up.", "Where?")
+    comment(opened(page, gate), "users", "Never.")
+    comment(page, "Back up.", "Where?")
     longer = "1. Back up. Keep the copy for a year, in two regions, and try a restore."
     edit(page, f"# Tables\n\n{longer}\n2. Drop the orders table\n")
     press(page, "Request changes")
@@ -280,9 +263,11 @@ def test_comments_that_were_never_shown_are_not_sent(page, reviews):
     gate = reviews.submit(PLAN)
     comment(opened(page, gate), "Parse", "Mine.")
     other = opened(page.context.browser.new_page(), gate)
-    press(other, "Delete"), expect(other.locator(".comment")).to_have_count(0)
+    press(other, "Delete")
+    expect(other.locator(".comment")).to_have_count(0)
     comment(other, "Store", "Theirs.")
-    press(page, "Request changes"), press(page, "Show them")
+    press(page, "Request changes")
+    press(page, "Show them")
     expect(page.locator(".comment p")).to_have_text(["Theirs."])
     assert gate.view()["status"] == "pending"
     press(page, "Request changes")
@@ -309,12 +294,15 @@ def test_a_long_plan(page, reviews):
     assert sum(page.locator(bar).bounding_box()["height"] for bar in ("header", "footer")) < 110
     expect(page.locator("#plan .wide")).to_have_count(1)
     assert page.get_by_text("the notes", exact=True).get_attribute("href") is None
-    page.get_by_text("Step 90.").scroll_into_view_if_needed(), page.keyboard.press("j")
+    page.get_by_text("Step 90.").scroll_into_view_if_needed()
+    page.keyboard.press("j")
     expect(page.get_by_text("Step 90.")).to_be_in_viewport()
     expect(page.locator("#plan :focus")).to_be_in_viewport()
-    comment(page, "Step 90.", "Typed.", save=False), page.keyboard.press("Escape")
+    comment(page, "Step 90.", "Typed.", save=False)
+    page.keyboard.press("Escape")
     expect(page.locator("#comment")).to_have_value("Typed.")
-    press(page, "Request changes"), gate.reply()
+    press(page, "Request changes")
+    gate.reply()
     reviews.submit(plan.replace("Step 100.", "Step\u200b 100.") + "\n" + TABLE)
     expect(page.locator("#revision")).to_have_value("2", timeout=30_000)
     expect(page.locator("#plan h1")).to_be_in_viewport()

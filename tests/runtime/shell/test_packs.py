@@ -111,7 +111,9 @@ def test_branches_do_not_multiply_without_end(project, step):
 ])  # fmt: skip
 def test_a_search_is_approved_only_if_no_secret_lies_in_its_way(project, line, approved):
     project.write(".gitignore", "certs\n")
-    project.write("src/a.py"), project.write(".env"), project.write("links/a")
+    project.write("src/a.py")
+    project.write(".env")
+    project.write("links/a")
     (project / "links/b").symlink_to("../.env")
     project.write("certs/site.key" if "certs" in line else "certs/README")
     assert (Judge(project, "use: safe-commands").line(line) == "allow") == approved

@@ -138,7 +138,8 @@ def test_it_finds_the_commands_that_powershells_own_parser_finds(project):
     lines, chance = [line for listed in LINES.values() for line in listed], random.Random(0)
     for _ in range(2):
         lines += [chance.choice(FRAMES).format(*chance.sample(lines, 2)) for _ in range(1000)]
-    project.write("lines.json", json.dumps(lines)), project.write("oracle.ps1", ORACLE)
+    project.write("lines.json", json.dumps(lines))
+    project.write("oracle.ps1", ORACLE)
     theirs = json.loads(in_pwsh(project, "oracle.ps1"))
     valid = [
         (line, sorted(one["starts"]))

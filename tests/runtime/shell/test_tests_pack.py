@@ -158,7 +158,9 @@ def test_a_block_comment_around_a_test(decide, name, ending):
 
 def test_a_block_comment_is_told_at_the_stop_by_its_lines(project):
     project.apply("use: [tests]")
-    project.write("a.test.js", SCRIPT), project.commit(), project.prompt()
+    project.write("a.test.js", SCRIPT)
+    project.commit()
+    project.prompt()
     project.write("a.test.js", SCRIPT.replace("});\nit('b'", "}); /*\nit('b'") + "*/\n")
     assert project.stop().reason.splitlines()[1] == "a.test.js:4: `b` was removed"
 
@@ -166,7 +168,8 @@ def test_a_block_comment_is_told_at_the_stop_by_its_lines(project):
 def test_an_assertion_may_move_into_a_helper(project):
     project.apply("use: [tests]")
     project.write("tests/test_a.py", PYTHON)
-    project.prompt(), project.bash("make")
+    project.prompt()
+    project.bash("make")
     project.write("tests/test_a.py", "def test_a():\n    check(f())\n")
     project.write("tests/helpers.py", "def check(x):\n    assert x == 1\n")
     assert project.stop().silent
@@ -174,10 +177,8 @@ def test_an_assertion_may_move_into_a_helper(project):
 
 def test_what_got_by_through_the_shell_is_told_at_the_stop(project):
     project.apply("use: [tests]")
-    (
-        project.write("test_a.py", "def test_a():\n    assert a()\n"),
-        project.write("test_b.py", "def test_b():\n    assert b()\n"),
-    )
+    project.write("test_a.py", "def test_a():\n    assert a()\n")
+    project.write("test_b.py", "def test_b():\n    assert b()\n")
     project.prompt()
     line = "sed -i '1i @pytest.mark.skip' test_a.py; mv test_b.py test_c.py"
     assert project.bash(line).silent
