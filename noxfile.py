@@ -13,6 +13,16 @@ nox.options.reuse_venv = "yes"
 CPYTHONS = ["3.9", "3.10", "3.11", "3.12", "3.13", "3.14", "3.15"]
 # For the versions between the oldest and the newest: what depends on the interpreter.
 ABOUT_INTERPRETERS = [f"tests/runtime/test_{name}.py" for name in ("interpreters", "faults", "run")]
+UNMARKED = "not client and not model and not sweep and not windows"
+WITH_OTHER_PROGRAMS = [
+    "tests/compiler/adopt",
+    "tests/compiler/review",
+    "tests/fuzz",
+    "tests/runtime/shell",
+    "tests/runtime/test_launcher.py",
+    "tests/runtime/test_notify.py",
+    "tests/windows",
+]
 
 
 def _missing(session: nox.Session, what: str) -> None:
@@ -135,7 +145,13 @@ def newest(session: nox.Session) -> None:
 @nox.session
 def tests(session: nox.Session) -> None:
     """The tests that have no session of their own. Arguments after -- go to pytest."""
-    _pytest(session, "-m", "not client and not model and not sweep and not windows")
+    _pytest(session, "-m", UNMARKED, *[f"--ignore={path}" for path in WITH_OTHER_PROGRAMS])
+
+
+@nox.session
+def oracles(session: nox.Session) -> None:
+    """The tests that hold hookc against real shells, task runners, parsers and a browser."""
+    _pytest(session, "-m", UNMARKED, *WITH_OTHER_PROGRAMS)
 
 
 @nox.session

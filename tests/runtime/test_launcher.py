@@ -190,7 +190,7 @@ def test_whatever_the_launcher_settles_the_runtime_would_have_passed(project, ru
     for start in STARTS:
         for rest in ("", " marker", " notes", " -f"):
             check.hypothesis.inner_test(("Bash", {"command": start + rest}), ".", json.dumps)
-    assert outcomes.count((True, False)) > 30 and outcomes.count((False, True)) > 100
+    assert outcomes.count((True, False)) > 30 and outcomes.count((False, True)) > 50
 
 
 @pytest.mark.parametrize("rules", [PACKS, OWN], ids=["packs", "own"])

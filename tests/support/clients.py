@@ -1,4 +1,4 @@
-"""The real clients of four agents behind one face, each talking to a scripted model on loopback.
+"""The real clients of five agents behind one face, each talking to a scripted model on loopback.
 
 A step is a text (the model ends its turn), or ("shell", line), ("write", path, text),
 ("edit", path, old, new), or ("tool", name, arguments) for a tool of one agent's own.

@@ -1,4 +1,4 @@
-"""Keys and tokens that can be told by their shape, as their providers document it."""
+"""Keys and tokens that can be told by their shape."""
 
 from __future__ import annotations
 
