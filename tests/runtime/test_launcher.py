@@ -163,7 +163,7 @@ def test_whatever_the_launcher_settles_the_runtime_would_have_passed(project, ru
     project.write(project.state / "python", f"python .\n{stand_in}\n")
     env, outcomes = project.hook_env({"HOOKC_PYTHON": ""}), []
 
-    @settings(max_examples=400)
+    @settings(max_examples=1000)
     @given(calls, st.sampled_from([".", ".", "src", "docs", "outside", "/"]), layouts)
     def check(call, folder, layout):
         tool, fields = call
@@ -190,7 +190,7 @@ def test_whatever_the_launcher_settles_the_runtime_would_have_passed(project, ru
     for start in STARTS:
         for rest in ("", " marker", " notes", " -f"):
             check.hypothesis.inner_test(("Bash", {"command": start + rest}), ".", json.dumps)
-    assert outcomes.count((True, False)) > 30 and outcomes.count((False, True)) > 50
+    assert outcomes.count((True, False)) > 30 and outcomes.count((False, True)) > 100
 
 
 @pytest.mark.parametrize("rules", [PACKS, OWN], ids=["packs", "own"])

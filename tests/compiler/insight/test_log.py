@@ -166,7 +166,7 @@ def test_the_page_has_charts_fetches_nothing_and_shows_markup_as_text(logged):
         text = page.inner_text("body")
         assert "<img src=x" in text and "<script>" in text and "\x1b" not in text
         assert (page.title(), len(requests)) == ("hookc stats: my project", 1)
-        assert page.locator("img, script").count() == 1 and page.locator("svg").count() >= 6
+        assert page.locator("img, script").count() == 1 and page.locator("svg").count() == 7
 
 
 def test_the_page_fits_a_phone_and_sorts(logged):
