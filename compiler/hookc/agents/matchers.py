@@ -11,8 +11,6 @@ def matcher_for(globs: list[str] | None) -> str | None:
     if not globs or "*" in globs:
         return None
     names = sorted(set(globs))
-    if all(_PLAIN_NAME.fullmatch(name) for name in names):
-        return "|".join(names)
     if all(_PLAIN_NAME.fullmatch(name.removesuffix("*")) for name in names):
         return "|".join(names).replace("*", ".*")  # Cursor translates each name between the bars
     escaped = (re.sub(r"[.+?^${}()|\[\]\\]", r"\\\g<0>", name).replace("*", ".*") for name in names)

@@ -8,7 +8,7 @@ from hookc.agents.claude_code.samples import EVENT_FIELD, explained, in_own_word
 from hookc.agents.claude_code.vocabulary import VOCABULARY
 from hookc.agents.known import PROFILES
 from hookc.build.lowering.compile import Compiled, rehearsals
-from hookc.build.lowering.rehearsal import Rehearsal, facts_of, look_back
+from hookc.build.lowering.rehearsal import Rehearsal, facts_of, look_back, new_history
 from hookc.build.targets import likely_project
 from hookc.commands.shared import (
     agent_choice,
@@ -26,7 +26,7 @@ from hookc.language.model import Json
 from hookc.language.rules import read_rule
 from hookc.terminal import say, say_json
 from hookc_runtime.matching.facts import Facts
-from hookc_runtime.records.history import PROMPTS, WHOLE, History
+from hookc_runtime.records.history import History
 
 
 @click.command("explain")
@@ -99,9 +99,7 @@ def command(
 
 
 def _history(lines: tuple[str, ...], facts: Facts, scopes: list[Rehearsal]) -> History:
-    history = History()
-    for name in (WHOLE, PROMPTS):
-        history.add(name)
+    history = new_history()
     for line in lines:
         call = {"cwd": facts.call.cwd, **shell_call(line)}
         look_back(facts_of("PostToolUse", call, facts.project), scopes, history)

@@ -123,8 +123,9 @@ def log_stats(records: Iterable[Json | None], rule_names: list[str]) -> Json:
         outcomes = [*_outcomes(record)]
         for name, key in outcomes:
             counts["name"][name][key] += 1
+        totals = _of_the_run(record, outcomes)
         for group in groups:
-            group.update(_of_the_run(record, outcomes))
+            group.update(totals)
         if record["event"] == "PreToolUse" and record["decision"] in _ANSWERS:
             stopped += 1
             causes.update({name for name, key in outcomes if key == _ANSWERS[record["decision"]]})

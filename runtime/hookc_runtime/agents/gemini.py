@@ -56,11 +56,11 @@ class Gemini(Translated):
         if own_tool == "read_many_files" and isinstance(given.get("include"), list):
             keys = [("glob" if paths.has_wildcard(str(t)) else "path", t) for t in given["include"]]
             return [{key: text} for key, text in keys] or [given]
-        for key in ("file_path", "dir_path") if own_tool in self.abilities.tools else ():
-            if text_at(given, key):
-                meant = files_meant_by(given[key], cwd, searches=own_tool == "replace")
-                is_shell = own_tool == "run_shell_command"  # its folder is in the payload's `cwd`
-                return [given] if is_shell else [{**given, key: path} for path in meant]
+        if own_tool in self.abilities.tools and own_tool != "run_shell_command":  # see its `cwd`
+            for key in ("file_path", "dir_path"):
+                if text_at(given, key):
+                    meant = files_meant_by(given[key], cwd, searches=own_tool == "replace")
+                    return [{**given, key: path} for path in meant]
         return [given]
 
     def outcome_of(self, payload: Json) -> str:

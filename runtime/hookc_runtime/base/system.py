@@ -78,6 +78,11 @@ def exists(path: str) -> bool:
     return _kind(path) != 0
 
 
+def lexists(path: str) -> bool:
+    """A broken link counts too."""
+    return exists(path) or bool(link_target(path))
+
+
 def is_file(path: str) -> bool:
     return _kind(path) == _FILE
 

@@ -55,17 +55,15 @@ def _printed_by(command: Command, facts: Facts) -> list[str]:
         return _found_by(arguments, command, facts)
     if arguments.has("--help", "-q", "--quiet", "--services", "--no-interpolate"):
         return []
+    from hookc_runtime.shell.programs.services import has_all
+
     words = [piece for word in form.words[1:] for piece in word.text.split("=", 1)]
     first = [word.text for word in arguments.operands[:2]]
     return [
         ""
         for phrase in row_of(form.program).prints_secrets
-        if _has(phrase[0], first) and all(_has(spellings, words) for spellings in phrase)
+        if has_all(phrase[:1], first) and has_all(phrase, words)
     ]
-
-
-def _has(spellings: list[str], words: list[str]) -> bool:
-    return any(paths.stars_match(one.split("*"), word) for one in spellings for word in words)
 
 
 def _variables(facts: Facts, names: list[str]) -> list[str]:

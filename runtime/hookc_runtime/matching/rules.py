@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from hookc_runtime.secrets.known import Settings
 
 FORMAT = CHANGES_FORMAT = 1  # of rules.json and changes.json
+_FOR_THE_COMPILER = ("events", "written")  # each run would load them with the index
 
 
 def index_of(compiled: Json) -> Json:
@@ -31,7 +32,7 @@ def index_of(compiled: Json) -> Json:
         for event in rule["events"]:
             by_event.setdefault(event, []).append(entry)
     deep = [event for rule in compiled["rules"] if "deep" in rule for event in rule["events"]]
-    kept = {key: value for key, value in compiled.items() if key != "events"}
+    kept = {key: value for key, value in compiled.items() if key not in _FOR_THE_COMPILER}
     return {**kept, "rules": by_event, "deep": sorted(set(deep))}
 
 

@@ -55,7 +55,7 @@ class _Trees:
         for name in [*edited, *self._listed("ls-files", "--others", "--exclude-standard")]:
             is_put_back = name in self.head and (name not in differ or self._is_as_in_head(name))
             self.files[name] = self.head[name] if is_put_back else "edited"
-            if not (system.exists(f"{top}/{name}") or system.link_target(f"{top}/{name}")):
+            if not system.lexists(f"{top}/{name}"):
                 del self.files[name]
 
     def _is_as_in_head(self, name: str) -> bool:

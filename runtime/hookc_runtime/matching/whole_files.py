@@ -20,8 +20,7 @@ def is_gone(file: File, facts: Facts) -> bool:
         return "deletes" in file.uses
     if "deletes" in facts.assumed:
         return file.path in [f"{facts.root}/{name}" for name in facts.assumed["deletes"]]
-    is_there = system.exists(file.path) or system.link_target(file.path)
-    return "changed" not in facts.assumed and not is_there
+    return "changed" not in facts.assumed and not system.lexists(file.path)
 
 
 def text_of(file: File, facts: Facts) -> str | None:

@@ -83,7 +83,7 @@ def _in_git(root: str, checkout: Checkout, known: Json) -> tuple[Json, Json]:
     is_same = index and known.get("index") == index
     unwatched, is_sparse = known["unwatched"] if is_same else _unwatched(root)
     for name, blob in unwatched.items():
-        if not is_sparse or system.exists(f"{root}/{name}") or system.link_target(f"{root}/{name}"):
+        if not is_sparse or system.lexists(f"{root}/{name}"):
             committed.setdefault(name, blob)
     is_long = len(head) > 40 or (
         not head and "256" in git(root, "rev-parse", "--show-object-format")

@@ -8,7 +8,7 @@ from attrs import evolve
 
 from hookc.agents.claude_code.events import EVENTS
 from hookc.agents.claude_code.samples import EVENT_FIELD, example_call
-from hookc.build.lowering.rehearsal import Rehearsal, facts_of, look_back, rehearse
+from hookc.build.lowering.rehearsal import Rehearsal, facts_of, look_back, new_history, rehearse
 from hookc.language.diagnostics import Invalid, Problems, nearest
 from hookc.language.model import Json, Rule
 from hookc.language.nodes import Node
@@ -16,7 +16,7 @@ from hookc.language.patterns import boolean
 from hookc.language.vocabulary import Event
 from hookc_runtime.matching.conditions import DIFF_KEYS
 from hookc_runtime.matching.facts import Facts
-from hookc_runtime.records.history import PROMPTS, WHOLE, History
+from hookc_runtime.records.history import History
 from hookc_runtime.repo.project import Project
 from hookc_runtime.shell.programs.catalogue import is_known
 
@@ -79,9 +79,7 @@ def _hint(rule: Rule, node: Node, fired: bool) -> str:
 
 def _history(rule: Rule, node: Node, rules: Rehearsal) -> History:
     """Of an example's `earlier`, where a plain string is a shell line."""
-    history, given = History(), node.value if isinstance(node.value, dict) else {}
-    for name in (WHOLE, PROMPTS):
-        history.add(name)
+    history, given = new_history(), node.value if isinstance(node.value, dict) else {}
     for item in given["earlier"].items() if "earlier" in given else ():
         past = item if isinstance(item.value, dict) else Node(item.at, {"command": item})
         event = "UserPromptSubmit" if "prompt" in past.mapping() else "PostToolUse"

@@ -9,7 +9,7 @@ from hookc_runtime.engine.stages import decide
 from hookc_runtime.matching.facts import Facts
 from hookc_runtime.matching.rules import RuleSet, index_of
 from hookc_runtime.model.answer import Answer
-from hookc_runtime.records.history import History
+from hookc_runtime.records.history import PROMPTS, WHOLE, History
 from hookc_runtime.repo.project import Project
 
 
@@ -55,6 +55,14 @@ def rehearse(facts: Facts, scopes: list[Rehearsal]) -> Answer:
         combined.spared.update(answer.spared)
         combined.updated_input = answer.updated_input or combined.updated_input
     return combined
+
+
+def new_history() -> History:
+    """Of a conversation that has had one prompt, and no call."""
+    history = History()
+    history.add(WHOLE)
+    history.add(PROMPTS)
+    return history
 
 
 def look_back(facts: Facts, scopes: list[Rehearsal], history: History) -> None:

@@ -54,7 +54,7 @@ def _fits(spellings: list[str], word: str) -> bool:
     return any(paths.stars_match(spelling.split("*"), word) for spelling in spellings)
 
 
-def _has_all(phrase: Phrase, words: list[str]) -> bool:
+def has_all(phrase: Phrase, words: list[str]) -> bool:
     return all(any(_fits(spellings, word) for word in words) for spellings in phrase)
 
 
@@ -79,10 +79,10 @@ def destroys(form: Form) -> bool:
     if "within" not in verbs:
         return any(_starts_with(phrase, arguments) for phrase in verbs.get("destroys", ()))
     path, has_destroying_verb = _up_to_the_verb(verbs, arguments)
-    if any(_has_all(phrase, [*path[:2], *flags]) for phrase in verbs.get("spares", ())):
+    if any(has_all(phrase, [*path[:2], *flags]) for phrase in verbs.get("spares", ())):
         return False
     listed = verbs.get("destroys", ())
-    return has_destroying_verb or any(_has_all(phrase, [*path, *flags]) for phrase in listed)
+    return has_destroying_verb or any(has_all(phrase, [*path, *flags]) for phrase in listed)
 
 
 def _does_nothing(program: str, texts: list[str]) -> bool:
