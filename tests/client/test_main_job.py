@@ -134,6 +134,14 @@ def test_a_test_that_never_passes_ends_after_its_attempts(tested):
     assert "Stopping after 2 attempts" in talk.hook_runs[-1]["output"]
 
 
+def test_an_old_failure_holds_a_later_turn_once_and_is_called_old(tested):
+    converse(tested, [bash("echo bad > src/value.txt"), *["no"] * 3], "--allowedTools", "Bash")
+    steps = [bash("echo '# a comment' > src/other.txt"), "finished", "that was not my task"]
+    talk = converse(tested, steps, "--allowedTools", "Bash")
+    assert "before this turn" in talk.heard and "value is wrong" in talk.heard
+    assert (len(talk.turns), runs(tested)) == (3, 2)
+
+
 def test_the_agents_own_run_spares_a_second(tested):
     steps = [MOVE, bash("echo good enough > value.txt"), bash("cd .. && sh check.sh"), "finished"]
     talk = converse(tested, steps, "--allowedTools", "Bash")

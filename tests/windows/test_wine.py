@@ -180,7 +180,7 @@ def test_doctor_says_what_cannot_run(windows):
     said = [
         f"{one['where']} {one['message']}" for one in report["findings"] if one["code"] == "windows"
     ]
-    assert len(said) == 2 and "Cursor" in said[0] + said[1] and "rule piped" in said[0] + said[1]
+    assert said == ["rule piped its command is more than a program with arguments, and needs sh"]
 
 
 def test_undo(windows):
