@@ -1,6 +1,7 @@
 """`save` and `hookc undo`. Each line runs for real, in the scratch project."""
 
 import itertools
+import re
 import shutil
 import sys
 import time
@@ -189,3 +190,26 @@ def test_killed_at_every_step_it_loses_nothing(furnished):
         assert survives(10**6, "undo") and (furnished / "notes/run").read_text() == "since\n", at
         assert survives(10**6, "undo") and tree(furnished) == before, at
     assert at > 8
+
+
+@pytest.mark.parametrize(
+    "line", ["git reset --hard", "git checkout HEAD -- src", "git rm -rqf src"]
+)
+def test_a_staged_version_that_differs_from_the_file_comes_back(furnished, line):
+    furnished.git("add", "src/a.py")
+    furnished.write("src/a.py", "changed again")
+    lose(furnished, line)
+    furnished.hookc("undo")
+    assert (furnished / "src/a.py").read_text() == "changed again"
+    assert furnished.git("show", ":src/a.py") == "changed"
+
+
+def test_what_was_staged_since_is_kept_and_the_older_version_is_named(furnished):
+    furnished.git("add", "src/a.py")
+    furnished.write("src/a.py", "changed again")
+    lose(furnished, "git reset --hard")
+    furnished.hookc("undo", "--list")
+    furnished.write("src/a.py", "newer")
+    furnished.git("add", "src/a.py")
+    blob = re.search(r"`git show (\w+)`", furnished.hookc("undo").stdout)[1]
+    assert [furnished.git("show", one) for one in (":src/a.py", blob)] == ["newer", "changed"]

@@ -102,6 +102,9 @@ def as_text(outcome: Outcome, here: str, is_preview: bool) -> str:
             "These cannot be put back. They were too large to keep, or the copy is damaged:"
         )
         lines += _names(outcome.lacking, here)
+    for path, blob in outcome.not_staged.items():
+        name = printable_line(paths.within(path, here) or path)
+        lines.append(f"What was staged of {name} is not staged again. See `git show {blob}`.")
     committed = [path for path, entry in deed.before.items() if entry["kind"] == "git"]
     if deed.record.get("left_to_git") or any(not system.exists(path) for path in committed):
         if not outcome.is_turn:

@@ -25,6 +25,7 @@ class Outcome:
         self.changed_since: list[str] = []
         self.other_losses: list[Deed] = []
         self.unfinished: Json | None = None  # the record of a restore that was killed
+        self.not_staged: dict[str, str] = {}  # by path: the blob that was staged
         self.undo_id = ""
         self.leave(self.lacking)
 
@@ -37,6 +38,7 @@ class Outcome:
             with Journal(self.deed.store) as journal:
                 cause = f"undo {'--turn' if self.is_turn else self.deed.id}"
                 self.undo_id = restore.restore(self.changes, cause, journal, self.unfinished)["id"]
+            self.not_staged = restore.stage_again(self.changes)
 
 
 def stores_near(folder: str) -> list[Store]:

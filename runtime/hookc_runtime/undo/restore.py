@@ -65,6 +65,24 @@ def lacking(wanted: dict[str, Json], store: Store) -> list[str]:
     ]
 
 
+def stage_again(wanted: dict[str, Json]) -> dict[str, str]:
+    """Returns the blobs that were left out: git is busy, or something newer is staged there."""
+    left = {}
+    for path, staged in [(path, one["staged"]) for path, one in wanted.items() if "staged" in one]:
+        folder = next(up for up in paths.ancestors(paths.parent(path)) if system.is_folder(up))
+        name = path[len(folder) + 1 :]
+        try:
+            git(folder, "cat-file", "-e", staged["blob"])
+            git(folder, "diff", "--cached", "--quiet", "--diff-filter=d", "--", f":(literal){name}")
+            name = git(folder, "rev-parse", "--show-prefix").removesuffix("\n") + name
+            git(
+                folder, "update-index", "--add", "--cacheinfo", staged["mode"], staged["blob"], name
+            )
+        except GitError:
+            left[path] = staged["blob"]
+    return left
+
+
 def restore(wanted: dict[str, Json], cause: str, journal: Journal, earlier: Json | None) -> Json:
     """Returns the record that undoes it. `earlier` is that of a restore which was killed."""
     store = journal.store

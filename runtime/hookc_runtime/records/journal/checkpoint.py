@@ -44,7 +44,8 @@ class Checkpoint:
     def stored(self, project: str) -> Json:
         survey = self._survey
         kept = {key: getattr(survey, key) for key in ("repositories", "skipped", "too_large")}
-        return {"project": project, "files": self.files, **kept}
+        only_staged = {name: survey.index[name] for name in survey.index.keys() - survey.staged}
+        return {"project": project, "files": self.files, "only_staged": only_staged, **kept}
 
     def _copy(self, store: Store, most: int, wanted: Callable[[str], bool]) -> None:
         """The smallest first. A file is read again only if it, or its copy, has changed."""
@@ -102,6 +103,9 @@ class Checkpoint:
                 found[name] = before, arrived[name] if is_clean else after
         for name in self._as_committed(found) if moved or survey.staged else ():
             del found[name]
+        for name, staged in earlier.get("only_staged", {}).items():
+            if name in found and "blob" in staged and "blob" not in survey.index.get(name, ()):
+                found[name] = {**found[name][0], "staged": staged}, found[name][1]
         return found
 
     def _repositories_that_lost_git(self) -> list[str]:

@@ -6,6 +6,8 @@ git      a file as it was committed, with `mode` and `blob`
 link     with `target`
 folder   with `mode`
 absent, special
+
+In a record, `staged` is the `git` entry that the index held, if the call dropped that version too.
 """
 
 from __future__ import annotations

@@ -39,6 +39,7 @@ class Survey:
         self.files: dict[str, Json] = {}
         self.committed: dict[str, Json] = {}  # of the tracked ones among them
         self.staged: set[str] = set()  # those of them that are as in the index, or in conflict
+        self.index: dict[str, Json] = {}  # what is staged, where that is not as committed
         self.repositories: dict[str, Json] = {}  # by folder, with "" for the root's own
         self.skipped: list[str] = []  # dependency, cache and build folders, and other worktrees
         self.too_large = [name for name in too_large if system.is_folder(f"{root}/{name}")]
@@ -63,6 +64,8 @@ class Survey:
                 mode, blob = (fields[3], fields[6]) if line[0] == "1" else (fields[4], fields[8])
                 self.committed[name] = git_entry(mode, blob)
                 self.staged.update([name] if line[0] == "u" or line[3] == "." else [])
+                if line[0] == "1" and line[2] != ".":
+                    self.index[name] = git_entry(fields[4], fields[7])
                 self.files[name] = self._entry(name)
         merging = [system.read_text(f"{checkout.git_dir}/{name}")[:64].split() for name in _MERGING]
         self.repositories[folder] = {
