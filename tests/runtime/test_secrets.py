@@ -280,3 +280,11 @@ def test_random_secrets_are_always_masked(project):
     assert masked(project, " ".join(secrets)).split() == [
         f"[hookc:N{n}_SECRET]" for n in range(400)
     ]
+
+
+@pytest.mark.parametrize("form", ["xml", "markdown"])
+def test_a_printed_transcript_is_masked(guarded, form):
+    said = {"type": "user", "message": {"role": "user", "content": f"Use {KEY} on port 3000"}}
+    guarded.write("talk.jsonl", json.dumps(said) + "\n")
+    shown = guarded.hookc("transcript", "talk.jsonl", "--format", form).stdout
+    assert "Use [hookc:SHOP_KEY] on port 3000" in shown

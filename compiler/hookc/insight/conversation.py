@@ -1,7 +1,7 @@
 """A transcript as well-formed XML, or as Markdown."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from xml.sax.saxutils import escape, quoteattr
 
@@ -16,21 +16,21 @@ def _plain(value: object) -> str:
     return _UNWRITABLE.sub(lambda found: found[0].encode("unicode_escape").decode(), text)
 
 
-def as_xml(transcript: Path) -> Iterator[str]:
+def as_xml(transcript: Path, masked: Callable[[str], str]) -> Iterator[str]:
     yield '<?xml version="1.0" encoding="UTF-8"?>\n'
     yield f'<transcript format="1" conversation={quoteattr(_plain(transcript.stem))}>\n'
     for kind, attributes, text in pieces_of(transcript):
         written = "".join(
             f" {name}={quoteattr(_plain(value))}" for name, value in attributes.items()
         )
-        yield f"  <{kind}{written}>{escape(_plain(text))}</{kind}>\n"
+        yield f"  <{kind}{written}>{escape(_plain(masked(text)))}</{kind}>\n"
     yield "</transcript>\n"
 
 
-def as_markdown(transcript: Path) -> Iterator[str]:
+def as_markdown(transcript: Path, masked: Callable[[str], str]) -> Iterator[str]:
     yield f"# Conversation {_plain(transcript.stem)}\n"
     for kind, attributes, text in pieces_of(transcript):
-        text = _plain(text)
+        text = _plain(masked(text))
         if kind.startswith("tool"):
             title = "Error" if "error" in attributes else "Result"
             title = f"Tool call: {attributes['name']}" if kind == "tool_call" else title

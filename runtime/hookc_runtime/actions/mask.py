@@ -4,12 +4,15 @@ from __future__ import annotations
 
 from hookc_runtime.actions.step import Step
 from hookc_runtime.base import jsonio
+from hookc_runtime.base.regex import regex
 from hookc_runtime.model.answer import withheld
+from hookc_runtime.shell.programs.catalogue import row_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
+    from hookc_runtime.matching.facts import Facts
     from hookc_runtime.secrets.known import Found
 
 MAX_RESULT = 16 * 2**20
@@ -27,6 +30,7 @@ def act(step: Step) -> None:
         texts = jsonio.texts_in(result)
         if sum(map(len, texts)) > MAX_RESULT:
             raise ValueError(f"it is larger than {MAX_RESULT >> 20} MB")
+        _learn_fetched(texts, step.facts)
         found = step.facts.secrets.find(_BETWEEN.join(texts))
     except Exception as error:
         if can_replace:
@@ -38,6 +42,18 @@ def act(step: Step) -> None:
         step.answer.result = _mapped(result, _masker(found))
     else:
         _tell_of(found, step)
+
+
+def _learn_fetched(texts: list[str], facts: Facts) -> None:
+    """Most lines name no program that fetches secrets, and are not parsed."""
+    line = facts.call.command
+    if not any(row_of(word).prints_secrets for word in set(regex(r"[\w-]+").findall(line))):
+        return
+    from hookc_runtime.matching.printing import what_is_fetched
+    from hookc_runtime.secrets.fetched import fetched_in
+
+    if part := what_is_fetched(facts):
+        facts.secrets.add([one for text in texts for one in fetched_in(text, line, part == "all")])
 
 
 def _masker(found: list[Found]) -> Callable[[str], str]:

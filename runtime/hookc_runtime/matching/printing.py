@@ -1,4 +1,4 @@
-"""Whether a command prints a secret into a result that no hook can replace."""
+"""Whether a command prints a secret into its call's result."""
 
 from __future__ import annotations
 
@@ -20,11 +20,33 @@ _PRINTERS = ("echo", "printf", "printenv", *_LISTERS, *_GREPS)
 _SHOWS_NO_LINE = "-l -L -c -q --files --files-with-matches --count --quiet".split()
 _FILTERS = ("cat", "sort", "uniq", "head", "tail", "tee", "base64", "jq", "yq", "tr", "column")
 _NEVER_FAILS = ("echo", "printf", "true", ":", "pwd", "date")
+_SILENT = ("cd", "export", "set", "")
 # $NAME, ${NAME} and ${NAME:-other}, but not its length, its start or whether it is set.
 _EXPANSION = r"\$(?:(\w+)|\{(\w+)(?:\}|:?[-=?]))"
 
 
+def what_is_fetched(facts: Facts) -> str:
+    """How much of the result is from commands that fetch secrets: "all", "some" or ""."""
+    try:
+        line = facts.line
+    except Exception:  # the line cannot be read, and its result must still get through
+        return "some"
+    commands = line.commands if line else []
+    fetchers = {
+        one
+        for one in commands
+        if line and row_of(one.forms[-1].program).prints_secrets
+        if _reaches_the_result(_printed_by(one, facts), one, line)
+    }
+    if not fetchers:
+        return ""
+    filters = [one for end in commands if fetchers & {*end.pipeline} for one in end.pipeline]
+    others = {*commands} - fetchers - {*filters}
+    return "all" if all(one.forms[-1].program in _SILENT for one in others) else "some"
+
+
 def prints_unmasked(command: Command, facts: Facts) -> bool:
+    """Whether it prints one into a result that no hook can replace."""
     line, call = facts.line, facts.call
     if line is None or call.agent.can_replace(call, "PostToolUseFailure"):
         return False

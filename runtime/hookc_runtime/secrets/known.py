@@ -51,6 +51,10 @@ class Secrets:
         """In the order of the text, and none within another."""
         return apart(self._uncommitted(self._everywhere(text, False)))
 
+    def add(self, entries: list[Entry]) -> None:
+        """Values that no file or variable holds. Where one does, its name there is used."""
+        self._candidates().extend([(search.anchor_of(one[1]), one) for one in entries if one[1]])
+
     def find_loosely(self, text: str) -> list[Found]:
         """Also what only may be a key, and what is committed."""
         return apart(self._everywhere(text, True))
