@@ -49,6 +49,8 @@ def _root(path: str) -> str:
 
 def normal(path: str) -> str:
     """An absolute path without `.`, `..` or doubled slashes."""
+    if path[:1] == "/" and path[-1] != "/" and "/." not in path and "//" not in path:
+        return path
     root = _root(path)
     names: list[str] = []
     for name in path[len(root) :].split("/"):
@@ -118,13 +120,38 @@ def entry(path: str) -> str:
     return join(resolved(parent(path)), name(path))
 
 
+class FoldersResolvedOnce:
+    """For a `with` in which no file changes, and many paths may share a few folders."""
+
+    known: dict[str, str] | None = None
+
+    def __enter__(self) -> None:
+        FoldersResolvedOnce.known = {}
+
+    def __exit__(self, *error: object) -> None:
+        FoldersResolvedOnce.known = None
+
+
 def resolved(path: str) -> str:
     """Where the system would arrive: links followed, and `..` taken after them."""
     if system.WINDOWS:
         return normal(_forward(system.os.path.realpath(path + ("/" if path[1:] == ":" else ""))))
     if len(path) > 4096:  # longer than any system opens
         return normal(path)
-    pending, here, links = path.split("/")[::-1], "", 0
+    known = FoldersResolvedOnce.known
+    if known is None:
+        return _followed("", path) or "/"
+    if path in known:
+        return known[path] or "/"
+    folder, _, last = path.rpartition("/")
+    if folder not in known:
+        known[folder] = _followed("", folder)
+    return _followed(known[folder], last) or "/"
+
+
+def _followed(here: str, path: str) -> str:
+    """From a resolved folder. The root is "" here."""
+    pending, links = path.split("/")[::-1], 0
     while pending:
         step = pending.pop()
         if step == "..":
@@ -137,7 +164,7 @@ def resolved(path: str) -> str:
                 pending += target.split("/")[::-1]
                 there = "" if target[:1] == "/" else here
             here = there
-    return here or "/"
+    return here
 
 
 def home() -> str:

@@ -20,17 +20,14 @@ _HARMLESS_BEFORE_A_SUBCOMMAND = (
 _SWITCHED_OFF = ("false", "none", "no", "0")
 
 
-def with_their_words(patterns: list[CommandPattern], commands: list[Command]) -> list[Command]:
-    """A quick first sieve: a pattern with subcommands needs the last of them among the words."""
-    lasts = [steps[1:][-1:] for pattern in patterns for steps in pattern.get("program") or [[]]]
-    needed = {word for last in lasts for spellings in last for word in spellings}
-    if len(commands) < 4 or not all(lasts) or "*" in "".join(needed):
+def with_their_programs(patterns: list[CommandPattern], commands: list[Command]) -> list[Command]:
+    """A quick first sieve for a long line, which names the same few programs again and again."""
+    if len(commands) < 4 or not all(pattern.get("program") for pattern in patterns):
         return commands
-    return [
-        command
-        for command in commands
-        if not needed.isdisjoint([word.text for form in command.forms for word in form.words])
-    ]
+    wanted = [name for pattern in patterns for steps in pattern["program"] for name in steps[0]]
+    programs = {form.program for command in commands for form in command.forms}
+    named = {one for one in programs if _named(wanted, one) or key_of(one) in wanted}
+    return [one for one in commands if named and any(form.program in named for form in one.forms)]
 
 
 def matching_form(

@@ -180,7 +180,8 @@ class Facts:
         inner, fault = self.inside() if deep else ([], None)
         if fault:
             raise fault
-        files = [file for command in [None, *commands, *inner] for file in self.files_of(command)]
+        with paths.FoldersResolvedOnce():
+            files = [file for one in [None, *commands, *inner] for file in self.files_of(one)]
         used = [file for file in files if len(file.uses) > 1]
         return (
             "\n".join([form.text for command in (*commands, *inner) for form in command.forms]),

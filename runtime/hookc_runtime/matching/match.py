@@ -149,9 +149,9 @@ def _commands_for(conditions: list[Conditions], trial: Trial) -> list[Command | 
     own = trial.facts.commands() if asks else []
     commands = own + trial.facts.inside()[0] if own and "deep" in trial.rule else own
     if commands and "command" in conditions[0]:
-        from hookc_runtime.matching.command_patterns import with_their_words
+        from hookc_runtime.matching.command_patterns import with_their_programs
 
-        return [*with_their_words(conditions[0]["command"], commands)]
+        return [*with_their_programs(conditions[0]["command"], commands)]
     return [*commands] or [None]
 
 

@@ -70,7 +70,7 @@ def roots_of(facts: Facts) -> list[str]:
         places += [file.path for file in files if len(file.uses) > 1]
     except Exception:  # it is past a limit, and only its folder is known
         places.append(facts.project.root)
-    return [*dict.fromkeys(map(facts.project.root_for, places))]
+    return [*dict.fromkeys(map(facts.project.root_for, dict.fromkeys(places)))]
 
 
 def leaves_running(facts: Facts) -> str:
