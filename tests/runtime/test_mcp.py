@@ -22,6 +22,8 @@ STOPPED = [
     ("atlassian__deleteJiraIssue", {"issueKey": "A-1"}),
     ("cloud__manage_bucket", {"action": "delete", "name": "b"}),
     ("kubernetes__kubectl_delete", {"resourceType": "namespace", "name": "prod"}),
+    ("kubernetes__kubectl_delete", {"filename": "deploy/shop.yaml"}),
+    ("kubernetes__node_management", {"operation": "drain", "nodeName": "n1"}),
     ("kubernetes__kubectl_generic", {"command": "delete", "args": ["ns", "prod"]}),
     ("kubernetes__uninstall_helm_chart", {"name": "shop"}),
     ("fs__write_file", {"path": "hooks.yaml", "content": "rules: {}"}),
@@ -36,6 +38,8 @@ STOPPED = [
     ("shell__shell_execute", {"command": ["git", "reset", "--hard"], "directory": "."}),
     ("shell__run", {"command": "git", "args": ["reset", "--hard"]}),
     ("playwright__browser_file_upload", {"paths": [".env"]}),
+    ("playwright__browser_drop", {"target": "e1", "paths": [".env"]}),
+    ("chrome-devtools__upload_file", {"uid": "1", "filePaths": [".env"]}),
 ]
 PASSED = [
     ("github__create_issue", {**REPO, "title": "DROP TABLE users", "body": "git reset --hard"}),
@@ -50,6 +54,7 @@ PASSED = [
     ("postgres__query", {"sql": "SELECT * FROM deleted_users"}),
     ("mail__list_deleted_messages", {}),
     ("mail__get_delete_status", {}),
+    ("kubernetes__node_management", {"operation": "uncordon", "nodeName": "n1"}),
     ("memory__delete_entities", {"entityNames": ["a"]}),
     ("playwright__browser_drop", {"ref": "e1"}),
     ("fs__write_file", {"path": "notes.md", "content": "never git reset --hard"}),

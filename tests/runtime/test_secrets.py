@@ -288,3 +288,8 @@ def test_a_printed_transcript_is_masked(guarded, form):
     guarded.write("talk.jsonl", json.dumps(said) + "\n")
     shown = guarded.hookc("transcript", "talk.jsonl", "--format", form).stdout
     assert "Use [hookc:SHOP_KEY] on port 3000" in shown
+
+
+def test_a_github_app_s_token_is_masked_whole(guarded):
+    token = "gh" + "s_15368_" + "eyJhbGciOiJFUzI1NiJ9.eyJhdWQiOiJhdXRobmQifQ." + "k3J9x0-Qw7_" * 7
+    assert after(guarded, f"<{token}>") == "<[hookc:GITHUB_TOKEN]>"

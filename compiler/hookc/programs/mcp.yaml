@@ -23,7 +23,9 @@ mcp__force_terminate:
 
 # Kubernetes
 mcp__kubectl_delete:
-  mcp: {runs: "kubectl delete {resourceType} {name}"}
+  mcp: {runs: "kubectl delete {resourceType} {name}", destroys: true}
+mcp__node_management:
+  mcp: {runs: "kubectl {operation} {nodeName}"}
 mcp__kubectl_generic:
   mcp: {runs: "kubectl {command} {subCommand} {resourceType} {name} {args}"}
 mcp__exec_in_pod, mcp__pods_exec:
@@ -36,7 +38,7 @@ mcp__reset_branch, mcp__reset_from_parent:
   mcp: {destroys: true}
 
 # Playwright
-mcp__browser_file_upload:
+mcp__browser_file_upload, mcp__browser_drop:
   mcp: {files: {paths: read}}
 mcp__browser_run_code, mcp__browser_evaluate:
   mcp: {}

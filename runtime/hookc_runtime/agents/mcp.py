@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from hookc_runtime.base import jsonio, paths
 from hookc_runtime.base.regex import regex
+from hookc_runtime.base.text import shell_word
 from hookc_runtime.model.call import Call, FileUse
 from hookc_runtime.shell.programs.catalogue import row_of
 from hookc_runtime.shell.programs.services import DESTROYING_TOOL
@@ -64,8 +65,9 @@ def guess(call: Call) -> None:
     if row is None:
         _by_general_rules(call, words)
     else:
-        call.command = DESTROYING_TOOL + " " + _quoted(name) if row.get("destroys") else ""
-        call.command = _filled(row["runs"], call.input) if "runs" in row else call.command
+        call.command = _filled(row.get("runs", ""), call.input)
+        if row.get("destroys") and not call.command:
+            call.command = f"{DESTROYING_TOOL} {shell_word(name)}"
         for field, role in row.get("files", {}).items():
             call.files = [*call.files, *_uses(jsonio.texts_in(call.input.get(field)), role, call)]
     call.is_guess = bool(call.command or call.files)
@@ -90,7 +92,7 @@ def _by_general_rules(call: Call, words: list[str]) -> None:
         call.files = _files(call, words, "write" if verb == "talk" else verb)
     if not (call.command or call.files or _has(words, _SLIGHT)):
         if verb == "delete" or (verb not in ("read", "look") and _has(chosen, "delete drop")):
-            call.command = f"{DESTROYING_TOOL} {_quoted(call.tool.rpartition('__')[2])}"
+            call.command = f"{DESTROYING_TOOL} {shell_word(call.tool.rpartition('__')[2])}"
 
 
 def _has(words: list[str], wanted: str) -> bool:
@@ -105,15 +107,11 @@ def _fields(given: Json, names: str) -> list[str]:
     return [text for value in values for text in value if text and isinstance(text, str)]
 
 
-def _quoted(text: str) -> str:
-    return text if regex(r"[\w./:@=-]+\Z").match(text) else "'" + text.replace("'", "'\\''") + "'"
-
-
 def _line(lines: list[str], given: Json) -> str:
     is_words = isinstance(given.get("command"), list)
-    line = " ".join(map(_quoted, lines)) if is_words else "\n".join(lines)
-    line = " ".join([line, *map(_quoted, _fields(given, "args arguments"))])
-    return "".join([f"cd {_quoted(one)}\n" for one in _fields(given, _FOLDERS)[:1]]) + line
+    line = " ".join(map(shell_word, lines)) if is_words else "\n".join(lines)
+    line = " ".join([line, *map(shell_word, _fields(given, "args arguments"))])
+    return "".join([f"cd {shell_word(one)}\n" for one in _fields(given, _FOLDERS)[:1]]) + line
 
 
 def _statements(texts: list[str]) -> str:
@@ -121,7 +119,7 @@ def _statements(texts: list[str]) -> str:
     from hookc_runtime.shell.readers.databases import bare_statements
 
     bare = bare_statements(";\n".join(texts))
-    return f"psql -c {_quoted(bare)}" if regex(_SQL).match(bare) else ""
+    return f"psql -c {shell_word(bare)}" if regex(_SQL).match(bare) else ""
 
 
 def _filled(template: str, given: Json) -> str:
@@ -129,7 +127,7 @@ def _filled(template: str, given: Json) -> str:
     pieces = regex(r"\{([\w.]+)\}").split(template)
     values = [jsonio.texts_in(given.get(field.rstrip("."))) for field in pieces[1::2]]
     pieces[1::2] = [
-        " ".join(texts if field[-1] == "." else map(_quoted, texts))
+        " ".join(texts if field[-1] == "." else map(shell_word, texts))
         for field, texts in zip(pieces[1::2], values)
     ]
     return "".join(pieces) if not values or values[0] else ""

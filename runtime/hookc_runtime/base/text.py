@@ -28,3 +28,9 @@ def listed(names: list[str]) -> str:
     more = len(names) - _SHOWN_NAMES
     shown = ", ".join(map(printable_line, names[:_SHOWN_NAMES]))
     return f"{shown} and {more:,} more" if more > 0 else shown
+
+
+def shell_word(text: str) -> str:
+    """As `shlex.quote`, whose imports are slow."""
+    is_plain = text and all(letter.isalnum() or letter in "/-_.:@=" for letter in text)
+    return text if is_plain else "'" + text.replace("'", "'\\''") + "'"

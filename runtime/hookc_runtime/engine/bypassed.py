@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from hookc_runtime.base import system
 from hookc_runtime.base.limit import TimeLimit
+from hookc_runtime.base.text import shell_word
 from hookc_runtime.matching.match import find_hit
 from hookc_runtime.records import overrides
 from hookc_runtime.secrets.redact import redact
@@ -80,14 +81,13 @@ def note_stops(hits: list[Hit], facts: Facts, rules: RuleSet, answer: Answer) ->
     names = [rule["name"] for rule in own if stopped[rule["name"]] == "deny"]
     if names and not any("locked" in rule for rule in own):
         folder = facts.project.within(rules.folder, facts.root) or rules.folder
-        commands = "; ".join([f"hookc allow-once {_word(name)} --reason WHY" for name in names])
+        commands = "; ".join(
+            [f"hookc allow-once {shell_word(name)} --reason WHY" for name in names]
+        )
         text = f"To let it through once, run in your own terminal: {commands}"
         own_way = (
-            f"& {_word(folder + '/hook.ps1')}" if system.WINDOWS else f"sh {_word(folder)}/hook.sh"
+            f"& {shell_word(folder + '/hook.ps1')}"
+            if system.WINDOWS
+            else f"sh {shell_word(folder)}/hook.sh"
         )
         answer.say("warn", "hookc", f"{text} (with no hookc installed: {own_way} …)")
-
-
-def _word(text: str) -> str:
-    is_plain = all(letter.isalnum() or letter in "/-_.:" for letter in text)
-    return text if is_plain else "'" + text.replace("'", "'\\''") + "'"

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from hookc_runtime.base import paths, system
+from hookc_runtime.base import paths
 from hookc_runtime.matching.facts import CHANGED
 from hookc_runtime.matching.path_patterns import path_matches
 from hookc_runtime.repo.git import git
@@ -37,45 +37,16 @@ def staged_among(keys: Conditions, commit: Command, facts: Facts, may_be: bool) 
 def staged_but_changed(commit: Command, facts: Facts, root: str) -> list[str]:
     """The files under the root that it would commit in another version than they have now."""
     checkout = facts.project.checkout_of(root)
-    if checkout is None or not _takes_index(commit):
+    if checkout is None:
         return []
     staged = _listed(checkout.top, "diff", "--cached", *_NAMES)
     stale = staged & _listed(checkout.top, "diff", *_NAMES) if staged else staged
-    stale -= _staged_by_line(commit, facts, checkout.top) if stale else set()
+    if stale:  # the line may stage them again, or leave them out
+        from hookc_runtime.matching.staging import unlike_the_files
+
+        stale &= unlike_the_files(commit, facts, checkout.top)
     names = [paths.within(f"{checkout.top}/{name}", root) for name in sorted(stale)]
     return [name for name in names if name]
-
-
-def _takes_index(commit: Command) -> bool:
-    arguments = arguments_of(commit.forms[-1])
-    return arguments.has("-i", "--include") or not arguments.own_operands
-
-
-def _staged_by_line(commit: Command, facts: Facts, top: str) -> set[str]:
-    """What the commit itself, or a `git add` before it, takes from the working tree."""
-    everything = facts.commands() + (facts.inside()[0] if commit.way else [])
-    earlier = everything[: everything.index(commit)] if commit in everything else []
-    found: set[str] = set()
-    for command in [*earlier, commit]:
-        arguments = arguments_of(command.forms[-1])
-        is_add = arguments.key in ("git add", "git stage")
-        if not (is_add or command is commit) or arguments.has("--dry-run", "-p", "--patch"):
-            continue
-        checkout = facts.project.checkout_of(command.cwd)
-        if checkout is None or checkout.top != top or not system.is_folder(command.cwd):
-            continue
-        if is_add and arguments.has("-n", "-N", "--intent-to-add"):
-            continue
-        named = [word.text for word in arguments.own_operands if word.known and word.text]
-        if not arguments.own_operands and arguments.has("-a", "-A", "--all", "-u", "--update"):
-            named = [":/"]
-        if named:
-            kinds = ["--modified"]
-            if is_add and not arguments.has("-u", "--update"):
-                kinds.append("--others")
-                kinds += [] if arguments.has("-f", "--force") else ["--exclude-standard"]
-            found |= _listed(command.cwd, "ls-files", "-z", "--full-name", *kinds, "--", *named)
-    return found
 
 
 def _listed(folder: str, *arguments: str) -> set[str]:

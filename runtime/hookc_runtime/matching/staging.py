@@ -24,16 +24,31 @@ def held_by(commit: Command, facts: Facts) -> tuple[list[str], list[str]]:
     checkout = facts.project.checkout_of(worked_in(commit))
     if checkout is None or arguments_of(commit.forms[-1]).has("--dry-run"):
         return [], []
-    everything = facts.commands() if commit.way else facts.line.commands if facts.line else []
-    everything = everything + (facts.inside()[0] if commit.way else [])
-    trees = _Trees(checkout.top)
-    for command in everything[: everything.index(commit)] if commit in everything else []:
-        trees.follow(command, facts)
+    trees = _trees_before(commit, facts, checkout.top)
     made = trees.committed_by(commit)
     is_amended = arguments_of(commit.forms[-1]).has("--amend")
     sure = _differing(trees.parent() if is_amended else trees.head, made)
     unsure = _differing(trees.head, trees.files) - trees.ignored if trees.is_unsure else set()
     return [f"{trees.top}/{name}" for name in sure], [f"{trees.top}/{name}" for name in unsure]
+
+
+def unlike_the_files(commit: Command, facts: Facts, top: str) -> set[str]:
+    """The names that it would change to another version than the working tree has."""
+    trees = _trees_before(commit, facts, top)
+    made = trees.committed_by(commit)
+    return _differing(trees.head, made) & _differing(made, trees.files)
+
+
+def _trees_before(commit: Command, facts: Facts, top: str) -> _Trees:
+    if commit.way:
+        commands = facts.commands() + facts.inside()[0]
+    else:
+        commands = facts.line.commands if facts.line else []
+    trees = _Trees(top)
+    if commit in commands:
+        for command in commands[: commands.index(commit)]:
+            trees.follow(command, facts)
+    return trees
 
 
 def _differing(one: Tree, other: Tree) -> set[str]:

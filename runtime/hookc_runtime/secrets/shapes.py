@@ -45,8 +45,9 @@ SHAPES = (
     ),
     Shape("AWS_ACCESS_KEY", "AKIA|ASIA", r"[0-9A-Z]{16}\b", "[0-9A-Z]{16}"),
     Shape("GITHUB_TOKEN", "ghp_|gho_|ghu_|ghs_|ghr_", _WORD + "{30,}", _WORD + "{20,}"),
+    Shape("GITHUB_TOKEN", "ghs_", r"\d+_[\w-]+\.[\w-]+\.[\w-]{20,}"),  # an app's id, and a JWT
     Shape("GITHUB_TOKEN", "github_pat_", r"\w{40,}", r"\w{20,}"),
-    Shape("GITLAB_TOKEN", "glpat-|gldt-|glrt-|glptt-", r"[\w-]{20,}(?:\.\w{2}\.\w{9})?"),
+    Shape("GITLAB_TOKEN", "glpat-|gldt-|glrt-|glptt-|glagent-", r"[\w-]{20,}(?:\.\w{2}\.\w{9})?"),
     Shape("SLACK_TOKEN", "xox", r"[abeprs]-[0-9]{6}[\w-]{10,}", r"[abeprs]-[\w-]{10,}"),
     Shape("SLACK_TOKEN", "xapp-", r"\d-[A-Z0-9]{8,}-[\w-]{20,}"),
     Shape("SLACK_WEBHOOK", "hooks.slack.com/services/", r"T\w+/B\w+/\w{20,}", r"[\w/]{16,}"),
