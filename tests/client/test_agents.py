@@ -74,6 +74,16 @@ def test_the_agents_own_run_counts_only_with_a_status_of_0(project, client, line
     assert (runs == 1) == (line == "true" and client != "codex")
 
 
+@pytest.mark.parametrize("client", CLIENTS)
+def test_only_a_command_that_succeeded_counts_as_earlier(project, client):
+    project.write("check", 'exit "$1"', executable=True)
+    rule = "match: {command: touch *}, unless: {earlier: {command: sh check *}}, deny: Check first."
+    project.apply(f"{EVERY_AGENT}rules:\n  r: {{event: PreToolUse, {rule}}}")
+    lines = ["sh check 1", "touch early", "sh check 0", "touch late"]
+    CLIENTS[client](project, [("shell", line) for line in lines])
+    assert not (project / "early").exists() and (project / "late").exists()
+
+
 @pytest.mark.parametrize(("client", "step"), [
     (Codex, ("tool", "exec_command", {"cmd": "touch marker", "workdir": "sub"})),
     (Gemini, ("tool", "run_shell_command", {"command": "touch marker", "dir_path": "sub"})),

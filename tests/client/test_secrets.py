@@ -2,6 +2,7 @@
 
 import base64
 import json
+import re
 
 import pytest
 
@@ -59,11 +60,7 @@ def test_a_failing_command_is_masked_too(guarded, client):
     conversation = CLIENTS[client](guarded, [("shell", "./settings 37")])
     never_heard(conversation)
     assert "shown [hookc:SHOP_KEY]" in conversation.heard
-    assert (
-        client in ("codex", "opencode")
-        or "ode: 37" in conversation.heard
-        or "code 37" in conversation.heard
-    )
+    assert client == "opencode" or re.search("ode:? 37", conversation.heard)
 
 
 def test_claude_code_s_file_tools_are_masked_and_a_failure_is_told(guarded):

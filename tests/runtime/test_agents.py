@@ -216,3 +216,28 @@ def test_cursor_gets_json_for_every_call_and_no_follow_up_after_an_abort(project
     assert [
         cursor.fire("Stop", status=s, loop_count=0).decision for s in ("aborted", "completed")
     ] == [None, "deny"]
+
+
+def ended(call_id, code, output=""):
+    item = {"type": "CommandExecution", "id": call_id, "aggregated_output": output}
+    return json.dumps({"payload": {"type": "item_completed", "item": {**item, "exit_code": code}}})
+
+
+@pytest.mark.parametrize(("transcript", "counts"), [
+    (ended("c1", 0), True),
+    (ended("c1", 1, ended("c1", 0)), False),
+    (ended("c1", None), False),
+    (ended("c10", 0), False),
+    (ended("c1", 0)[:-4], False),
+])  # fmt: skip
+def test_codex_s_status_is_that_of_this_call_in_its_transcript(project, transcript, counts):
+    project.apply("""
+        agents: [codex]
+        rules:
+          r: {event: PreToolUse, match: {command: git push}, unless: {earlier: {command: make}}, deny: No.}
+    """)
+    path = project.write("../rollout.jsonl", transcript + "\n")
+    codex, about = Codex(project), {"transcript_path": str(path), "tool_use_id": "c1"}
+    codex.fire("UserPromptSubmit", prompt="go")
+    codex.fire("PostToolUse", codex.shell("make"), tool_response="out", **about)
+    assert codex.before(("shell", "git push")).decision == (None if counts else "deny")

@@ -10,6 +10,7 @@ import pytest
 
 from hookc_runtime.base.desktop import invocations
 from support import TOKEN, eventually, needs
+from support.agents import Cursor
 
 TEXT = "-x \"a\" 'b' $(touch x) `c` <i>&\\n\nnext"
 
@@ -190,3 +191,14 @@ def test_the_sender_holds_no_pipe_of_the_client(project, mock_server):
     env = project.hook_env({"HOOK": server.url})
     project.run("sh", "-c", f"exec 7>&1; {command}", env=env, stdin=payload)
     assert eventually(lambda: server.requests) and not answered
+
+
+def test_cursor_s_user_is_told_on_the_desktop_when_attempts_are_spent(project):
+    project.apply(
+        "agents: [cursor]\nrules: {r: {event: Stop, require: {command: 'false', attempts: 1}}}"
+    )
+    project.env["DISPLAY"] = ":0"
+    sent, cursor = recorder(project, "notify-send"), Cursor(project)
+    assert cursor.fire("Stop", status="completed", loop_count=0).outputs
+    assert not cursor.fire("Stop", status="completed", loop_count=1).outputs
+    assert "[r]" in sent()[0][-1]

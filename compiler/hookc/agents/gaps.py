@@ -68,10 +68,10 @@ def _weaknesses(rule: Rule, agent: Profile, abilities: Abilities) -> Iterator[st
     if agent.name == "cursor" and any(n[:5] == "mcp__" and n[5:6] != "*" for n in names):
         yield "it does not name an MCP tool's server"
     if rule.action_name == "require" and not rule.action.run and agent.name == "codex":
-        yield "it gives no exit status, so the agent's own runs never count"
+        yield "it gives no exit status or sure folder, so the agent's own runs never count"
     waits = [one.keys["earlier"]["keys"] for one in conditions if "earlier" in one.keys]
     if agent.name == "codex" and any("command" in keys for keys in waits):
-        yield "it gives no exit status, so only a command that reads counts as `earlier`"
+        yield "it gives no exit status, so a command is `earlier` only while it keeps a transcript"
     if rule.action_name == "notify" and "terminal" in (rule.action.via or ()):
         yield "it passes nothing on to the terminal"
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from hookc_runtime.agents.payload import text_at
 from hookc_runtime.agents.translated import IT_RAN, Said, Translated
-from hookc_runtime.model.call import FAILURE, UNKNOWN, Call
+from hookc_runtime.model.call import FAILURE, SUCCESS, UNKNOWN, Call
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -26,10 +26,31 @@ class Codex(Translated):
         call.cwd_is_unsure = bool(call.shell)  # it does not promise to name a command's `workdir`
         return call
 
-    def outcome_of(self, payload: Json) -> str:
+    def common_payload(self, event: str, data: Json) -> Json:
         """It gives a command's output, and no status."""
+        output = data.get("tool_response")
+        if event != "PostToolUse" or data.get("tool_name") != "Bash" or not isinstance(output, str):
+            return data
+        from hookc_runtime.agents.codex_transcript import exit_code_in
+
+        code = exit_code_in(text_at(data, "transcript_path"), text_at(data, "tool_use_id"))
+        known = {} if code is None else {"exit_code": code}
+        return {**data, "tool_response": {"stdout": output, **known}}
+
+    def outcome_of(self, payload: Json) -> str:
         response = payload.get("tool_response")
-        return FAILURE if isinstance(response, dict) and response.get("isError") else UNKNOWN
+        if not isinstance(response, dict):
+            return UNKNOWN
+        if payload.get("tool_name") == "Bash" and "exit_code" in response:
+            return SUCCESS if response["exit_code"] == 0 else FAILURE
+        return FAILURE if response.get("isError") else UNKNOWN
+
+    def result_of(self, call: Call) -> object:
+        """A replaced result also replaces the line in which Codex tells the model the status."""
+        response, output = call.payload.get("tool_response"), super().result_of(call)
+        if call.tool == "Bash" and isinstance(response, dict) and "exit_code" in response:
+            return f"{output}\n(Exit code: {response['exit_code']})"
+        return output
 
     def reply(self, event: str, said: Said) -> Json:
         output: Json = {"systemMessage": said.warning}
