@@ -25,6 +25,7 @@ from hookc.review.rendering import as_html
 from hookc_runtime.actions.review_plan.secrets import Hidden
 from hookc_runtime.base.paths import TooLarge
 from hookc_runtime.records.junit import Report
+from hookc_runtime.secrets.fetched import fetched_in
 from hookc_runtime.secrets.known import Secrets
 
 TESTS = Path(__file__).resolve().parents[1]
@@ -72,7 +73,7 @@ def secrets(data):
     for name in (".env", ".netrc"):
         (ROOT / "secret" / name).write_bytes(data)
     known = Secrets([str(ROOT / "secret")], "/nowhere", {"masks": True})
-    found = known.find(text)
+    found = known.find(text, fetched_in(text, "", True))
     assert all(0 <= one.start < one.end for one in found)
     assert all(one.end <= other.start for one, other in itertools.pairwise(found))
     known.masked(base64.encodebytes(data).decode())
@@ -163,6 +164,7 @@ SEEDS = {
     "secrets": [
         'export A_KEY="q8Zr\\n2LmX0vTn5W" # b\nURL=db://c:p%40ssw0rd9@d/?token=a1b2c3d4e5\ntoken: |\n  x9y8z7w6v5',
         '{"a": ["-----BEGIN PRIVATE KEY-----\\nMIIEvQIBADANBgkqhkiG9w0\\n-----END PRIVATE KEY-----"]}',
+        'kind: Secret\ndata:\n  a: azNKOXgwUXc3TA==\nvalue: {"data": {"b": "k3J9x0Qw7L"}}\n= Data =\nc  d',
         "machine a password k3J9x0Qw7L azNKOXgwUXc3TA==",
     ],
     "mcp": [

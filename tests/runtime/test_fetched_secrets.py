@@ -98,3 +98,15 @@ def test_what_such_a_line_prints_besides_is_left(seen):
         ("docker compose config -q && git branch --show-current", "release-2026-12"),
     ]:
         assert seen(line, text) == text, line
+
+
+def test_a_value_that_json_escapes_is_masked_whole(seen):
+    inner = json.dumps({"smtp": 'hörse "battery" \\ staple'})
+    shown = json.loads(seen(AWS, json.dumps({"SecretString": inner})))
+    assert json.loads(shown["SecretString"]) == {"smtp": "[hookc:smtp]"}
+
+
+def test_a_committed_value_is_no_secret(project, seen):
+    project.write("compose.yaml", yaml.safe_dump(COMPOSE))
+    project.commit()
+    assert seen("docker compose config", yaml.safe_dump(COMPOSE)) == yaml.safe_dump(COMPOSE)

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable
 
     from hookc_runtime.matching.facts import Facts
+    from hookc_runtime.secrets.formats import Entry
     from hookc_runtime.secrets.known import Found
 
 MAX_RESULT = 16 * 2**20
@@ -30,8 +31,7 @@ def act(step: Step) -> None:
         texts = jsonio.texts_in(result)
         if sum(map(len, texts)) > MAX_RESULT:
             raise ValueError(f"it is larger than {MAX_RESULT >> 20} MB")
-        _learn_fetched(texts, step.facts)
-        found = step.facts.secrets.find(_BETWEEN.join(texts))
+        found = step.facts.secrets.find(_BETWEEN.join(texts), _fetched(texts, step.facts))
     except Exception as error:
         if can_replace:
             step.answer.result = _emptied(result, withheld(error))
@@ -44,16 +44,16 @@ def act(step: Step) -> None:
         _tell_of(found, step)
 
 
-def _learn_fetched(texts: list[str], facts: Facts) -> None:
+def _fetched(texts: list[str], facts: Facts) -> list[Entry]:
     """Most lines name no program that fetches secrets, and are not parsed."""
     line = facts.call.command
     if not any(row_of(word).prints_secrets for word in set(regex(r"[\w-]+").findall(line))):
-        return
+        return []
     from hookc_runtime.matching.printing import what_is_fetched
     from hookc_runtime.secrets.fetched import fetched_in
 
-    if part := what_is_fetched(facts):
-        facts.secrets.add([one for text in texts for one in fetched_in(text, line, part == "all")])
+    part = what_is_fetched(facts)
+    return [one for text in texts for one in fetched_in(text, line, part == "all")] if part else []
 
 
 def _masker(found: list[Found]) -> Callable[[str], str]:

@@ -47,13 +47,10 @@ class Secrets:
         self._by_path: dict[str, list[Entry]] | None = None
         self._anchored: list[tuple[str, Entry]] | None = None
 
-    def find(self, text: str) -> list[Found]:
-        """In the order of the text, and none within another."""
-        return apart(self._uncommitted(self._everywhere(text, False)))
-
-    def add(self, entries: list[Entry]) -> None:
-        """Values that no file or variable holds. Where one does, its name there is used."""
-        self._candidates().extend([(search.anchor_of(one[1]), one) for one in entries if one[1]])
+    def find(self, text: str, fetched: list[Entry] | None = None) -> list[Found]:
+        """In the order of the text, and none within another. `fetched` were read from the text."""
+        found = self._everywhere(text, False) + _as_printed(fetched or [], text)
+        return apart(self._uncommitted(found))
 
     def find_loosely(self, text: str) -> list[Found]:
         """Also what only may be a key, and what is committed."""
@@ -160,6 +157,17 @@ def _entries_at(path: str, is_declared: bool) -> list[Entry]:
         return []
     entries = entries_in(paths.name(path), system.read_text(path))
     return [(name, value, is_sure or is_declared) for name, value, is_sure in entries]
+
+
+def _as_printed(entries: list[Entry], text: str) -> list[Found]:
+    """A cluster's secrets are many and long, and in base64, which is printed as it is."""
+    found = []
+    for name, value, _ in dict.fromkeys(entries):
+        if values.is_secret(name, value, True):
+            is_base64 = regex(r"[A-Za-z0-9+/]+=*$").match(value)
+            places_of = search.exact_places_of if is_base64 else search.places_of
+            found += [Found(*span, name, value) for span in places_of(value, text)]
+    return found
 
 
 def _with_insides(entry: Entry) -> list[Entry]:

@@ -20,12 +20,16 @@ def anchor_of(value: str) -> str:
     return value if is_plain else max(regex("[^A-Za-z0-9_-]+").split(value), key=len)
 
 
+def exact_places_of(value: str, text: str) -> Iterator[tuple[int, int]]:
+    at = text.find(value)
+    while at >= 0:
+        yield at, at + len(value)
+        at = text.find(value, at + len(value))
+
+
 def places_of(value: str, text: str) -> Iterator[tuple[int, int]]:
     if not regex("[^A-Za-z0-9_-]").search(value):
-        at = text.find(value)
-        while at >= 0:
-            yield at, at + len(value)
-            at = text.find(value, at + len(value))
+        yield from exact_places_of(value, text)
     else:
         import re  # not `regex`, whose expressions are stored
 
