@@ -64,6 +64,27 @@ def test_claude_codes_one_command_means_the_same_to_both_shells(project):
     assert "`false` failed" in project.stop(shell=powershell()).reason
 
 
+def test_claude_codes_entry_finds_the_project_with_no_variable_as_in_vs_code(project):
+    project.apply(RULES)
+    (command,) = project.commands("PreToolUse")
+    for line, decision in (("touch märker", "deny"), ("touch other", None)):
+        call = {"tool_name": "run_in_terminal", "tool_input": {"command": line}}
+        payload = {"timestamp": "2026-02-09T10:30:00Z", "hook_event_name": "PreToolUse", **call}
+        done = project.run(*powershell(), "-Command", command, stdin=json.dumps(payload))
+        said = json.loads(done.stdout or "{}").get("hookSpecificOutput", {})
+        assert said.get("permissionDecision") == decision
+
+
+def test_a_subfolder_s_entry_finds_the_launcher_above_it(project):
+    project.write("sub/.keep")
+    project.apply("folders: [sub]" + RULES)
+    (group,) = project.settings("sub/.claude/settings.json")["hooks"]["PreToolUse"]
+    payload = {"tool_name": "Bash", "tool_input": {"command": "touch märker"}}
+    env = {**project.env, "CLAUDE_PROJECT_DIR": str(project / "sub")}
+    argv = (*powershell(), "-Command", group["hooks"][0]["command"])
+    assert "[guard]" in project.run(*argv, env=env, stdin=json.dumps(payload)).stdout
+
+
 @pytest.mark.parametrize("agent", WINDOWS_KEYS)
 def test_each_other_agent(project, agent):
     project.write("sub/.keep")

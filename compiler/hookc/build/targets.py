@@ -113,6 +113,9 @@ class Target:
         inside = f"{self.shown(self.folder)}/{name}"
         if self.scope == "plugin":
             return "", f"$env:CLAUDE_PLUGIN_ROOT/hooks/hookc/{name}"
+        if self.scope == "project" and agent is CLAUDE:
+            # VS Code sets no variable. Then `cd` fails, and the shell stays in the project's root.
+            return f"cd -l $env:{agent.root_variable};", f".{way_up(started_in)}/{inside}"
         if self.scope == "project" and agent.root_variable:
             return "", f"$env:{agent.root_variable}{way_up(started_in)}/{inside}"
         if self.scope == "project":

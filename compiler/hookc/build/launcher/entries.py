@@ -71,8 +71,8 @@ def _in_powershell(
         return ""
     start = f"{finding}& {launcher} {agent.name} {event.name}"
     status = 2 if on_error != "ignore" else agent.warning_status
-    if not agent.is_translated:
-        return f"{start};exit {status}"
+    if not agent.is_translated:  # its one command serves sh too, and must stay short
+        return f"{start.replace('& .', '&.')};exit {status}"
     # Claude Code lifts the execution policy for its hooks itself, and takes a block with no reason.
     return (
         f"try{{Set-ExecutionPolicy Bypass Process -Force}}catch{{}};{start};"
