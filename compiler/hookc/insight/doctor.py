@@ -1,7 +1,5 @@
 """Every hook in force, and all that may keep one from working."""
 
-import os
-import re
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -10,7 +8,6 @@ from attrs import frozen
 from hookc.agents.claude_code.mistakes import mistakes_in
 from hookc.agents.claude_code.places import config_folder, managed_settings
 from hookc.agents.claude_code.profile import CLAUDE
-from hookc.agents.claude_code.vocabulary import VOCABULARY
 from hookc.agents.findings import Finding, finding
 from hookc.agents.known import PROFILES
 from hookc.agents.profile import Profile
@@ -19,20 +16,14 @@ from hookc.build.lowering.compile import Compiled, Stacks, compile_scope
 from hookc.build.plan.changes import plan_for
 from hookc.build.targets import Target, every_target
 from hookc.failure import Failure
-from hookc.insight.logs import Filter, moment, read_log
 from hookc.insight.probes import missing_needs, probe_entry
+from hookc.insight.state import findings_in_state
 from hookc.json_text import read_json
 from hookc.language.diagnostics import Problems
 from hookc.language.model import Json
-from hookc.terminal import count, one_line
-from hookc_runtime.base import state
-from hookc_runtime.records.journal.store import store_for
+from hookc.terminal import count
 from hookc_runtime.repo.git import GitError, git
 from hookc_runtime.secrets.redact import redact
-
-# Words in a tool's name.
-_ACTS = {*"shell bash terminal exec execute run command write edit patch replace delete".split()}
-_ONLY_LOOKS = {"read", "get", "list", "stop", "kill", "output", "todo", "todos"}
 
 
 @frozen
@@ -77,7 +68,7 @@ def examine(root: Path, here: Path) -> tuple[list[Json], list[Finding]]:
     for agent in [] if has_entries else PROFILES.values():
         if not agent.reads_from_subfolders and (root / agent.settings).exists():
             findings.append(finding("subfolder", root=root, agent=agent))
-    return hooks, [*findings, *_state(root)]
+    return hooks, [*findings, *findings_in_state(root)]
 
 
 def _settings_files(root: Path, findings: list[Finding]) -> list[SettingsFile]:
@@ -177,29 +168,3 @@ def _ignored(root: Path, names: list[str]) -> Iterator[Finding]:
     first, *others = listed.split("\0")[:-1]
     more = f" and {count(len(others), 'more generated file')}" if others else ""
     yield finding("ignored", path=first, more=more)
-
-
-def _unread_tools(root: Path) -> Iterator[Finding]:
-    """A client that has gained a tool shows in the log before any guard misses it."""
-    records = filter(None, read_log(Filter(project=root, since=moment("14d"))))
-    used = {(one.get("agent"), str(one.get("tool", ""))): one.get("unread") for one in records}
-    for (agent, tool), is_unread in used.items():
-        words = {word.lower() for word in re.findall("[A-Z]?[a-z]+", tool)}
-        is_known = tool in VOCABULARY.tools or tool.startswith("mcp__")
-        if not is_known and (is_unread or (words & _ACTS and not words & _ONLY_LOOKS)):
-            yield finding("unread tool", agent=agent, tool=one_line(tool))
-
-
-def _state(root: Path) -> Iterator[Finding]:
-    folder = Path(state.folder())
-    nearest = next(path for path in (folder, *folder.parents) if path.exists())
-    if not nearest.is_dir() or not os.access(nearest, os.W_OK):
-        yield finding("state", path=folder)
-    if faults := store_for(root.as_posix()).faults():
-        yield finding("journal", faults=count(len(faults), "file"), first=faults[0])
-    yield from _unread_tools(root)
-    records = filter(None, read_log(Filter(project=root, since=moment("1d"))))
-    errors = [error for record in records for error in record.get("errors", [])]
-    if errors:
-        latest = one_line(str(errors[-1]), 300)
-        yield finding("recent errors", errors=count(len(errors), "error"), latest=latest)
