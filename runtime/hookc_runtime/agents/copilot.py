@@ -34,6 +34,7 @@ _STATUS = r"<(?:shellId: \S+ completed|exited) with exit code (-?\d+)>\s*\Z"
 
 class Copilot(Translated):
     root_variable = "COPILOT_PROJECT_DIR"
+    text_key = "textResultForLlm"
     renamed = {  # noqa: RUF012
         **dict.fromkeys(("Write", "Edit", "Read"), _FILE_KEYS),
         **{tool: {"paths": "path"} for tool in ("Grep", "Glob")},
@@ -80,7 +81,7 @@ class Copilot(Translated):
             return FAILURE
         if payload.get("tool_name") not in ("bash", "powershell", *_TYPING):
             return SUCCESS
-        status = regex(_STATUS).search(text_at(result, "textResultForLlm")[-200:])
+        status = regex(_STATUS).search(text_at(result, self.text_key)[-200:])
         return UNKNOWN if not status else SUCCESS if status[1] == "0" else FAILURE
 
     def can_replace(self, call: Call, event: str) -> bool:
@@ -91,8 +92,9 @@ class Copilot(Translated):
         output: Json = {"additionalContext": said.context, "modifiedArgs": said.own_input}
         decision: Json
         if said.result:
-            kind = "failure" if said.has_failed else "success"
-            output["modifiedResult"] = {"resultType": kind, "textResultForLlm": said.result}
+            own = said.own_result if isinstance(said.own_result, dict) else {}
+            kind = "failure" if own.get("resultType") == "failure" else "success"
+            output["modifiedResult"] = {"resultType": kind, self.text_key: said.result}
         if event == "PreToolUse":
             decision = {
                 "permissionDecision": said.decision,

@@ -22,6 +22,7 @@ _ENDING = (
 
 class Gemini(Translated):
     root_variable = "GEMINI_PROJECT_DIR"
+    text_key = "llmContent"
     renamed = {  # noqa: RUF012
         "Bash": {"is_background": "run_in_background"},
         "Edit": {"allow_multiple": "replace_all"},
@@ -71,7 +72,7 @@ class Gemini(Translated):
             return FAILURE
         if payload.get("tool_name") != "run_shell_command":
             return SUCCESS
-        text = text_at(response, "llmContent")[-4000:]
+        text = text_at(response, self.text_key)[-4000:]
         ending = regex(_ENDING).search(text)
         notes = (ending[1] if ending else text).replace("\nExit Code: 0", "")
         if regex(r"(?m)^(?:Exit Code: -?[1-9]|Signal: \w)").search(notes):

@@ -23,14 +23,15 @@ class Said:
     decision = reason = context = warning = ""
     own_input: Json | None = None
     result = ""  # to stand in for the tool's
+    own_result: object = None  # the one that it replaces, as the agent gave it
     is_blind = False  # no payload was read
-    has_failed = False  # the tool, by the agent's own account
 
 
 class Translated(CommonAgent):
     renamed: dict[str, dict[str, str]] = {}  # noqa: RUF012  # by common tool: own key -> common key
     shows_denials = False  # a denial can carry text for the person alone
     silence = ""  # what it takes for "no opinion"
+    text_key = ""  # its own name for the part of a result that the model gets
 
     # Each agent has its own of these.
 
@@ -64,9 +65,9 @@ class Translated(CommonAgent):
             if outcome == FAILURE and "PostToolUseFailure" in self.abilities.own_events:
                 event = "PostToolUseFailure"
             if "Bash" in self.abilities.tools.get(text_at(payload, "tool_name"), ()):
-                payload["tool_response"] = _as_streams(payload.get("tool_response"))
+                payload["tool_response"] = self._as_streams(payload.get("tool_response"))
             if event == "PostToolUseFailure":
-                response = _as_streams(payload.get("tool_response"))
+                response = self._as_streams(payload.get("tool_response"))
                 payload.setdefault("error", as_text(response.get("error") or response["stdout"]))
         payload = {key: value for key, value in payload.items() if value is not None}
         payload.update(hook_event_name=event, cwd=paths.absolute(root, text_at(payload, "cwd")))
@@ -74,6 +75,11 @@ class Translated(CommonAgent):
         for one in (call, *call.parts):
             one.outcome, one.ended_in_cwd = outcome, False
         return call
+
+    def _as_streams(self, response: object) -> Json:
+        """A command's result with the `stdout` that rules and scripts look for."""
+        given = response if isinstance(response, dict) else {"stdout": response or ""}
+        return {"stdout": text_at(given, self.text_key), "stderr": "", **given}
 
     def _call(self, event: str, payload: Json) -> Call:
         own, given = text_at(payload, "tool_name"), payload.get("tool_input")
@@ -129,10 +135,8 @@ class Translated(CommonAgent):
             given = {**given, field: paths.join(payload["cwd"], given[field])}
         call = call_from(self, event, {**payload, "tool_name": names[0], "tool_input": given}, "/")
         call.names = names
-        if (
-            call.shell and system.WINDOWS and not call.is_guess and names[-1] != "bash"
-        ):  # whatever the tool is called
-            call.shell = "powershell"
+        if call.shell and system.WINDOWS and not call.is_guess and names[-1] != "bash":
+            call.shell = "powershell"  # whatever the tool is called
         return call
 
     def revised(self, call: Call, tool_input: Json | None, event: str) -> Call:
@@ -178,24 +182,20 @@ class Translated(CommonAgent):
             decision, context = "", f"{reason}\n{context}".strip()
         if decision in can:
             said.decision, said.reason = decision, reason
-        said.context, said.warning = (
-            context,
-            answer.warnings
-            if "warn" in can or (decision == "deny" and self.shows_denials and call)
-            else "",
-        )
+        said.context = context
+        if "warn" in can or (decision == "deny" and self.shows_denials and call):
+            said.warning = answer.warnings
         if call and answer.updated_input is not None and "rewrite" in can and decision != "deny":
             said.own_input = self._own_input(call, answer.updated_input)
         if answer.result is not None and "mask" in can:
             said.result = str(answer.result)
-            response = call.own_payload.get("tool_response") if call else None
-            said.has_failed = isinstance(response, dict) and response.get("resultType") == "failure"
+            said.own_result = call.own_payload.get("tool_response") if call else None
         return said
 
     def result_of(self, call: Call) -> object:
         response = call.payload.get("tool_response")
         if isinstance(response, dict):
-            keys = ("llmContent", "textResultForLlm", "content", "stdout")
+            keys = (self.text_key, "content", "stdout")
             response = next((response[key] for key in keys if response.get(key)), response)
         if isinstance(response, list):
             texts = [text_at(part, "text") if isinstance(part, dict) else part for part in response]
@@ -220,13 +220,6 @@ def mcp_names(joined: str, separator: str) -> list[str]:
     """Of SERVER and TOOL joined so, where either name may have a separator of its own."""
     cuts = [at for at, letter in enumerate(joined[:200]) if letter == separator]
     return [f"mcp__{joined[:at]}__{joined[at + 1 :]}" for at in cuts]
-
-
-def _as_streams(response: object) -> Json:
-    """A command's result with the `stdout` that rules and scripts look for."""
-    given = response if isinstance(response, dict) else {"stdout": response or ""}
-    text = text_at(given, "llmContent") or text_at(given, "textResultForLlm")
-    return {"stdout": text, "stderr": "", **given}
 
 
 # A client that replaces a result by blocking it would have the model think that nothing ran.
