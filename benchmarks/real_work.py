@@ -69,6 +69,7 @@ def _own_commands(root: Path) -> Iterator[str]:
         ("just", "justfile", "(?m)^@?NAME(?: [^:=]*)?:"),
         ("just", "Justfile", "(?m)^@?NAME(?: [^:=]*)?:"),
         ("task", "Taskfile.yml", "(?m)^  NAME:$"),
+        ("task", "Taskfile.yaml", "(?m)^  NAME:$"),
         ("mise run", "mise.toml", r'(?m)^\[tasks\."?NAME'),
         ("mise run", "tasks.toml", r'(?m)^\["?NAME'),
         ("deno task", "deno.json", '"NAME": *"'),

@@ -55,14 +55,19 @@ def blocks_of(record: Json) -> list[Json]:
     return [b for b in content if isinstance(b, dict)] if isinstance(content, list) else []
 
 
+def _call_in(block: Json, record: Json) -> Json | None:
+    """The payload that a PreToolUse hook got, if the block is a call."""
+    if block.get("type") != "tool_use" or not isinstance(block.get("input"), dict):
+        return None
+    return {"cwd": record.get("cwd"), "tool_name": block.get("name"), "tool_input": block["input"]}
+
+
 def tool_calls(transcript: Path, since: str = "") -> Iterator[tuple[str, str, Json]]:
-    """Each call's id, the branch recorded for it, and the payload that a PreToolUse hook got."""
+    """Each call's id, the branch recorded for it, and its payload. It parses no other line."""
     for record in records(transcript, b'"tool_use"'):
         for block in blocks_of(record) if str(record.get("timestamp", since)) >= since else ():
-            if block.get("type") == "tool_use" and isinstance(block.get("input"), dict):
-                call = {"tool_name": block.get("name"), "tool_input": block["input"]}
-                branch = str(record.get("gitBranch") or "")
-                yield str(block.get("id") or ""), branch, {"cwd": record.get("cwd"), **call}
+            if call := _call_in(block, record):
+                yield str(block.get("id") or ""), str(record.get("gitBranch") or ""), call
 
 
 def events_in(transcript: Path) -> Iterator[tuple[str, str, Json, Json]]:
@@ -71,24 +76,16 @@ def events_in(transcript: Path) -> Iterator[tuple[str, str, Json, Json]]:
     for record in records(transcript, b'"message"'):
         for block in blocks_of(record):
             kind, start = block.get("type"), {"cwd": record.get("cwd")}
-            if kind == "tool_use" and isinstance(block.get("input"), dict):
+            if call := _call_in(block, record):
                 own_id = str(block.get("id") or "")
-                running[own_id] = {
-                    **start,
-                    "tool_name": block.get("name"),
-                    "tool_input": block["input"],
-                }
-                yield "PreToolUse", own_id, running[own_id], record
+                running[own_id] = call
+                yield "PreToolUse", own_id, call, record
             elif kind == "tool_result" and (
                 call := running.pop(str(block.get("tool_use_id")), None)
             ):
                 event = "PostToolUseFailure" if block.get("is_error") else "PostToolUse"
-                yield (
-                    event,
-                    "",
-                    {**call, **start, "tool_response": record.get("toolUseResult")},
-                    record,
-                )
+                payload = {**call, **start, "tool_response": record.get("toolUseResult")}
+                yield event, "", payload, record
             elif kind == "text" and record["type"] == "user":
                 if not (record.get("isMeta") or record.get("isCompactSummary")):
                     yield "UserPromptSubmit", "", {**start, "prompt": block.get("text")}, record
