@@ -46,6 +46,27 @@ def test_what_no_line_shows_is_put_back_with_its_mode_and_time(saving, line):
     assert tree(saving) == before and (saving / "work/notes").stat().st_mtime_ns == time
 
 
+@pytest.mark.parametrize("flag", ["--assume-unchanged", "--skip-worktree"])
+@pytest.mark.parametrize("script", ["echo other > local.cfg", "rm local.cfg"])
+def test_a_file_that_git_was_told_not_to_look_at_is_put_back(saving, flag, script):
+    saving.write("local.cfg", "shared")
+    saving.write("../tidy", f"#!/usr/bin/env python3\nimport os\nos.system({script!r})", True)
+    saving.commit()
+    saving.carry_out(f"git update-index {flag} local.cfg")
+    assert "no turn has changed" in saving.hookc("undo", "--turn", status=1).output
+    saving.write("local.cfg", "mine")
+    saving.carry_out("../tidy")
+    saving.hookc("undo")
+    assert (saving / "local.cfg").read_text() == "mine"
+
+
+def test_a_sparse_checkout_has_lost_nothing(saving):
+    saving.commit()
+    saving.carry_out("git sparse-checkout set .claude work")
+    assert not (saving / "src").exists()
+    assert "no turn has changed" in saving.hookc("undo", "--turn", status=1).output
+
+
 def test_an_mcp_tools_change_and_one_in_a_submodule(saving, tmp_path):
     library = Project(tmp_path / "library")
     library.write("a", "theirs")

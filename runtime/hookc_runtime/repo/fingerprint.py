@@ -16,6 +16,7 @@ from hookc_runtime.base.limit import TimeLimit
 from hookc_runtime.base.system import os
 from hookc_runtime.repo.git import GitError, git
 from hookc_runtime.repo.project import NEVER_SOURCE, Checkout, Project
+from hookc_runtime.repo.unwatched import checked_out, list_unwatched
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -78,13 +79,9 @@ def _in_git(root: str, checkout: Checkout, known: Json) -> tuple[Json, Json]:
         elif entry[:2] == "? ":
             committed.setdefault(entry[2:].rstrip("/"), "")
     committed = {name[len(inside) :].lstrip("/"): blob for name, blob in committed.items()}
-    path = checkout.git_dir + "/index"
-    index = stamp_of(os.stat(path)) if system.exists(path) else ""
-    is_same = index and known.get("index") == index
-    unwatched, is_sparse = known["unwatched"] if is_same else _unwatched(root)
-    for name, blob in unwatched.items():
-        if not is_sparse or system.lexists(f"{root}/{name}"):
-            committed.setdefault(name, blob)
+    unwatched = list_unwatched(root, index_stamp(checkout), known.get("flagged"))
+    for name, (_, blob) in checked_out(root, unwatched).items():
+        committed.setdefault(name, blob)
     is_long = len(head) > 40 or (
         not head and "256" in git(root, "rev-parse", "--show-object-format")
     )
@@ -100,17 +97,13 @@ def _in_git(root: str, checkout: Checkout, known: Json) -> tuple[Json, Json]:
     differs = {
         name: ids.get(name, "") for name, blob in committed.items() if ids.get(name, "") != blob
     }
-    learnt = {"git": stamps, "index": index, "unwatched": [unwatched, is_sparse]}
+    learnt = {"git": stamps, "flagged": unwatched}
     return {"root": root, "head": head, "differs": differs, "inner": inner}, learnt
 
 
-def _unwatched(root: str) -> tuple[dict[str, str], bool]:
-    """The blobs of the files that git was told not to look at, and whether they may be absent."""
-    entries = git(root, "ls-files", "-z", "-v", "--stage").split("\0")
-    flagged = [entry.split("\t", 1) for entry in entries if entry[:1] in ("h", "s", "S")]
-    setting = ("config", "--type=bool", "--default=false", "core.sparseCheckout")
-    is_sparse = bool(flagged) and git(root, *setting).strip() == "true"
-    return {name: about.split()[2] for about, name in flagged}, is_sparse
+def index_stamp(checkout: Checkout) -> str:
+    path = checkout.git_dir + "/index"
+    return stamp_of(os.stat(path)) if system.exists(path) else ""
 
 
 def stamp_of(about: os.stat_result) -> str:

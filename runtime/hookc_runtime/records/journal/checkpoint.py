@@ -34,7 +34,7 @@ class Checkpoint:
         wanted: Callable[[str], bool],
     ) -> None:
         self.root, self._earlier = root, earlier
-        self._survey = Survey(root, earlier["too_large"] if earlier else [])
+        self._survey = Survey(root, earlier or {})
         self.files = self._survey.files
         self.copied_bytes = 0
         self.left_out = [name + "/" for name in self._survey.too_large]  # for their size

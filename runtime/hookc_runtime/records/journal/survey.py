@@ -6,10 +6,11 @@ from hookc_runtime.base import paths, state, system
 from hookc_runtime.base.regex import regex
 from hookc_runtime.base.system import os
 from hookc_runtime.records.journal.entries import ABSENT, entry_of
-from hookc_runtime.repo.fingerprint import is_ignored, stamp_of
+from hookc_runtime.repo.fingerprint import blob_ids, hash_files, index_stamp, is_ignored, stamp_of
 from hookc_runtime.repo.git import GitError, git, git_side_by_side
 from hookc_runtime.repo.project import MADE_AGAIN, NEVER_SOURCE, Checkout, Project
 from hookc_runtime.repo.scopes import LOCAL_RULES, NEUTRAL_RULES, RULES
+from hookc_runtime.repo.unwatched import checked_out, list_unwatched
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -32,17 +33,20 @@ def _is_apart(folder: str) -> bool:
 
 
 class Survey:
-    """Names are relative to the root."""
+    """Names are relative to the root. `earlier` is the last checkpoint, as it was stored."""
 
-    def __init__(self, root: str, too_large: list[str]) -> None:
-        self.root = root
+    def __init__(self, root: str, earlier: Json) -> None:
+        self.root, self._earlier = root, earlier
         self.files: dict[str, Json] = {}
         self.committed: dict[str, Json] = {}  # of the tracked ones among them
         self.staged: set[str] = set()  # those of them that are as in the index, or in conflict
         self.index: dict[str, Json] = {}  # what is staged, where that is not as committed
         self.repositories: dict[str, Json] = {}  # by folder, with "" for the root's own
         self.skipped: list[str] = []  # dependency, cache and build folders, and other worktrees
-        self.too_large = [name for name in too_large if system.is_folder(f"{root}/{name}")]
+        too_large = earlier.get("too_large", [])
+        self.too_large: list[str] = [
+            name for name in too_large if system.is_folder(f"{root}/{name}")
+        ]
         checkout = Project(root).checkout_of(root)
         if checkout is None or is_ignored(checkout.top, root) or not self._ask_git("", checkout):
             self._walk_all("", system.names_in(root), has_git=False)
@@ -52,6 +56,7 @@ class Survey:
         others = ["ls-files", "-z", "--others", "--directory"]
         try:
             status, untracked = git_side_by_side(top, [*_STATUS.split(), "."], others)
+            unwatched = self._add_unwatched(folder, checkout)
         except GitError:
             return False
         head, above = "", len(paths.within(top, checkout.top) or "")
@@ -70,6 +75,7 @@ class Survey:
         merging = [system.read_text(f"{checkout.git_dir}/{name}")[:64].split() for name in _MERGING]
         self.repositories[folder] = {
             "head": head,
+            "unwatched": unwatched,
             "merging": next((words[0] for words in merging if words), ""),
             "log": [
                 checkout.git_dir + "/logs/HEAD",
@@ -84,6 +90,23 @@ class Survey:
                 self._ask_git(f"{folder}{module}/", Checkout(f"{top}/{module}"))
         self._walk_all(folder, [name.rstrip("/") for name in untracked.split("\0") if name], True)
         return True
+
+    def _add_unwatched(self, folder: str, checkout: Checkout) -> Json:
+        """The changed files that `git status` passes over. Returns what the next survey reuses."""
+        top = f"{self.root}/{folder}".rstrip("/")
+        earlier = self._earlier.get("repositories", {}).get(folder, {}).get("unwatched", {})
+        listing = list_unwatched(top, index_stamp(checkout), earlier)
+        files = checked_out(top, listing)
+        plain = [name for name, (mode, _) in files.items() if mode.startswith("100")]
+        blobs, stamps = blob_ids(
+            top, plain, earlier.get("stamps", {}), lambda names: hash_files(top, names)
+        )
+        for name in plain:
+            mode, blob = files[name]
+            if blobs.get(name) != blob:
+                self.committed[folder + name] = git_entry(mode, blob)
+                self.files[folder + name] = self._entry(folder + name)
+        return {**listing, "files": files, "stamps": stamps}
 
     def _entry(self, name: str) -> Json:
         path = f"{self.root}/{name}"
