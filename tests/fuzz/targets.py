@@ -166,6 +166,7 @@ SEEDS = {
         '{"a": ["-----BEGIN PRIVATE KEY-----\\nMIIEvQIBADANBgkqhkiG9w0\\n-----END PRIVATE KEY-----"]}',
         'kind: Secret\ndata:\n  a: azNKOXgwUXc3TA==\nvalue: {"data": {"b": "k3J9x0Qw7L"}}\n= Data =\nc  d',
         "machine a password k3J9x0Qw7L azNKOXgwUXc3TA==",
+        "A_KEY=k3J9x0Qw7L\n\x1b[01;31m\x1b[Kk3J\x1b[m9x0Qw7L",
     ],
     "mcp": [
         'run_command\ncommand ["rm", "-r"]\nargs ["a"]\ncwd b',

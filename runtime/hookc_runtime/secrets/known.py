@@ -103,6 +103,18 @@ class Secrets:
         return found
 
     def _everywhere(self, text: str, loosely: bool) -> list[Found]:
+        if "\x1b[" not in text and "\\u001b[" not in text:
+            return self._in_plain(text, loosely)
+        from hookc_runtime.secrets.colours import Uncoloured
+
+        plain = Uncoloured(text)
+        found = [
+            Found(*plain.in_source(one.start, one.end), one.name, one.value)
+            for one in self._in_plain(plain.text, loosely)
+        ]
+        return found + _by_shape(text, loosely)  # a colour may be all that sets a key off
+
+    def _in_plain(self, text: str, loosely: bool) -> list[Found]:
         """Whether a value is a secret is asked only once the text seems to hold it."""
         decoded, found = search.Decoded(text), []
         for anchor, (name, value, is_declared) in self._candidates():
@@ -113,8 +125,7 @@ class Secrets:
                 spans = [decoded.in_source(*at) for at in search.places_of(as_bytes, decoded.text)]
                 spans += search.places_of(value, text)
                 found += [Found(start, end, name, value) for start, end in spans]
-        for start, end, name in shapes.keys_in(text, loosely):
-            found.append(Found(start, end, name, text[start:end]))
+        found += _by_shape(text, loosely)
         has_key = "PRIVATE KEY" in decoded.readable or any(shapes.keys_in(decoded.readable))
         for start, end, name in shapes.keys_in(decoded.text) if has_key else ():
             found.append(Found(*decoded.in_source(start, end), name, decoded.text[start:end]))
@@ -157,6 +168,11 @@ def _entries_at(path: str, is_declared: bool) -> list[Entry]:
         return []
     entries = entries_in(paths.name(path), system.read_text(path))
     return [(name, value, is_sure or is_declared) for name, value, is_sure in entries]
+
+
+def _by_shape(text: str, loosely: bool) -> list[Found]:
+    keys = shapes.keys_in(text, loosely)
+    return [Found(start, end, name, text[start:end]) for start, end, name in keys]
 
 
 def _as_printed(entries: list[Entry], text: str) -> list[Found]:
