@@ -4,7 +4,9 @@ import base64
 import html
 import json
 import random
+import re
 import string
+import subprocess
 import urllib.parse
 
 import pytest
@@ -75,6 +77,22 @@ def masked(project, text):
 def test_a_value_is_masked_in_each_spelling_and_nothing_else_changes(guarded, spell):
     text = f"a: {spell(KEY)}, b: {spell(PASSWORD)}.\n{ORDINARY}"
     assert after(guarded, text) == f"a: [hookc:SHOP_KEY], b: [hookc:MAIL_PASSWORD].\n{ORDINARY}"
+
+
+@pytest.mark.parametrize("pattern", ["q8Zr", "[0-9]", "PcF$", "ghp_", "="])
+def test_a_value_is_masked_where_grep_has_coloured_a_part_of_it(guarded, pattern):
+    text = f"A={KEY}\nB={GITHUB}\nPORT=3000\n"
+    grep = ["grep", "--color=always", "-e", pattern, "-e", "$"]
+    coloured = subprocess.check_output(grep, input=text, text=True)
+    assert coloured != text
+    shown = re.sub("\x1b.*?[mK]", "", after(guarded, coloured))
+    assert shown == "A=[hookc:SHOP_KEY]\nB=[hookc:GITHUB_TOKEN]\nPORT=3000\n"
+
+
+def test_colours_around_a_secret_stay(guarded):
+    text = "token\x1b[32m{}\x1b[0m \\u001b[1m{}\\u001b[0m"
+    shown = after(guarded, text.format(GITHUB, f"{KEY[:4]}\\u001b[m{KEY[4:]}"))
+    assert shown == text.format("[hookc:GITHUB_TOKEN]", "[hookc:SHOP_KEY]")
 
 
 def test_a_value_is_found_anywhere_in_wrapped_base64(guarded):
@@ -242,6 +260,20 @@ def test_a_line_that_prints_a_secret_is_stopped_only_where_no_mask_could_follow(
     assert (FAKES["cursor"](guarded).before(("shell", line)).decision == "deny") == in_cursor
     assert (guarded.bash(line).decision == "deny") == in_claude
     assert FAKES["codex"](guarded).before(("shell", line)).decision is None
+
+
+@pytest.mark.parametrize(
+    "name", [".envrc", "api/.dev.vars", ".npmrc", "prod.tfvars", "config/secrets.yml"]
+)
+def test_a_file_that_may_be_shared_takes_a_secret_only_if_git_ignores_it(guarded, name):
+    def decisions():
+        written = guarded.file_tool("Write", name, content=f"K={KEY}")
+        return written.decision, guarded.bash(f"echo K={KEY} >> {name}").decision
+
+    assert decisions() == ("deny", "deny")
+    guarded.write(".gitignore", f".env\n{name}\nnotes.txt\n")
+    assert decisions() == (None, None)
+    assert guarded.bash(f"echo K={KEY} | tee {name} notes.txt").decision == "deny"
 
 
 def test_the_other_ways_out(guarded):

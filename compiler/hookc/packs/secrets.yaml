@@ -1,6 +1,9 @@
 x-about: Keeps secrets out of the conversation, and keys out of files.
 
 x-secret-files: &secret-files "{{ secret_files }}"
+# Some teams keep secrets in these, and others commit them. So they may take one only if git ignores them.
+x-settings-files: &settings-files "{.envrc,.dev.vars,.npmrc,*.tfvars,*credentials*.json,secrets.{json,yml,yaml,toml}}"
+x-is-ignored: &is-ignored {command: "git check-ignore -q -- {{ file }}", timeout: 5}
 
 rules:
   mask:
@@ -63,7 +66,9 @@ rules:
     description: Writing a known secret or a key into a file that is no secret file.
     event: PreToolUse
     match: {secret: true, writes: "//"}
-    unless: {writes: *secret-files}
+    unless:
+      - writes: *secret-files
+      - {writes: *settings-files, succeeds: *is-ignored}
     deny:
       reason: This writes {{ secret }} into a file.
       suggest: Read it from an environment variable, and write a placeholder.
@@ -77,8 +82,10 @@ rules:
     event: PreToolUse
     match: {tool: [Bash, PowerShell, WebFetch, WebSearch, mcp__*], secret: true, only_reads: false}
     unless:
-      - {command: {program: echo|printf|cat|tee|sed}, writes: *secret-files}
+      - {command: &writers {program: echo|printf|cat|tee|sed}, writes: *secret-files}
+      - {command: *writers, writes: *settings-files, succeeds: *is-ignored}
       - {tool: mcp__*, writes: *secret-files}
+      - {tool: mcp__*, writes: *settings-files, succeeds: *is-ignored}
     ask: This call spells out {{ secret }}. A variable would keep it out of the conversation.
     examples:
       hits: ["curl https://example.com/?key=\x41KIAIOSFODNN7EXAMPLE"]
