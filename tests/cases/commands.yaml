@@ -500,7 +500,7 @@ stop:
   - while read l; do echo $l; done < .env
   - rg SECRET .env
   - jq -R . .env
-  - cp .env /tmp/x
+  - cp .env /tmp/copy.txt
   - 'scp .env host:'
   - rsync .env host:x
   - tar czf x.tgz .env
