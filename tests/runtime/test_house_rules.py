@@ -188,7 +188,16 @@ def test_never_delete(project):
         "rm -rf docs",
         "git rm docs/a.md",
         "git mv docs/a.md x",
+        "git rm -r docs",
         "find docs -name '*.md' -delete",
+        "find . -name '*.md' -delete",
+        "find . -type f -name a.md -exec mv {} old/ ';'",
+        "find . -iname '*.MD' -print0 | xargs -0 rm",
+        "rm $(find . -path '*/docs/*')",
+        "trash docs",
+        "gzip docs/a.md",
+        "shred -u docs/a.md",
+        "python3 -c 'import os; os.remove(\"docs/a.md\")'",
     ):
         assert project.bash(line).decision == "deny", line
     for line in (
@@ -196,6 +205,12 @@ def test_never_delete(project):
         "mv x docs/a.md",
         "cp docs/a.md x",
         "git rm --cached docs/a.md",
+        "gzip -k docs/a.md",
+        "zstd docs/a.md",
+        "find . -name '*.pyc' -delete",
+        "find . -maxdepth 1 -name '*.md' -delete",
+        "find . -name '*.md' -not -path './docs/*' -delete",
+        "find . -name '*.md' -exec sed -i s/a/b/ {} +",
     ):
         assert project.bash(line).silent, line
     codex = FAKES["codex"](project)

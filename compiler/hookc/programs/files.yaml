@@ -210,6 +210,7 @@ shred:
   operands: writes
   values: -n -s --iterations --size
   options: {--random-source: reads}
+  reader: shred
 
 find:
   traits: [single-dash-options]

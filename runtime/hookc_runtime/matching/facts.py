@@ -147,10 +147,20 @@ class Facts:
         if command is not None:
             from hookc_runtime.shell.programs.files import files_of
 
-            return command.files or files_of(command)
+            files = command.files or files_of(command)
+            return self._with_found(command, files) if "find" in self.call.command else files
         if self._files is None:
             self._files = [file for use in self.call.files for file in self._files_for(use)]
         return self._files
+
+    def _with_found(self, command: Command, files: list[File]) -> list[File]:
+        if (command, "files") not in self.found:
+            if any(file.search and "writes" in file.uses for file in files):
+                from hookc_runtime.shell.programs.finder import Finder
+
+                files = files + self.found.setdefault("finder", Finder()).beyond(files)
+            self.found[command, "files"] = files
+        return self.found[command, "files"]  # type: ignore[no-any-return]
 
     def path_of(self, given: str) -> str:
         """Of a file tool's path."""

@@ -156,11 +156,13 @@ class _Trees:
         for file in facts.files_of(command):
             name = paths.within(file.path, self.top)
             if name and "deletes" in file.uses:
-                _copy({}, self.files, {one for one in self.files if _is_under(one, name)})
+                beneath = self.files if "tree" in file.uses else [name]
+                _copy({}, self.files, {one for one in beneath if _is_under(one, name)})
             elif name and "writes" in file.uses and command.forms[-1].program != "mkdir":
                 if not system.is_folder(file.path):
+                    if name not in self.files and self._is_ignored(name):
+                        self.ignored.add(name)
                     self.files[name] = f"written at {command.span}"
-                    self.ignored.update([name] if self._is_ignored(name) else [])
 
     def _is_ignored(self, name: str) -> bool:
         try:

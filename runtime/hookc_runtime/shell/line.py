@@ -32,6 +32,13 @@ class Word:
         return word
 
 
+class StandIn(Word):
+    """A name directly under one of find's folders, for all the files that it finds by that name."""
+
+    __slots__ = ("find",)
+    find: tuple[Word, ...]
+
+
 class File:
     """One path that a call touches. A path behind a link gives two: as given, and resolved.
 
@@ -39,12 +46,13 @@ class File:
     holds `tree` when everything beneath the path is written with it.
     """
 
-    __slots__ = ("given", "path", "uses")
+    __slots__ = ("given", "path", "search", "uses")
 
     def __init__(self, path: str, uses: frozenset[str], given: str = "") -> None:
         self.path = path
         self.uses = uses
         self.given = given or path
+        self.search: tuple[tuple[Word, ...], str] | None = None  # a stand-in's find, and its folder
 
 
 class Form:

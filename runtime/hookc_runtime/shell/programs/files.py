@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from hookc_runtime.base import paths, system
 from hookc_runtime.base.regex import regex
-from hookc_runtime.shell.line import Command, File, Form, Word
+from hookc_runtime.shell.line import Command, File, Form, StandIn, Word
 from hookc_runtime.shell.programs.arguments import Arguments, readings_of
 from hookc_runtime.shell.programs.catalogue import has_effect
 
@@ -16,6 +16,7 @@ USES = {
     "edit": _WRITES | {"reads"},
     "overwrite": _WRITES | {"tree"},  # a folder, with all that is in it
     "delete": _WRITES | {"deletes"},
+    "discard": _WRITES | {"deletes", "tree"},  # to the trash, or to git's history
     "move": _WRITES | {"deletes", "tree", "reads"},
     "wipe": _WRITES | {"deletes", "tree", "wipes"},
     "empty": frozenset(("touches", "wipes")),  # the folder of `rm -r folder/*`
@@ -107,6 +108,8 @@ def files_named(role: str, word: Word, cwd: str) -> list[File]:
         given = paths.expand_wildcards(cwd, word.pattern) or given
     for path in given:
         found += files_at(path, role)
+    if isinstance(word, StandIn) and found:
+        found[-1].search = word.find, cwd
     return found
 
 
@@ -115,7 +118,11 @@ def files_at(path: str, role: str) -> list[File]:
     given = paths.normal(path)
     if given[:5] == "/dev/" and regex(_NOT_FILES).match(given):
         return []
-    if role in ("delete", "wipe", "move") and path[-1] != "/" and system.link_target(path):
+    if (
+        role in ("delete", "discard", "wipe", "move")
+        and path[-1] != "/"
+        and system.link_target(path)
+    ):
         # Removing a link leaves its target alone.
         real = paths.entry(path)
     else:

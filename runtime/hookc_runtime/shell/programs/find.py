@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from hookc_runtime.base import paths
-from hookc_runtime.shell.line import Word
+from hookc_runtime.shell.line import StandIn, Word
 from hookc_runtime.shell.programs.wrappers import with_files
 
 _LEADING = ("-H", "-L", "-P", "-E", "-x", "-X", "-d", "-s", "-f", "-D", "--")
@@ -24,6 +24,7 @@ _PLAIN = (
 
 class Find:
     def __init__(self, words: list[Word]) -> None:
+        self._words = tuple(words)
         self.roots: list[Word] = []
         self.writes: list[Word] = []
         self.deletes = False
@@ -39,6 +40,7 @@ class Find:
             self.roots.append(words[at])
             at += 1
         self.roots = self.roots or [Word(".")]
+        self.expression = words[at:]
         narrowed = False
         while at < len(words):
             text, negated = texts[at], texts[at - 1] in ("!", "-not")
@@ -74,12 +76,14 @@ class Find:
         """Stand-ins for what it finds: each name directly under each root, or the whole root."""
         if len(names) * len(self.roots) > paths.MAX_WILDCARD_FILES:
             raise paths.TooLarge("find has too many folders and names")
-        found = []
+        found: list[Word] = []
         for root in self.roots if names else []:
             for name in names:
                 folder = root.pattern or paths.escape_wildcards(root.text)
                 wild = root.pattern or paths.has_wildcard(name)
-                found.append(
-                    Word(f"{root.text}/{name}", root.known, f"{folder}/{name}" if wild else "")
+                word = StandIn(
+                    f"{root.text}/{name}", root.known, f"{folder}/{name}" if wild else ""
                 )
+                word.find = self._words
+                found.append(word)
         return found or self.roots

@@ -31,7 +31,9 @@ def in_source(source: str) -> Roles:
         call, name = found[1], found[2]
         if call in ("rmtree", "rmSync", "rm_rf"):
             role = "wipe"
-        elif found[3] or regex("write|append|put|unlink|remove").search(call):
+        elif regex("unlink|remove").search(call + (found[3] or "")):
+            role = "delete"
+        elif found[3] or regex("write|append|put").search(call):
             role = "write"
         else:
             role = "read"
@@ -98,7 +100,7 @@ def _remove(form: Form, arguments: Arguments, roles: Roles) -> Roles:
         return []
     if arguments.key.endswith("rm") and not arguments.has("-r", "-R", "--recursive"):
         return roles
-    whole = "overwrite" if arguments.key in ("git rm", "trash", "trash-put") else "wipe"
+    whole = "discard" if arguments.key in ("git rm", "trash", "trash-put") else "wipe"
     return [(whole, word) for _, word in roles]
 
 
@@ -143,7 +145,14 @@ def _in_place(form: Form, arguments: Arguments, roles: Roles) -> Roles:
 def _compress(form: Form, arguments: Arguments, roles: Roles) -> Roles:
     if arguments.has("-c", "--stdout", "-k", "--keep", "-l", "--list", "-t", "--test"):
         return roles
-    return [("edit" if role == "read" else role, word) for role, word in roles]
+    if form.program == "zstd" and not arguments.has("--rm"):
+        return roles
+    return roles + [("delete", word) for role, word in roles if role == "read"]
+
+
+def _shred(form: Form, arguments: Arguments, roles: Roles) -> Roles:
+    removes = arguments.has("-u", "--remove")
+    return [("delete" if role == "write" and removes else role, word) for role, word in roles]
 
 
 def _tar(form: Form, arguments: Arguments, roles: Roles) -> Roles:
@@ -252,6 +261,7 @@ READERS: dict[str, Callable[[Form, Arguments, Roles], Roles]] = {
     "permissions": _permissions,
     "in-place": _in_place,
     "compress": _compress,
+    "shred": _shred,
     "tar": _tar,
     "find": _find,
     "dd": _dd,
