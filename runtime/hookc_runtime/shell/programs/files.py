@@ -16,6 +16,7 @@ USES = {
     "edit": _WRITES | {"reads"},
     "overwrite": _WRITES | {"tree"},  # a folder, with all that is in it
     "delete": _WRITES | {"deletes"},
+    "replace": _WRITES | {"deletes", "reads"},  # by a file of another name, as gzip does
     "discard": _WRITES | {"deletes", "tree"},  # to the trash, or to git's history
     "move": _WRITES | {"deletes", "tree", "reads"},
     "wipe": _WRITES | {"deletes", "tree", "wipes"},

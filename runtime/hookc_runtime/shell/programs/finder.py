@@ -15,6 +15,8 @@ if TYPE_CHECKING:
 
 MAX_ENTRIES = 50_000  # for all of one line, the shallowest first
 MAX_EXPRESSION = 100  # words
+# As with any search through a folder, no file is read by name.
+_NOT_OF_A_FOLDER, _NOT_OF_A_FILE = {"reads"}, {"reads", "tree", "wipes"}
 
 
 class Finder:
@@ -25,7 +27,11 @@ class Finder:
         """What else the stand-ins among these files stand for."""
         searches = {(file.search, file.uses): None for file in files if file.search}
         found = [
-            File(file.path, uses if entry.kind == "d" else uses - {"tree", "wipes"}, file.given)
+            File(
+                file.path,
+                uses - (_NOT_OF_A_FOLDER if entry.kind == "d" else _NOT_OF_A_FILE),
+                file.given,
+            )
             for (words, cwd), uses in searches
             if "writes" in uses
             for entry in self.picked_by([*words], cwd)

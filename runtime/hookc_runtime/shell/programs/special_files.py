@@ -147,7 +147,7 @@ def _compress(form: Form, arguments: Arguments, roles: Roles) -> Roles:
         return roles
     if form.program == "zstd" and not arguments.has("--rm"):
         return roles
-    return roles + [("delete", word) for role, word in roles if role == "read"]
+    return [("replace" if role == "read" else role, word) for role, word in roles]
 
 
 def _shred(form: Form, arguments: Arguments, roles: Roles) -> Roles:
