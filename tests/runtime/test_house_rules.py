@@ -276,3 +276,15 @@ def test_staged_is_what_real_git_commits(project):
             assert (set(sure) ^ expected, unsure) == (set(), []), f"{setup}\n{line}"
             compared += 1
     assert compared > 60
+
+
+@pytest.mark.parametrize("line", ["cp -r draft/. site/", "cd draft && cp -r . ../site"])
+def test_a_folders_contents_are_copied_to_where_cp_puts_them(project, line):
+    project.write("draft/pages/a.md", "TODO\n")
+    project.write("draft/draft/b.md", "done\n")
+    project.write("draft/styles/c.css", "done\n")
+    project.write("site/index.md")
+    project.rule(
+        'event: PreToolUse, match: {writes: "site/**", adds: TODO}, deny: "In {{ files }}."'
+    )
+    assert project.bash(line).reason.startswith("[r] In site/pages/a.md.")

@@ -95,9 +95,14 @@ def _output(command: Command, texts: Texts, project: str) -> str | None:
 
 
 def _copy(sources: list[File], written: list[File], texts: Texts, project: str) -> None:
-    targets = [file for file in written if "reads" not in file.uses]
+    places = {file.given for file in written if "reads" not in file.uses}
+    # Where a folder's contents are copied, each of them is written too. The folder stands for them.
+    targets = [f for f in written if f.given in places and paths.parent(f.given) not in places]
+    by_name: dict[str, list[File]] = {}
+    for file in targets:
+        by_name.setdefault(paths.name(file.given), []).append(file)
     for source in (file for file in sources if file.path == file.given):
-        named = [file for file in targets if paths.name(file.given) == paths.name(source.given)]
+        named = by_name.get(paths.name(source.given))
         for path in _files_under(source, project):
             inside = path[len(source.path) :]
             for target in named or targets:
