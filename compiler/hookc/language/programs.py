@@ -64,7 +64,7 @@ def read_row(node: Node, problems: Problems, is_built_in: bool = False) -> Json:
         if key in given:
             row[key] = [_one_of(item, valid) for item in some(given[key])]
     if "reader" in given:
-        row["reader"] = _one_of(given["reader"], [*special_files.READERS, "ftp"])
+        row["reader"] = _one_of(given["reader"], [*special_files.READERS, "ftp", "patch"])
     if "starts" in given:
         row["starts"] = _one_of(given["starts"], READERS)
     if "prints_secrets" in given:

@@ -144,9 +144,11 @@ dos2unix, unix2dos: {operands: edits}
 
 patch:
   operands: [edits, reads]
+  flags: --dry-run --reverse
   values: -p
   options: {-i|--input: reads, -o|--output|-r: writes, -d: folder}
   traits: [unknown-letters-are-flags]
+  reader: patch
 
 chmod, chown, chgrp, chattr:
   flags: --recursive

@@ -287,7 +287,13 @@ git worktree:
   flags: --force
   values: -b -B
 
-git apply, git clone, git fetch, git init, git remote, git stage: {}
+git apply:
+  operands: reads
+  flags: -R --reverse -3 -v --apply --cached --check --index --numstat --stat --summary
+  values: -p -C --directory --exclude --include --whitespace
+  reader: patch
+
+git clone, git fetch, git init, git remote, git stage: {}
 
 git read-tree, git checkout-index: {effects: [discards-changes]}
 

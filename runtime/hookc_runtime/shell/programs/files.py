@@ -73,10 +73,17 @@ def _roles(form: Form, arguments: Arguments, command: Command) -> list[tuple[str
     if "program" in arguments.row.roles and command.input:
         sources.append(command.input)
     kind = arguments.row.reader
-    if kind or sources:
+    if sources:
+        from hookc_runtime.shell.programs.one_liners import files_in
+
+        roles += [role for source in sources for role in files_in(source)]
+    if kind == "patch":
+        from hookc_runtime.shell.programs.patches import patched_by
+
+        roles += patched_by(command, arguments)
+    elif kind:
         from hookc_runtime.shell.programs import special_files
 
-        roles += [role for source in sources for role in special_files.in_source(source)]
         if kind in special_files.READERS:
             roles = special_files.READERS[kind](form, arguments, roles)
     return roles

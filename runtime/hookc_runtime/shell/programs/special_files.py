@@ -15,30 +15,7 @@ if TYPE_CHECKING:
     Roles = list[tuple[str, Word]]
 
 _REMOTE = r"[^/]*:"
-_FILE_CALL = (
-    r"""\b(open|Path|readFileSync|readFile|writeFileSync|writeFile|appendFileSync|rmtree|rmSync"""
-    r"""|rm_rf|unlinkSync|unlink|remove|file_get_contents|file_put_contents|File\.read|File\.write)"""
-    r"""\s*\(\s*(?:[\w.]*expanduser\()?["']([^"'\n]{1,1000})["']\)?"""
-    r"""(\s*,\s*(?:mode=)?["'][wax]|\.write_|\.unlink)?"""
-)
 _SED_FILE = r"(?m)(?:^|[;{}/$0-9])[gpiI]*\s*([rRwW])\s+([^\n;}]+)"
-
-
-def in_source(source: str) -> Roles:
-    """Literal file names in a one-liner of Python, Node, Ruby, Perl or PHP."""
-    roles = []
-    for found in regex(_FILE_CALL).finditer(source):
-        call, name = found[1], found[2]
-        if call in ("rmtree", "rmSync", "rm_rf"):
-            role = "wipe"
-        elif regex("unlink|remove").search(call + (found[3] or "")):
-            role = "delete"
-        elif found[3] or regex("write|append|put").search(call):
-            role = "write"
-        else:
-            role = "read"
-        roles.append((role, Word(paths.home() + name[1:] if name[:1] == "~" else name)))
-    return roles
 
 
 def uploads(form: Form, command: Command) -> Roles:
