@@ -103,3 +103,22 @@ def test_the_skill_is_installed_for_each_agent_and_its_examples_compile(project)
     for example in examples:
         project.write("hooks.yaml", example)
         assert project.hookc("plan").stderr == ""
+
+
+@pytest.mark.parametrize("ours", ["src/b.py", "src/a.py"], ids=["clean", "conflict"])
+def test_a_merge_answers_only_for_what_is_written_into_it(project, ours):
+    project.write("hooks.yaml", RULES)
+    project.write("docs/a.md")
+    project.commit()
+    project.git("switch", "-qc", "theirs")
+    project.write("src/a.py", "print(1)\n")
+    (project / "docs/a.md").unlink()
+    project.commit()
+    project.git("switch", "-q", "main")
+    project.write(ours, "x = 1\n")
+    project.commit()
+    project.git("merge", "--no-commit", "theirs", status=None)
+    project.write("src/a.py", "print(1)\nx = 1\nprint(2)\n")
+    project.git("add", "-A")
+    found = project.hookc("verify", "--staged", status=1).stdout
+    assert found == "src/a.py:3: [no-print] 100% no: print(2)\n"

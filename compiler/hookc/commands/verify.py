@@ -26,7 +26,7 @@ def command(base: str | None, staged: bool, may_run: bool, form: str) -> int:
     root = likely_project(Path.cwd())
     try:
         prefix = git(str(root), "rev-parse", "--show-prefix").strip("\n")
-        start = where_it_left(str(root), base) if base else _head(root)
+        start = where_it_left(str(root), base) if base else _before_the_commit(root)
         compiled = (base and _rules_of(root, base)) or _own_rules(root)
         changes = changes_since(root.as_posix(), start, staged)
     except GitError as error:
@@ -44,9 +44,12 @@ def command(base: str | None, staged: bool, may_run: bool, form: str) -> int:
     return int(verdict.blocks)
 
 
-def _head(root: Path) -> str:
-    """Empty before the first commit."""
-    return git(str(root), "rev-list", "--ignore-missing", "-1", "HEAD").strip()
+def _before_the_commit(root: Path) -> str:
+    """HEAD, which is empty before the first commit. In a merge, what git itself has merged."""
+    try:
+        return git(str(root), "rev-parse", "MERGE_HEAD^{commit}", "AUTO_MERGE^{tree}").split()[-1]
+    except GitError:
+        return git(str(root), "rev-list", "--ignore-missing", "-1", "HEAD").strip()
 
 
 def _own_rules(root: Path) -> Compiled:
