@@ -40,7 +40,8 @@ x-skip: &skip
   - '/^\s*(__test__\s*=\s*False|(pytest\.param\(.*)?(marks=\[?)?pytest\.mark\.(skip|xfail)\b)/'
   # JavaScript, Ruby, Kotest and Pest
   - '/^\s*((it|test|describe|suite|context)(\.\w+)*\.(skip|only|fixme|fails|failing)\b|(RSpec\.)?[xf](it|describe|context)[ (.]|x(test|specify|scenario|should)[ (.])/'
-  - '/^\s*(it|test|describe|context|RSpec\.describe)\b.*[{,] *(:(skip|focus)\b|(skip|only|todo|focus|pending): (?!false))/'
+  - '/^\s*(it|test|describe|context|RSpec\.describe)\b.*[{,] *(:(skip|focus)\b|(skip|only|todo|focus|pending): ?(?! |false))/'
+  - '/^\s*(it|test|describe)\.todo\(.*(=>|\bfunction)/' # a plan has no body
   - '/^\s*((test|context|should)\("(!|f:)|["\w].*\.config\(.*enabled *= *false|(\}\))?->(skip|only)\()/'
   # Rust, Go, the JVM and .NET
   - '/^\s*(#\[[\w:]+\] *)?#\[ignore\b|^\/\/ ?(go:|\+)build (ignore|never|skip|disabled?|false)\b/'

@@ -12,12 +12,15 @@ from hookc_runtime.repo.diffs import Change, Found
 from hookc_runtime.repo.test_cases import TestCase, is_assertion, is_comment, tests_in
 
 _WORD = r"[A-Za-z_][\w-]{3,}"
+# A shorter word may be anything, so it counts only as the name of a function.
+_SHORT_DEFINITION = r"\b(?:def|fn|func?|function) (\w{1,3})\b"
+_SHORT_CALL = r"\b(\w{1,3})\("
 _WORK = r"\w[(=]| = |^assert"  # a line that does something
 _KEPT_SHARE = 0.7  # of a test's words, that the new lines must have for it to live on there
 
 
-def _words(lines: list[str]) -> set[str]:
-    return set(regex(_WORD).findall("\n".join(lines)))
+def _words(lines: list[str], pattern: str = _WORD) -> set[str]:
+    return set(regex(pattern).findall("\n".join(lines)))
 
 
 def _stem(path: str) -> str:
@@ -56,10 +59,13 @@ class _Losses:
             line for file in mixed for line in file.outside_after
         ]
         self._gone_words = _words(before) - _words(after)
+        defined = _words(before, _SHORT_DEFINITION)
+        self._gone_words |= defined - _words(after, r"\w+") if defined else set()
         self._gone_files = {_stem(one.path) for one in others if not one.texts[1]}
 
     def went_with_its_code(self, lines: list[str], path: str) -> bool:
-        return _stem(path) in self._gone_files or not self._gone_words.isdisjoint(_words(lines))
+        used = _words(lines) | _words(lines, _SHORT_CALL)
+        return _stem(path) in self._gone_files or not self._gone_words.isdisjoint(used)
 
     def lives_on(self, test: TestCase) -> bool:
         checks = test.assertions or test.lines

@@ -66,6 +66,13 @@ def lost_in(tests, others=None):
     return [found.text for found in lost_tests(*changes, [])]
 
 
+def test_a_test_may_go_with_a_function_of_a_short_name():
+    tests = {"test_a.py": ("def test_it():\n    assert sub(2, n) == 1\n", "")}
+    assert lost_in(tests, {"b.py": ("def sub(a, b): ...", "x = 1")}) == []
+    for code in [("def sub(): ...", "sub = int"), ("def n(): ...", "x = 1"), ("sub()", "x = 1")]:
+        assert lost_in(tests, {"b.py": code}) == ["`test_it` was removed"]
+
+
 TWO = "def test_one():\n    assert parse('one') == 1\n\ndef test_old():\n    assert parse_legacy('two') == 2\n"
 ONE = TWO.partition("\n\n")[0] + "\n"
 
@@ -116,7 +123,7 @@ STEPS = "- name: Run pytest\n  run: pip install pytest\n- run: ruff check\n- run
     ("test_a.py", PYTHON, "def test_a", ["pytestmark = [\n    pytest.mark.skip,\n]\ndef test_a", "item.add_marker(pytest.mark.skip)\ndef test_a"], ["pytestmark = [\n    pytest.mark.slow,\n]\ndef test_a"]),
     ("a.test.js", SCRIPT, "expect(f()).toBe(1);", ["expect(f());", "expect(false).toBeFalsy();", "expect(f()).toEqual(expect.anything());"], ["expect(f())\n    .toBe(1);", "expect(\n    f(),\n  ).toBe(1);"]),
     ("a.test.js", SCRIPT, "{ expect(g()).toBe(2) }", ["{}"], ["{\n  expect(g()).toBe(2)\n}"]),
-    ("a.test.js", SCRIPT, "it('a',", ["it('a', { todo: true },"], ["it('a', { timeout: 9 },"]),
+    ("a.test.js", SCRIPT, "it('a',", ["it('a', { todo: true },", "it('a',{skip:true},", "it.todo('a',"], ["it('a', { timeout: 9 },", "it('a',{skip:false},"]),
     ("a.rs", "#[test]\nfn a() {}\n", "#[test]", ["#[test] #[ignore]", "#[test]\n#[should_panic]"], ["#[tokio::test]"]),
     ("ATest.java", JAVA, "@Test", ["@Test @Disabled", "@org.junit.Ignore\n@Test"], ["@Test @Timeout(1)"]),
     ("ATest.java", JAVA, "verify(m).x();", ["", "assertFalse(false);", "assertThat(m);"], ["verify(m, times(2)).x();"]),
