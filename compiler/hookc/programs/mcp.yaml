@@ -21,6 +21,10 @@ mcp__interact_with_process:
 mcp__force_terminate:
   mcp: {}
 
+# AWS
+mcp__call_aws:
+  mcp: {runs: "{cli_command...}"}
+
 # Kubernetes
 mcp__kubectl_delete:
   mcp: {runs: "kubectl delete {resourceType} {name}", destroys: true}

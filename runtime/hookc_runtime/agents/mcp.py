@@ -137,6 +137,7 @@ def _files(call: Call, words: list[str], verb: str) -> list[FileUse]:
     given = call.input
     is_about_files = _has(words, _FILE) or len(words) == 1 or bool(_fields(given, _TEXTS))
     named = _fields(given, _PATHS if is_about_files else _SURELY_PATHS)
+    named += [paths.from_url(one) for one in _fields(given, "uri uris") if one[:7] == "file://"]
     if verb in ("move", "copy") and is_about_files:
         sources = _fields(given, _SOURCES) or named
         targets = _uses(_fields(given, _TARGETS), "write", call)
