@@ -10,6 +10,13 @@ from hookc_runtime.shell.programs.catalogue import has_effect
 from hookc_runtime.shell.syntax.words import unescape
 
 
+def files_fed_to(command: Command) -> list[Word]:
+    """Those that come in by a redirection, and then those from `cat`."""
+    redirected = [word for role, word in command.redirects if role == "read"]
+    cats = [one.forms[-1] for one in command.feeders if one.forms[-1].program == "cat"]
+    return redirected + [word for cat in cats for word in arguments_of(cat).operands]
+
+
 def printed_by(command: Command, project: str) -> str | None:
     form = command.forms[-1]
     texts = [word.text for word in form.words[1:]]

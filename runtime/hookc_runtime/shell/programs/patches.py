@@ -6,7 +6,8 @@ from hookc_runtime.base import paths, system
 from hookc_runtime.base.regex import regex
 from hookc_runtime.repo.project import Project
 from hookc_runtime.shell.line import Command, Word
-from hookc_runtime.shell.programs.arguments import Arguments, arguments_of
+from hookc_runtime.shell.programs.arguments import Arguments
+from hookc_runtime.shell.programs.output import files_fed_to
 
 MAX_DIFF = 2**20
 _NAME = r'"?([^\t\n\r"]+)(?:["\t\r].*)?\n'
@@ -40,9 +41,7 @@ def _text(arguments: Arguments, option: str, default: str) -> str:
 
 
 def _diff_for(command: Command, arguments: Arguments) -> str:
-    given = arguments.with_role("read") + [w for role, w in command.redirects if role == "read"]
-    for form in [feeder.forms[-1] for feeder in command.feeders]:
-        given += arguments_of(form).with_role("read") if form.program == "cat" else []
+    given = arguments.with_role("read") + files_fed_to(command)
     files = [paths.join(command.cwd, word.text) for word in given]
     texts = [system.read_text(path) for path in files if 0 < system.size_of(path) <= MAX_DIFF]
     return "\n".join([command.input or "", *texts])

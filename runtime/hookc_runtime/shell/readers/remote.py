@@ -6,8 +6,8 @@ from hookc_runtime.base import paths
 from hookc_runtime.base.regex import regex
 from hookc_runtime.shell.line import Command
 from hookc_runtime.shell.programs.catalogue import row_of
+from hookc_runtime.shell.programs.output import files_fed_to
 from hookc_runtime.shell.readers.databases import fed_files, run_by
-from hookc_runtime.shell.readers.scripts import fed_file
 from hookc_runtime.shell.readers.start import Start, quoted, source_of
 
 TYPE_CHECKING = False
@@ -28,7 +28,7 @@ def sent(text: str, cwd: str, place: Callable[[str], str], command: Command) -> 
     fed = command.input
     start = Start(text if fed is None else f"printf %s {quoted([fed])} | {{ {text}\n}}", cwd)
     if regex(_BARE_SHELL).match(text.replace("'", "")):
-        for word in fed_file(command):
+        for word in files_fed_to(command)[:1]:
             path = paths.absolute(command.cwd, word.text)
             start = Start(source_of(path), cwd, path)
     start.place = place

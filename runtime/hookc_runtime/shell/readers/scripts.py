@@ -6,6 +6,7 @@ from hookc_runtime.base import paths, system
 from hookc_runtime.base.regex import regex
 from hookc_runtime.shell.line import Command, Form, Word
 from hookc_runtime.shell.programs.arguments import arguments_of
+from hookc_runtime.shell.programs.output import files_fed_to
 from hookc_runtime.shell.readers.start import Start, source_of
 
 _ENDINGS = ("sh", "bash", "zsh", "command", "ps1")  # or none, for one that is run by its path
@@ -23,13 +24,6 @@ def starts(form: Form, command: Command, home: str, root: str) -> list[Start]:
     return [start]
 
 
-def fed_file(command: Command) -> list[Word]:
-    """The file that comes in by a redirection or from `cat`, if one does."""
-    fed = [word for role, word in command.redirects if role == "read"]
-    cats = [one.forms[-1] for one in command.feeders if one.forms[-1].program == "cat"]
-    return (fed or [word for cat in cats for word in arguments_of(cat).operands])[:1]
-
-
 def _script_and_arguments(form: Form, command: Command) -> list[Word]:
     if "/" in form.program:
         return form.words
@@ -39,7 +33,9 @@ def _script_and_arguments(form: Form, command: Command) -> list[Word]:
     arguments = arguments_of(form)
     if arguments.has("-c", "-n"):
         return []
-    return arguments.rest if arguments.rest and not arguments.has("-s") else fed_file(command)
+    if arguments.rest and not arguments.has("-s"):
+        return arguments.rest
+    return files_fed_to(command)[:1]
 
 
 def _is_shell_script(path: str) -> bool:
