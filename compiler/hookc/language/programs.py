@@ -64,7 +64,8 @@ def read_row(node: Node, problems: Problems, is_built_in: bool = False) -> Json:
         if key in given:
             row[key] = [_one_of(item, valid) for item in some(given[key])]
     if "reader" in given:
-        row["reader"] = _one_of(given["reader"], [*special_files.READERS, "ftp", "patch"])
+        readers = [*special_files.READERS, *special_files.READERS_OF_INPUT]
+        row["reader"] = _one_of(given["reader"], readers)
     if "starts" in given:
         row["starts"] = _one_of(given["starts"], READERS)
     if "prints_secrets" in given:

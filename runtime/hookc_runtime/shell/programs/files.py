@@ -65,27 +65,19 @@ def _roles(form: Form, arguments: Arguments, command: Command) -> list[tuple[str
         elif not role and not arguments.row.roles and not regex(_PLAIN).match(word.text):
             if _may_be_path(form, word):
                 roles.append(("look", word))
-    if arguments.row.reader == "ftp":
-        from hookc_runtime.shell.programs.special_files import uploads
-
-        roles += uploads(form, command)
     sources = [word.text for word in arguments.with_role("source")]
     if "program" in arguments.row.roles and command.input:
         sources.append(command.input)
-    kind = arguments.row.reader
     if sources:
         from hookc_runtime.shell.programs.one_liners import files_in
 
         roles += [role for source in sources for role in files_in(source)]
-    if kind == "patch":
-        from hookc_runtime.shell.programs.patches import patched_by
+    if kind := arguments.row.reader:
+        from hookc_runtime.shell.programs.special_files import READERS, READERS_OF_INPUT
 
-        roles += patched_by(command, arguments)
-    elif kind:
-        from hookc_runtime.shell.programs import special_files
-
-        if kind in special_files.READERS:
-            roles = special_files.READERS[kind](form, arguments, roles)
+        if kind in READERS_OF_INPUT:
+            return roles + READERS_OF_INPUT[kind](form, arguments, command)
+        return READERS[kind](form, arguments, roles)
     return roles
 
 

@@ -18,7 +18,7 @@ _REMOTE = r"[^/]*:"
 _SED_FILE = r"(?m)(?:^|[;{}/$0-9])[gpiI]*\s*([rRwW])\s+([^\n;}]+)"
 
 
-def uploads(form: Form, command: Command) -> Roles:
+def _uploads(form: Form, arguments: Arguments, command: Command) -> Roles:
     """What sftp's or lftp's own commands send: from its input, a batch file or an option."""
     texts = [command.input or "", *[word.text for word in form.words]]
     batch = Arguments(form.words, ("-b",)).value_of("-b")
@@ -30,6 +30,12 @@ def uploads(form: Form, command: Command) -> Roles:
     )
     names = [paths.home() + name[1:] if name[:2] == "~/" else name for name in names]
     return [("read", Word(name, True, name if paths.has_wildcard(name) else "")) for name in names]
+
+
+def _patch(form: Form, arguments: Arguments, command: Command) -> Roles:
+    from hookc_runtime.shell.programs.patches import patched_by
+
+    return patched_by(command, arguments)
 
 
 def _copy(form: Form, arguments: Arguments, roles: Roles) -> Roles:
@@ -245,4 +251,9 @@ READERS: dict[str, Callable[[Form, Arguments, Roles], Roles]] = {
     "download": _download,
     "git-read": _git_read,
     "git-restore": _git_restore,
+}
+# These add the files that are named in what the command is given to read.
+READERS_OF_INPUT: dict[str, Callable[[Form, Arguments, Command], Roles]] = {
+    "ftp": _uploads,
+    "patch": _patch,
 }
