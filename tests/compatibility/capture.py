@@ -29,6 +29,9 @@ rules:
   own: {event: PreToolUse, match: {command: scripted}, script: guard.sh}
   tests: {event: Stop, require: {command: echo >> ../runs, inputs: "*.txt"}}
   edited: {event: Stop, match: {changed: "*.md"}, warn: "Edited {{ files }}."}
+  todo: {event: Stop, match: {changed: "*.md", adds: "*TODO*"}, warn: "{{ lines }}"}
+  lint: {event: SubagentStop, require: "echo >> ../lints; echo untidy; false"}
+  first: {event: PreToolUse, match: {command: ship}, unless: {earlier: {command: touch built}}, deny: Build.}
   net: {event: Stop, snapshot: }
   native: {event: SessionEnd, native: echo bye}
   undo/save: {save: {keep: 3650d}}
@@ -37,7 +40,10 @@ rules:
     "home/project/api/hooks.yaml": "rules:\n  inner: {event: PreToolUse, match: {command: inner}, ask: Sure?}\n",
     "home/project/hooks.local.yaml": "rules:\n  git/drop-stash: {deny: Never.}\n",
     "home/project/a.txt": "saved\n",
-    "home/project/draft.md": "before the turn\n",
+    "home/project/draft.md": "before the turn\nTODO of the person's\n",
+    "home/project/.gitignore": "data\n",
+    "home/project/data/results.csv": "ignored, and the only copy\n",
+    "home/project/plan.txt": "the person's plan\n",
     "home/project/notes/only.copy": "the only copy\n",
 }
 
@@ -65,6 +71,12 @@ def bash(line, event="PreToolUse", session="s1"):
     fire(event, session, tool_name="Bash", tool_input={"command": line})
 
 
+def carry_out(line, session="s1"):
+    bash(line, session=session)
+    run("sh", "-c", line)
+    bash(line, "PostToolUse", session)
+
+
 def install(program):
     for folder in (BASE / "home/policy", ROOT):
         run("git", "init", "-q", "-b", "main", "--template=", cwd=folder)
@@ -80,14 +92,14 @@ def converse(program):
     bash("git push -f")
     bash("touch marker1")
     run(program, "allow-once", "guard", "--reason", "granted before the upgrade")
-    bash("rm -r notes")
-    shutil.rmtree(ROOT / "notes")
-    bash("true")
-    bash("true")
-    bash("ls", "PostToolUse")
+    carry_out("echo gone > plan.txt")
+    carry_out("rm -r notes")
+    carry_out("touch built")
+    fire("SubagentStop", agent_id="helper")
     fire("Stop", stop_hook_active=False)
     fire("UserPromptSubmit", "s2", prompt="go on")
-    bash("true", session="s2")
+    (ROOT / "persons.md").write_text("written between calls\n")
+    carry_out("echo TODO of the agent >> draft.md", "s2")
 
 
 def review(program):
