@@ -30,6 +30,19 @@ def project(tmp_path):
 
 
 @pytest.fixture
+def busy(project):
+    """With undo on, some of the person's uncommitted work, and a turn under way."""
+    project.apply("use: undo")
+    project.write(".gitignore", "*.log\napp.db*\n/data\n/out\nbuild\nnode_modules\n")
+    project.write("tracked.py", "committed\n")
+    project.commit()
+    project.write("notes.md", "an idea of the person's, of which this is the only copy\n")
+    project.write("app.py", "print('not committed yet')\n")
+    project.prompt()
+    return project
+
+
+@pytest.fixture
 def mock_server():
     servers = []
 

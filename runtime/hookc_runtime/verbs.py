@@ -9,7 +9,9 @@ import sys
 from hookc_runtime.base import paths
 from hookc_runtime.base.text import printable, printable_line
 from hookc_runtime.records import overrides
-from hookc_runtime.undo import report, request
+from hookc_runtime.undo import report
+from hookc_runtime.undo.request import Undo
+from hookc_runtime.undo.selection import is_meant
 
 
 def run(words: list[str]) -> int:
@@ -30,7 +32,7 @@ def run(words: list[str]) -> int:
         elif given.list:
             print(list_undo(given.names, given.json))
         else:
-            print(undo(given.names, given.turn, given.force, given.diff, given.json))
+            return undo(given.names, given.turn, given.force, given.diff, given.json)
     except SystemExit as leaving:
         return int(bool(leaving.code))
     except (ValueError, OSError) as error:
@@ -54,20 +56,25 @@ def list_undo(names: list[str], as_json: bool) -> str:
     places = [paths.absolute(here, name) for name in names]
     deeds = [
         deed
-        for deed in request.deeds_in(request.stores_near(here))
-        if deed.id in names or any(request.is_meant(path, places) for path in deed.before)
+        for deed in Undo(here).calls()
+        if not {deed.id, deed.author.turn}.isdisjoint(names)
+        or any(is_meant(path, places) for path in deed.changes)
     ]
     return report.listing_as_json(deeds) if as_json else report.listing(deeds, here)
 
 
-def undo(names: list[str], turn: bool, force: bool, diff: bool, as_json: bool) -> str:
-    """What to print. Raises ValueError with the cause if nothing can be done."""
+def undo(names: list[str], turn: bool, force: bool, diff: bool, as_json: bool) -> int:
+    """Prints its report, and returns the exit status. Raises ValueError if nothing can be done."""
     here = _here()
-    if (turn and names) or (force and not turn):
-        raise ValueError("--turn takes no id or path, and --force is for --turn")
-    outcome = request.of_a_turn(here, force) if turn else request.of_a_call(here, names)
-    if outcome.lacking and not outcome.changes and not diff:
-        raise ValueError(report.as_text(outcome, here, False))
+    undoing = Undo(here)
+    for note in undoing.notes:
+        print(printable(note), file=sys.stderr)
+    request = undoing.request(names, turn, force)
+    if request.plan.left and not (request.plan.wanted or request.is_resumed or diff or as_json):
+        raise ValueError(report.as_text(request, here, False))
     if not diff:
-        outcome.carry_out()
-    return report.as_json(outcome) if as_json else report.as_text(outcome, here, diff)
+        request.carry_out()
+    print(report.as_json(request) if as_json else report.as_text(request, here, diff))
+    for note in request.notes:
+        print(printable(note), file=sys.stderr)
+    return int(bool(request.plan.left) and not diff)

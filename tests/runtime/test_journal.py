@@ -112,7 +112,7 @@ def test_undoing_a_turn_leaves_others_edits(saving):
     saving.write("shared", "the person's")
     saving.prompt()
     saving.carry_out("ls")
-    said = saving.hookc("undo", "--turn").stdout
+    said = saving.hookc("undo", "--turn", status=1).stdout
     assert "--force takes them back:\n  shared" in said
     assert {path.name for path in saving.root.glob("[!.h]*")} == {
         "a.py",

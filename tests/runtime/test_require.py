@@ -245,7 +245,7 @@ def test_the_other_stopping_events(started, event):
     assert [project.fire(event, agent_id=who).decision for who in "aab"] == ["deny", None, "deny"]
 
 
-def test_a_stop_takes_one_fingerprint_for_all_its_questions(started):
+def test_a_stop_reads_the_tree_once_for_all_its_questions(started):
     project = started("accept: check *")
     project.edit("src/b", "")
     agent_ran(project, "check -q")

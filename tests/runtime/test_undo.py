@@ -9,26 +9,9 @@ import time
 import pytest
 
 from support.agents import EVERY_AGENT, Codex
+from support.killing import KILLED
 from support.project import HOOK_PYTHON
 from support.trees import tree
-
-# Runs the runtime's entry point, and is killed at its nth change to the disk.
-KILLED = """
-import os, sys
-left = int(sys.argv.pop(1))
-def count(event, arguments):
-    global left
-    changes = event in ("os.rename", "os.remove", "os.mkdir", "os.chmod", "os.symlink", "os.rmdir")
-    left -= changes or (event == "open" and isinstance(arguments[2], int) and bool(arguments[2] & 3))
-    if left == 0:
-        os._exit(9)
-sys.addaudithook(count)
-if sys.argv[1] == "undo":
-    from hookc_runtime.verbs import run
-    sys.exit(run(sys.argv[1:]))
-from hookc_runtime.main import main
-main(sys.argv[1], "claude", "PreToolUse", "ask", lambda: None)
-"""
 
 
 @pytest.fixture
@@ -49,8 +32,7 @@ def furnished(project):
 
 
 def lose(project, line):
-    assert project.bash(line).silent
-    project.run("bash", "-c", line)
+    assert all(reply.silent for reply in project.carry_out(line))
 
 
 @pytest.mark.parametrize("line", [
@@ -97,6 +79,7 @@ def test_a_listed_folder_behind_a_link_is_saved_once(furnished):
 def test_file_tools_ids_and_paths(furnished):
     furnished.file_tool("Write", "other", content="new")
     furnished.write("other", "new")
+    furnished.file_tool("Write", "other", "PostToolUse", content="new", tool_response={})
     Codex(furnished).before(("patch", "*** Delete File: notes/run\n*** Delete File: src/a.py"))
     (furnished / "notes/run").unlink()
     (furnished / "src/a.py").unlink()
@@ -175,7 +158,7 @@ def test_killed_at_every_step_it_loses_nothing(furnished):
 
     for at in itertools.count(1):
         shutil.rmtree(furnished.state, ignore_errors=True)
-        finished = survives(at, folder)
+        finished = survives(at, folder, "PreToolUse")
         assert tree(furnished) == before
         lose(furnished, "rm -r notes")
         assert survives(10**6, "undo") and tree(furnished) == before, at
@@ -208,8 +191,7 @@ def test_what_was_staged_since_is_kept_and_the_older_version_is_named(furnished)
     furnished.git("add", "src/a.py")
     furnished.write("src/a.py", "changed again")
     lose(furnished, "git reset --hard")
-    furnished.hookc("undo", "--list")
     furnished.write("src/a.py", "newer")
     furnished.git("add", "src/a.py")
-    blob = re.search(r"`git show (\w+)`", furnished.hookc("undo").stdout)[1]
+    blob = re.search(r"`git show (\w+)`", furnished.hookc("undo", "--force").stdout)[1]
     assert [furnished.git("show", one) for one in (":src/a.py", blob)] == ["newer", "changed"]

@@ -170,7 +170,7 @@ class Project:
         data = {"session_id": "s1", "transcript_path": "/none", "cwd": str(self.root)}
         data = {**data, "permission_mode": "default", "hook_event_name": event, **fields}
         if "tool_name" in fields and event != "PermissionRequest":
-            data["tool_use_id"] = "toolu_1"
+            data.setdefault("tool_use_id", "toolu_1")
         return (
             json.dumps(data, separators=(",", ":"), ensure_ascii=False).encode(
                 errors="backslashreplace"
@@ -215,6 +215,16 @@ class Project:
         return before, self.bash(
             line, "PostToolUse", tool_response={"stdout": done.stdout}, **fields
         )
+
+    def during(self, line, work, **fields):
+        """`work` stands in for the line, between its two hooks."""
+        self.bash(line, **fields)
+        work()
+        return self.bash(line, "PostToolUse", tool_response={}, **fields)
+
+    def script(self, body, **fields):
+        """Carries out a program whose line shows nothing of what it does."""
+        return self.during("tidy", lambda: self.run("sh", "-c", body), **fields)
 
     def edit(self, path, text, **fields):
         """Gives the file that text by an Edit, between its two hooks."""

@@ -4,7 +4,7 @@ import os
 import stat
 
 
-def tree(project):
+def tree(project, with_inodes=False):
     found = {}
     for folder, folders, names in os.walk(project.root):
         folders[:] = [name for name in folders if name not in (".git", ".claude", "node_modules")]
@@ -15,5 +15,6 @@ def tree(project):
                 if stat.S_ISLNK(mode)
                 else stat.S_ISREG(mode) and (project / path).read_bytes()
             )
-            found[os.path.relpath(path, project.root)] = (mode, content)
+            inode = [os.lstat(path).st_ino, os.lstat(path).st_ctime_ns] if with_inodes else []
+            found[os.path.relpath(path, project.root)] = (mode, content, *inode)
     return found

@@ -47,6 +47,7 @@ EFFECTS = {
     "passes-input-on": "every line that goes in comes out",
     "searches": "it may read all that is in a folder",
     "copies": "it copies, links or moves its operands to the last one",
+    "writes-only-its-files": "it starts nothing, and changes no file but those that it names",
     "keeps-content": "it writes files, and none loses its content",
     "discards-changes": "it may throw away uncommitted work",
     "is-transparent": "it changes neither what the command after it does nor its exit status",

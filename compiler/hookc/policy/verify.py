@@ -15,7 +15,11 @@ from hookc_runtime.model.answer import Answer
 from hookc_runtime.model.hit import Hit
 from hookc_runtime.model.rule import Rule
 from hookc_runtime.repo.diffs import MAX_TEXT, text_at, text_of
-from hookc_runtime.repo.git import GitError, git
+from hookc_runtime.repo.git import GitError
+from hookc_runtime.repo.objects import between, read_blobs
+from hookc_runtime.repo.spans import Span
+from hookc_runtime.repo.survey import Survey
+from hookc_runtime.repo.versions import Version
 from hookc_runtime.secrets.redact import redact, use_secrets
 
 _NEED_A_CONVERSATION = ("earlier", "has_plan", "fields")
@@ -43,31 +47,25 @@ class Verdict:
 
 def changes_since(root: str, commit: str, staged: bool) -> Json:
     """As the facts that a stop assumes. `commit` is "" before the first one."""
-    start = commit or git(root, "hash-object", "-t", "tree", "--stdin").strip()
-    options = ["-z", "--name-status", "--no-renames", "--relative", *(["--cached"] * staged)]
-    fields = git(root, "diff", *options, start, "--").split("\0")
-    kinds = dict(zip(fields[1::2], fields[::2], strict=False))
-    if not staged:
-        new = git(root, "ls-files", "-z", "--others", "--exclude-standard").split("\0")
-        kinds.update(dict.fromkeys(filter(None, new), "A"))
-
-    def stored(revision: str, name: str) -> str | None:
-        try:
-            data = os.fsencode(git(root, "cat-file", "blob", f"{revision}:./{name}"))
-        except GitError:  # a submodule
-            return None
-        return text_of(data) if len(data) <= MAX_TEXT else None
+    survey = Survey(root, is_deep=False)
+    if "" not in survey.repositories:
+        raise GitError("git cannot read it")
+    end = survey.staged_version() if staged else survey.version()
+    span = Span(Version(root, {"": commit}, {}), end)
+    before = span.committed_texts(span.names, span.start)
+    committed = between(root, commit, end.heads[""])
+    blobs = {name: after.blob for name, (_, after) in committed.items()} | end.blobs
 
     @cache
     def texts(path: str) -> tuple[str | None, str | None]:
         name = os.path.relpath(path, root).replace(os.sep, "/")
-        before = "" if kinds.get(name) == "A" else stored(start, name)
-        if kinds.get(name) == "D":
-            return before, ""
-        return before, stored("", name) if staged else text_at(path)
+        if not staged:
+            return before.get(name, ""), text_at(path)
+        data = read_blobs(root, [blobs[name]], MAX_TEXT).get(blobs[name]) if blobs[name] else b""
+        return before[name], None if data is None else text_of(data)
 
-    gone = [name for name, kind in kinds.items() if kind == "D"]
-    return {"changed": [*kinds], "deletes": gone, "texts": texts}
+    gone = [name for name in span.names if not blobs[name]]
+    return {"changed": span.names, "deletes": gone, "texts": texts}
 
 
 def verify(rules: Rehearsal, changes: Json, may_run: bool) -> Verdict:

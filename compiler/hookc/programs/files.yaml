@@ -110,7 +110,7 @@ vi, vim, nvim, ex, ed, nano, pico, emacs, emacsclient, micro, hx, code, subl, ge
 tee:
   operands: writes
   flags: --append
-  effects: [passes-input-on]
+  effects: [passes-input-on, writes-only-its-files]
 
 sponge:
   operands: writes
@@ -122,12 +122,13 @@ touch:
   values: -d -t --date
   options: {-r|--reference: lists}
   traits: [options-may-end-at-operand, all-options-listed]
-  effects: [keeps-content]
+  effects: [keeps-content, writes-only-its-files]
 
 truncate:
   operands: writes
   values: -s --size
   options: {-r|--reference: lists}
+  effects: [writes-only-its-files]
 
 fallocate:
   operands: writes
@@ -138,7 +139,7 @@ mkdir, mkfifo:
   flags: -p -v --parents --verbose
   values: -m --mode
   traits: [options-may-end-at-operand, all-options-listed]
-  effects: [keeps-content]
+  effects: [keeps-content, writes-only-its-files]
 
 dos2unix, unix2dos: {operands: edits}
 
@@ -154,7 +155,7 @@ chmod, chown, chgrp, chattr:
   flags: --recursive
   values: --from
   options: {--reference: lists}
-  effects: [keeps-content]
+  effects: [keeps-content, writes-only-its-files]
   reader: permissions
 
 setfacl:
@@ -176,7 +177,7 @@ cp, mv:
     - all-options-listed
     - unknown-letters-are-flags
     - last-operand-differs
-  effects: [copies]
+  effects: [copies, writes-only-its-files]
   reader: copy
 
 ln:
@@ -184,7 +185,7 @@ ln:
   values: -t --target-directory -S --suffix
   never_approved: -S --suffix --symbolic
   traits: [unknown-letters-are-flags, last-operand-differs]
-  effects: [copies]
+  effects: [copies, writes-only-its-files]
   reader: copy
 
 install:
@@ -201,8 +202,9 @@ rm:
   flags: --recursive --force --dir --no-preserve-root
   traits: [unknown-letters-are-flags]
   reader: remove
+  effects: [writes-only-its-files]
 
-rmdir, unlink: {operands: unlinks}
+rmdir, unlink: {operands: unlinks, effects: [writes-only-its-files]}
 
 trash, trash-put, rimraf:
   operands: unlinks

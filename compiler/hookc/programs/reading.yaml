@@ -360,6 +360,6 @@ gawk, mawk, nawk: {like: awk}
 
 echo, tr: {effects: [takes-only-text, only-reads]}
 
-printf, basename, dirname, expr: {effects: [takes-only-text]}
+printf, basename, dirname, expr, sleep: {effects: [takes-only-text, writes-only-its-files]}
 
 pwd, which, true: {effects: [only-reads]}

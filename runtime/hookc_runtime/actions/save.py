@@ -7,6 +7,9 @@ from __future__ import annotations
 
 from hookc_runtime.actions.step import Step
 from hookc_runtime.base import paths, system
+from hookc_runtime.matching.changes import observer_of
+from hookc_runtime.matching.writing import as_in_the_journal
+from hookc_runtime.repo.entries import FILE, Entry, entry_at
 from hookc_runtime.shell.programs.arguments import arguments_of
 
 TYPE_CHECKING = False
@@ -50,7 +53,7 @@ def losses_of(hit: Hit, facts: Facts) -> Losses | None:
         return None
     from hookc_runtime.undo.losses import Losses
 
-    losses = Losses(facts.project)
+    losses = Losses(facts.project, observer_of(facts).survey)
     for file in files:
         losses.add(paths.entry(file.path), "tree" in file.uses)
     for word, cwd in searches:
@@ -110,20 +113,33 @@ def _picks(hit: Hit, path: str, facts: Facts) -> bool:
 def _save(losses: Losses, step: Step[Save]) -> None:
     """The call's checkpoints have most of it. This copies the rest."""
     from hookc_runtime.actions.track.changes import open_call
-    from hookc_runtime.matching.changes import journal_for
+    from hookc_runtime.records.journal.copying import NO_DISK, Copier
 
-    with journal_for(step.facts) as journal:
-        call_id = open_call(step, journal)
-        checkpoints = step.facts.found["journal"][0].values()
-        kept = {
-            f"{checkpoint.root}/{name}"
-            for checkpoint in checkpoints
-            for name, entry in checkpoint.files.items()
-            if "digest" in entry or entry["kind"] != "file"
-        }
-        files = [path for path in losses.files if path not in kept]
-        most, size = step.options["max_size"], sum([system.os.lstat(one).st_size for one in files])
+    facts, most = step.facts, step.options["max_size"]
+    with observer_of(facts).journal as journal:
+        call = open_call(step)
+        found = {path: entry_at(path, path in losses.output) for path in losses.files}
+        rest = {path: entry for path, entry in found.items() if not _is_kept(path, entry, facts)}
+        files = {path: entry for path, entry in rest.items() if entry.kind == FILE}
+        output = {path: files.pop(path) for path in losses.output.intersection(files)}
+        size = sum([entry.size for entry in files.values()])
         if size > most:
             raise ValueError(f"it is {size / 10**6:,.1f} MB, and `max_size` is {most / 10**6:g} MB")
-        if files or not checkpoints or not all(map(step.facts.project.holds, losses.folders)):
-            journal.name(call_id, [path for path in losses.folders if path not in kept] + files)
+        copier = Copier("", journal.store.copies, journal.ledger)
+        copier.standing += size
+        copier.copy(output, True, lambda path: False)  # as much as fits, with no question
+        copier.copy_all(files)
+        if not files.keys().isdisjoint(copier.left_out[NO_DISK]):
+            raise OSError("the state folder's disk is full")
+        if rest or not all(map(facts.project.holds, losses.folders)):
+            rest.update({path: entry_at(path) for path in losses.folders})
+        call.kept.update({as_in_the_journal(path, facts): entry for path, entry in rest.items()})
+
+
+def _is_kept(path: str, entry: Entry, facts: Facts) -> bool:
+    root = facts.project.root_for(path)
+    name, look = facts.project.within(path, root), observer_of(facts).looks.get(root)
+    known = look.checkpoint.entry(name) if look and name else None
+    if known is None or not known.is_same_file(entry):
+        return False
+    return entry.kind != FILE or observer_of(facts).journal.store.copies.has(known)

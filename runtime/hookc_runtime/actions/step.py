@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from hookc_runtime.base import paths
+from hookc_runtime.base import paths, system
 from hookc_runtime.model.answer import ATTEMPTS
 from hookc_runtime.model.hit import Hit
 
@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from hookc_runtime.model.answer import Answer
     from hookc_runtime.model.call import Call
     from hookc_runtime.model.events import Traits
+    from hookc_runtime.records.journal.observer import Observer
     from hookc_runtime.shell.line import File
 
     Options = TypeVar("Options", default=Any)
@@ -106,6 +107,12 @@ class Step(Generic[Options]):
         return top
 
     @property
+    def observer(self) -> Observer:
+        from hookc_runtime.matching.changes import observer_of
+
+        return observer_of(self.facts)
+
+    @property
     def values(self) -> Values:
         from hookc_runtime.matching.placeholders import Values
 
@@ -147,9 +154,30 @@ class Step(Generic[Options]):
 
             kind = "ask" if kind == "deny" and self.event.guarded and not self.hit.is_sure else kind
             text += f" ({printable(self.hit.way)})"
-        if kind != "context" and (undone := self.facts.found.get(("to do", self.name))):
+        if kind != "context" and (undone := self.facts.still_to_do.get(self.name)):
             text += f" Still to be done: {'; or '.join(list(undone)[:5])}."
         self.answer.say(kind, self.name, text, self._given.get("attempts", ATTEMPTS))
+
+    def tell_the_person(self, text: str) -> None:
+        """Where the client shows a hook's message to nobody, the model is asked to pass it on."""
+        if self.call.agent.shows_warnings(self.call.event):
+            self.say("warn", text)
+        else:
+            self.answer.say("context", self.name, f"Tell the user this, in these words: {text}")
+
+    @property
+    def hookc_command(self) -> str:
+        """How the person starts `undo` and `allow-once`, whether or not hookc is installed."""
+        folders = (system.getenv("PATH") or "").split(";" if system.WINDOWS else ":")
+        if any(system.exists(f"{one}/hookc{'.exe' * system.WINDOWS}") for one in folders):
+            return "hookc"
+        return self.rules.launcher_from(self.facts.root)
+
+    @property
+    def is_persons_prompt(self) -> bool:
+        """Clients pass a task's end, and some a held stop's reason, as if they were prompts."""
+        starts = [f"[{rule['name']}] " for rule in self.rules.of_event("Stop")]
+        return not self.call.subject.lstrip().startswith(("<task-notification", *starts))
 
     def fail_once(self, cause: str) -> None:
         """Logged each time, and shown once in a conversation."""

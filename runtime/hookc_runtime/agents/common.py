@@ -30,6 +30,9 @@ class CommonAgent(Agent):
     def takes_context(self, event: str) -> bool:
         return self.abilities.can(event, "context")
 
+    def shows_warnings(self, event: str) -> bool:
+        return self.abilities.can(event, "warn")
+
     def can_replace(self, call: Call, event: str) -> bool:
         own = event if event in self.abilities.own_events else "PostToolUse"
         return self.abilities.can(own, "mask")

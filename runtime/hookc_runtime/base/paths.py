@@ -103,6 +103,11 @@ def ancestors(path: str) -> list[str]:
     return found
 
 
+def nearest_folder(path: str) -> str:
+    """The innermost above the path that exists."""
+    return next(folder for folder in ancestors(parent(path)) if system.is_folder(folder))
+
+
 def within(path: str, folder: str) -> str | None:
     """The path relative to the folder ("" for the folder itself), or None if it is outside."""
     if folder == "/":

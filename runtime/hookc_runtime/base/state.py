@@ -155,9 +155,17 @@ def trim(where: str, keep: int) -> None:
 
 def expire(name: str, seconds: float) -> None:
     """Removes the folder's files that are older than that. It looks once a day."""
-    for one in system.names_in(path_of(name)) if due("expire " + name, 86400) else ():
+    names = system.names_in(path_of(name))
+    for one in names if names and due("expire " + name, 86400) else ():
         if age(path_of(f"{name}/{one}")) < time.time() - seconds:
             _remove(path_of(f"{name}/{one}"))
+
+
+def remove_folder(path: str) -> None:
+    """With all that is in it. It may also be a file."""
+    for name in () if system.link_target(path) else system.names_in(path):
+        remove_folder(f"{path}/{name}")
+    _remove(path)
 
 
 def age(path: str) -> float:

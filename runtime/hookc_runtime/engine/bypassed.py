@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from hookc_runtime.base import system
 from hookc_runtime.base.limit import TimeLimit
 from hookc_runtime.base.text import shell_word
 from hookc_runtime.matching.match import find_hit
@@ -80,14 +79,9 @@ def note_stops(hits: list[Hit], facts: Facts, rules: RuleSet, answer: Answer) ->
         overrides.note_stop(facts.root, rule, facts.call, shown)
     names = [rule["name"] for rule in own if stopped[rule["name"]] == "deny"]
     if names and not any("locked" in rule for rule in own):
-        folder = facts.project.within(rules.folder, facts.root) or rules.folder
         commands = "; ".join(
             [f"hookc allow-once {shell_word(name)} --reason WHY" for name in names]
         )
         text = f"To let it through once, run in your own terminal: {commands}"
-        own_way = (
-            f"& {shell_word(folder + '/hook.ps1')}"
-            if system.WINDOWS
-            else f"sh {shell_word(folder)}/hook.sh"
-        )
+        own_way = rules.launcher_from(facts.root)
         answer.say("warn", "hookc", f"{text} (with no hookc installed: {own_way} …)")

@@ -10,7 +10,7 @@ from hookc_runtime.shell.line import File
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from hookc_runtime.model.rule import Conditions
-    from hookc_runtime.records.journal.journal import Journal
+    from hookc_runtime.records.journal.observer import Observer
     from hookc_runtime.records.journal.ownership import Ownership
     from hookc_runtime.repo.diffs import Change
     from hookc_runtime.repo.spans import Span
@@ -23,36 +23,27 @@ class Changes:
         self._ownership: Ownership | None = None
         places = [f"{facts.root}/{name}" for name in facts.assumed.get("changed", ())]
         if "changed" not in facts.assumed:
-            self._spans = facts.turn.spans(since, facts.root, facts.fingerprint)
+            self._spans = facts.turn.spans(since, facts.root, observer_of(facts).version)
             places = [f"{span.root}/{name}" for span in self._spans for name in span.names]
         if self._spans and places and since in ("turn", "conversation"):
-            self._ownership = self._ask_the_journal(since, places)
+            self._ownership = self._ask_the_journal(since)
         if self._ownership:
             places = [path for path in places if not self._ownership.is_foreign(path)]
         self.files = [File(paths.normal(path), CHANGED) for path in places]
         self.paths = {file.path for file in self.files}
 
-    def _ask_the_journal(self, since: str, places: list[str]) -> Ownership | None:
-        facts = self._facts
+    def _ask_the_journal(self, since: str) -> Ownership | None:
+        """None if it cannot tell. Then all is the conversation's."""
+        facts, call = self._facts, self._facts.call
         start = facts.turn.in_the_journal(since)
-        if not start:
+        if not start or observer_of(facts).has_failed:
             return None
         from hookc_runtime.records.journal.ownership import Ownership
 
-        journal, call = journal_for(facts), facts.call
-        ownership = Ownership(journal.store, start, call.session, call.subagent)
-        if facts.is_dry or all(map(ownership.is_own, places)):
-            return ownership
-        try:
-            with journal:
-                for span in self._spans:
-                    journal.look(span.root)
-        except OSError:
-            return None  # then all is the conversation's
-        return Ownership(journal.store, start, call.session, call.subagent)
+        return Ownership(observer_of(facts).journal.store, start, call.session, call.subagent)
 
     def texts(self, places: list[str]) -> list[Change]:
-        from hookc_runtime.repo.diffs import Change
+        from hookc_runtime.repo.diffs import Change, text_at
 
         assumed = self._facts.assumed
         if "texts" in assumed:
@@ -61,15 +52,22 @@ class Changes:
             return [
                 Change(one, assumed.get("before", ""), assumed.get("after", "")) for one in places
             ]
-        start_of = self._ownership.start_of if self._ownership else lambda path, text: text
-        wanted = set(places)
-        return [
-            change
-            for span in self._spans
-            for change in span.changes(
-                [n for n in span.names if f"{span.root}/{n}" in wanted], start_of
-            )
-        ]
+        found = []
+        for span in self._spans:
+            for path, text in self._texts_at_start(span, set(places)).items():
+                start = self._ownership.start_of(path, text) if self._ownership else text
+                found.append(Change(path, start, text_at(path)))
+        return found
+
+    def _texts_at_start(self, span: Span, places: set[str]) -> dict[str, str | None]:
+        """An uncommitted file of which there is no copy counts as having been as committed."""
+        from hookc_runtime.records.journal.ownership import texts_in_copies
+
+        names = [name for name in span.names if f"{span.root}/{name}" in places]
+        copied = texts_in_copies(observer_of(self._facts).journal.store, span.start, names)
+        in_git = span.committed_texts([name for name in names if name not in copied], span.start)
+        texts = {**in_git, **copied}
+        return {f"{span.root}/{name}": texts[name] for name in names}
 
 
 def changes_for(keys: Conditions, facts: Facts, key: str = "changed") -> Changes:
@@ -88,16 +86,22 @@ def is_picked(keys: Conditions, path: str, facts: Facts) -> bool:
     return all(path_matches(texts, file, facts.project, base, False) for texts in picking)
 
 
-def journal_for(facts: Facts) -> Journal:
-    """Without a `save` rule it copies only the files whose lines a rule may ask about."""
-    from hookc_runtime.records.journal.journal import Journal
-    from hookc_runtime.records.journal.store import store_for
+def observer_of(facts: Facts) -> Observer:
+    """The one through which this hook reads the tree."""
+    facts = facts.whole
+    if facts.observer is None:
+        from hookc_runtime.matching.writing import paths_written
+        from hookc_runtime.records.journal.journal import Journal
+        from hookc_runtime.records.journal.observer import Observer
+        from hookc_runtime.records.journal.store import store_for
 
-    settings = facts.journal_settings
-    journal = Journal(store_for(facts.project.root))
-    if "copies" in settings:
-        journal.own_limits = {facts.scope: settings["copies"]}
-    else:
-        picks = settings.get("texts", [])
-        journal.wanted = lambda path: any(is_picked(keys, path, facts) for keys in picks)
-    return journal
+        settings, project = facts.journal_settings, facts.project
+        journal, picks = Journal(store_for(project.root)), settings.get("texts", [])
+        journal.scope, journal.own_limits = facts.scope, settings.get("copies", [])
+        journal.is_wanted = lambda path: any(is_picked(keys, path, facts) for keys in picks)
+        facts.observer = Observer(
+            journal,
+            paths_written(facts) if facts.call.tool else None,
+            lambda root: not facts.is_dry and project.root_for(root) == root,
+        )
+    return facts.observer

@@ -188,7 +188,7 @@ def _earlier(keys: Conditions, _: str, trial: Trial) -> bool:
     if past.was_done(earlier, hit, facts) if is_done is None else is_done:
         return True
     if trial.side == EXCUSES:
-        undone = facts.whole.found.setdefault(("to do", trial.rule["name"]), {})
+        undone = facts.whole.still_to_do.setdefault(trial.rule["name"], {})
         undone[past.still_to_do(earlier, hit, facts)] = None
     return trial.side in (STOPS, WITHHOLDS) and past.may_be_forgotten(earlier, facts)
 

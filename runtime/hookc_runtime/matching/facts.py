@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import time
+
 from hookc_runtime.base import paths, system
 from hookc_runtime.secrets.known import Secrets
 from hookc_runtime.shell.line import File
@@ -16,6 +18,7 @@ if TYPE_CHECKING:
     from hookc_runtime.model.hit import Hit
     from hookc_runtime.model.options import JournalSettings
     from hookc_runtime.records.history import History
+    from hookc_runtime.records.journal.observer import Observer
     from hookc_runtime.records.turn import Turn
     from hookc_runtime.repo.project import Project
     from hookc_runtime.secrets.known import Settings
@@ -60,7 +63,9 @@ class Facts:
         self._secrets: Secrets | None = None
         self.given_history: History | None = None  # in place of the stored one
         self.has_run_commands = False
-        self._fingerprints: dict[str, Json] = {}
+        self.began = time.time()
+        self.still_to_do: dict[str, dict[str, None]] = {}  # by rule: what its `earlier` asks for
+        self.observer: Observer | None = None  # see `observer_of`
 
     def read_with(self, programs: dict[str, str]) -> None:
         """With a scope's own `programs`. What was worked out with another's no longer holds."""
@@ -214,21 +219,10 @@ class Facts:
             whole.found["history"] = StoredHistory(self.call.session, self.scope, not whole.is_dry)
         return whole.given_history or whole.found["history"]
 
-    def fingerprint(self, root: str = "") -> Json:
-        """Of the project in the call's worktree, or at that root."""
-        root = root or self.root
-        if root not in self._fingerprints:
-            from hookc_runtime.repo.fingerprint import take
-
-            self._fingerprints[root] = take(root)
-        return self._fingerprints[root]
-
     def files_may_have_changed(self) -> None:
-        self.forget_fingerprints()
         self.has_run_commands = True
-
-    def forget_fingerprints(self) -> None:
-        self._fingerprints.clear()
+        if self.whole.observer:
+            self.whole.observer.forget()
 
     def folder_for(self, hit: Hit) -> str:
         """Where the rule's commands run."""

@@ -176,6 +176,15 @@ class RuleSet:
         tools = rule.get("tools") if call.tool and by_tool else None
         return tools is None or any(any_matches(tools, name) for name in call.names)
 
+    def launcher_from(self, root: str) -> str:
+        """The command that gives the verbs which need nothing installed."""
+        from hookc_runtime.base.text import shell_word
+
+        folder = self.project.within(self.folder, root) or self.folder
+        if system.WINDOWS:
+            return f"& {shell_word(folder + '/hook.ps1')}"
+        return f"sh {shell_word(folder)}/hook.sh"
+
     def peer_folders(self) -> list[str]:
         """Of the other scopes that have rules for this project. One may only switch rules off."""
         root = self.project.root

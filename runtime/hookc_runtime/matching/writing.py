@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+from hookc_runtime.base import paths
 from hookc_runtime.shell.programs.arguments import arguments_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from hookc_runtime.matching.facts import Facts
-    from hookc_runtime.shell.line import Command
+    from hookc_runtime.shell.line import Command, File
 
 # A subagent's own calls come one by one. Any tool that is not here may write.
 READING_TOOLS = (
@@ -25,6 +26,7 @@ _DETACHING = (
     "pm2",
     "Start-Process",
 )
+_MOVED = frozenset(("reads", "deletes", "tree"))  # the uses of a move's source
 _PRINTS_LINES = r"[\d,$;p ]*$"  # as a script for sed
 
 
@@ -56,6 +58,52 @@ def only_reads(command: Command, facts: Facts) -> bool:
     return "only-reads" in arguments.row.effects and not arguments.has(
         *arguments.row.never_approved
     )
+
+
+def shows_all_it_writes(facts: Facts) -> bool:
+    """Whether the line can change no file but those that it names."""
+    try:
+        line = None if facts.call.is_guess or facts.call.cwd_is_unsure else facts.line
+        return line is not None and not line.error and all(map(_is_plain, line.commands))
+    except Exception:  # it is past a limit
+        return False
+
+
+def _is_plain(command: Command) -> bool:
+    form = command.forms[-1]
+    words = [*form.words, *[word for _, word in command.redirects]]
+    if command.opaque or len(command.forms) > 1 or not all(word.known for word in words):
+        return False
+    arguments = arguments_of(form)
+    is_known = not {"only-reads", "writes-only-its-files"}.isdisjoint(arguments.row.effects)
+    return is_known and form.program != "sed" and not arguments.has(*arguments.row.never_approved)
+
+
+def _files_by_command(facts: Facts) -> list[list[File]]:
+    try:
+        return [facts.files_of(command) for command in [None, *facts.commands()]]
+    except Exception:  # it is past a limit
+        return []
+
+
+def paths_written(facts: Facts) -> list[str]:
+    """Those that the call names, as the journal spells them."""
+    files = [file for own in _files_by_command(facts) for file in own if "writes" in file.uses]
+    return [*dict.fromkeys([as_in_the_journal(file.path, facts) for file in files])]
+
+
+def paths_moved(facts: Facts) -> list[str]:
+    """Both ends of each move that it names."""
+    moving = [own for own in _files_by_command(facts) if any(one.uses >= _MOVED for one in own)]
+    files = [file for own in moving for file in own if "writes" in file.uses]
+    return [*dict.fromkeys([as_in_the_journal(paths.entry(file.path), facts) for file in files])]
+
+
+def as_in_the_journal(path: str, facts: Facts) -> str:
+    """From the project's root, if that is behind a link."""
+    root = facts.project.root_for(path)
+    name = facts.project.within(path, root)
+    return path if name is None else f"{root}/{name}".rstrip("/")
 
 
 def roots_of(facts: Facts) -> list[str]:

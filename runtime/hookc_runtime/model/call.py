@@ -78,6 +78,9 @@ class Agent:
     def takes_context(self, event: str) -> bool:
         raise NotImplementedError
 
+    def shows_warnings(self, event: str) -> bool:
+        raise NotImplementedError
+
     def result_of(self, call: Call) -> object:
         """After a tool: what the model is about to see, in the shape that replaces it."""
         raise NotImplementedError

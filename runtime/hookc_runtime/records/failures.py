@@ -8,7 +8,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-    from hookc_runtime.base.jsonio import Json
+    from hookc_runtime.repo.versions import Version
 
 _KEPT_CHECKS = 2000
 
@@ -34,9 +34,9 @@ def failing_in(project: str) -> dict[str, list[str]]:
     return found
 
 
-def record(project: str, check: str, failure: Failure, files: Json, with_inputs: bool) -> None:
+def record(project: str, check: str, failure: Failure, files: Version, with_inputs: bool) -> None:
     if with_inputs:
-        state.save(_name(check), {**files, "text": failure.text, "tests": failure.tests})
+        state.save(_name(check), {**files.stored(), "text": failure.text, "tests": failure.tests})
     failing = [*failing_in(project).items()][-_KEPT_CHECKS:]
     state.save(_index(project), {**dict(failing), check: failure.tests}, 50)
 

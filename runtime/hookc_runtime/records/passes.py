@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 from hookc_runtime.base import paths, state, system
-from hookc_runtime.repo import fingerprint
 from hookc_runtime.repo.git import GitError
+from hookc_runtime.repo.versions import Version, load_version
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-    from hookc_runtime.base.jsonio import Json
     from hookc_runtime.model.rule import CommandPattern, ShellCommand
     from hookc_runtime.shell.line import Command, Line
 
@@ -58,23 +57,24 @@ def name_for_report(folder: str, pattern: str, digest: str) -> str:
     return name_of([(f"{pattern} {digest}", folder)])
 
 
-def record(names: list[str], now: Json, before: Json | None = None) -> None:
+def record(names: list[str], now: Version, before: Version | None = None) -> None:
     """What changed since `before` was not checked. Each rule judges that by its own inputs."""
-    unchecked = fingerprint.differences(before, now) if before else []
+    unchecked = before.differences(now) if before else []
     for name in names:
-        state.save(name, {**now, "unchecked": unchecked})
+        state.save(name, {**now.stored(), "unchecked": unchecked})
 
 
 def trim() -> None:
     state.trim(state.path_of("passes"), _KEPT)
 
 
-def changed_since(name: str, root: str, current: Callable[[], Json]) -> list[str] | None:
+def changed_since(name: str, root: str, current: Callable[[], Version]) -> list[str] | None:
     """The files that have changed since that pass's run began, or None if there is no pass."""
-    then = state.load(name, dict)
-    if not fingerprint.is_whole(then) or then["root"] != root:
+    stored = state.load(name, dict)
+    then = load_version(stored)
+    if then is None or then.root != root:
         return None
     try:
-        return [*then.get("unchecked", ()), *fingerprint.differences(then, current())]
+        return [*stored.get("unchecked", ()), *then.differences(current())]
     except GitError:
         return None

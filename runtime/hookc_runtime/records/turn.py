@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from hookc_runtime.model.answer import Answer, Remark
     from hookc_runtime.model.call import Call
     from hookc_runtime.repo.spans import Span
+    from hookc_runtime.repo.versions import Version
 
 CALLS = "calls"  # a file for each conversation, a byte longer at each of its tool calls
 _KEPT_MARKS = 300
@@ -32,39 +33,33 @@ class Turn:
         self.call = call
         self._start = f"{state.session(call.session)}/{scope}-"
 
-    def begin(self, fingerprint: Callable[[], Json] | None, remember: bool, failing: Json) -> None:
-        """A prompt in the middle of a turn, after an interruption, begins nothing.
-
-        With `remember`, the first turn's start is also kept as the conversation's.
-        """
+    def begin(self, failing: Json) -> bool:
+        """False for a prompt after an interruption, since the same turn goes on."""
         if not state.claim(self._start + "open"):
-            return
-        for name in ("blocks", "failing"):
+            return False
+        for name in ("blocks", "failing", "start"):  # the last with those of other worktrees
             state.forget(self._start + name)
         if failing:
             state.save(self._start + "failing", failing)
-        if fingerprint:
-            state.forget(self._start + "start")  # and those of other worktrees
-            state.trim(state.path_of(CALLS), _KEPT_MARKS)
-            said = self.call.agent.transcript_size(self.call)
-            calls = _call_counts()
-            start = fingerprint()
-            state.save(self._start + "start", {**start, "transcript": said, "calls": calls})
-            if remember and not system.exists(state.path_of(self._start + "first")):
-                state.save(self._start + "first", start)
+        return True
 
-    def note_worktrees(
-        self, roots: list[str], fingerprint: Callable[[str], Json] | None, are_new: bool = False
-    ) -> None:
-        """Keeps how each was when the turn first came to it. New ones began clean."""
-        if not (fingerprint or are_new):
-            return
+    def note_start(self, version: Version, journal_id: str, remember: bool) -> None:
+        """With `remember`, the first turn's start is also kept as the conversation's."""
+        state.trim(state.path_of(CALLS), _KEPT_MARKS)
+        start = {**version.stored(), "journal": journal_id}
+        said = self.call.agent.transcript_size(self.call)
+        state.save(self._start + "start", {**start, "transcript": said, "calls": _call_counts()})
+        if remember and not system.exists(state.path_of(self._start + "first")):
+            state.save(self._start + "first", start)
+
+    def note_worktrees(self, roots: list[str], version_of: Callable[[str], Version] | None) -> None:
+        """Keeps how each was when the turn first came to it. With no version, it began clean."""
         own = (state.load(self._start + "start", dict) or {}).get("root")
         for root in [root for root in roots if root != own]:
             for kind in ("start", "first"):
                 name = f"{self._start}{kind}-{system.short_hash(root)}"
                 if not system.exists(state.path_of(name)):
-                    state.save(name, fingerprint(root) if fingerprint else {"root": root})
+                    state.save(name, version_of(root).stored() if version_of else {"root": root})
 
     def failing_at_start(self) -> dict[str, list[str]]:
         """The checks that were known to fail when the turn began, each with its tests."""
@@ -118,32 +113,25 @@ class Turn:
             return False
         return bool(marks) or self.call.agent.has_no_call(self.call, start["transcript"])
 
-    def spans(self, since: str, root: str, current: Callable[[str], Json]) -> list[Span]:
+    def spans(self, since: str, root: str, current: Callable[[str], Version]) -> list[Span]:
         """One for each worktree. `since` is turn, conversation or a revision."""
-        from hookc_runtime.repo.fingerprint import is_whole
         from hookc_runtime.repo.spans import Span, merge_base
+        from hookc_runtime.repo.versions import load_version
 
         if since not in ("turn", "conversation"):
             return [Span(merge_base(root, since), current(root))]
         name = self._name_of(since)
         own = state.load(name, dict)
-        if is_whole(own) and self._made_no_call(own):
+        start = load_version(own)
+        if start and self._made_no_call(own):
             return []
         folder, _, prefix = name.rpartition("/")
-        others = [
-            one for one in system.names_in(state.path_of(folder)) if one.startswith(prefix + "-")
-        ]
-        starts = [state.load(f"{folder}/{one}", dict) for one in others]
-        by_root = {start["root"]: start for start in (*starts, own) if start and "root" in start}
-        if root not in by_root:  # it moved to a worktree, which began clean
-            by_root[root] = (
-                {**own, "root": root, "differs": {}, "inner": {}} if is_whole(own) else {}
-            )
-        return [
-            Span(start if is_whole(start) else None, current(place))
-            for place, start in by_root.items()
-            if system.is_folder(place)
-        ]
+        names = [n for n in system.names_in(state.path_of(folder)) if n.startswith(prefix + "-")]
+        stored = [state.load(f"{folder}/{one}", dict) for one in names]
+        starts = {one["root"]: load_version(one) for one in (*stored, own) if one and "root" in one}
+        if root not in starts:  # it moved to a worktree, which began clean
+            starts[root] = start and start.as_committed(root)
+        return [Span(starts[one], current(one)) for one in starts if system.is_folder(one)]
 
     def _name_of(self, since: str) -> str:
         return self._start + ("start" if since == "turn" else "first")

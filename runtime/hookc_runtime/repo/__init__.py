@@ -1,1 +1,1 @@
-"""The project and its git repository: worktrees, branches, fingerprints, snapshots."""
+"""The project and its git repository: worktrees, branches, the reader of its tree, snapshots."""

@@ -9,12 +9,14 @@ NEVER_SOURCE = (
     ".git .hg .svn node_modules .venv venv __pycache__ .pytest_cache .mypy_cache .ruff_cache .tox "
     ".nox .vite .gradle .hypothesis .DS_Store .coverage"
 ).split()
-# Dependency, cache and build folders.
-MADE_AGAIN = (
+# Where git ignores them, these folders hold what a tool fetches or works out again.
+DEPENDENCIES = (
     *NEVER_SOURCE[3:],
-    *"build dist out target obj coverage htmlcov .next .nuxt .svelte-kit .turbo .cache".split(),
-    *".parcel-cache .terraform bower_components Pods DerivedData _build".split(),
+    *".next .nuxt .svelte-kit .turbo .parcel-cache bower_components Pods DerivedData".split(),
 )
+# These mostly hold what a build makes, but the name does not prove it.
+BUILD_FOLDERS = "build dist out target obj coverage htmlcov _build .cache .terraform".split()
+MADE_AGAIN = (*DEPENDENCIES, *BUILD_FOLDERS)
 
 
 class Checkout:

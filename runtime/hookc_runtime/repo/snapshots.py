@@ -8,9 +8,11 @@ import tempfile
 import time
 
 from hookc_runtime.base import jsonio, paths, state, system
-from hookc_runtime.repo import fingerprint
+from hookc_runtime.repo.entries import FILE, LINK, entry_at
 from hookc_runtime.repo.git import GitError, git
+from hookc_runtime.repo.objects import hash_files
 from hookc_runtime.repo.project import Checkout
+from hookc_runtime.repo.survey import Survey
 
 FORMAT = 1
 MAX_FILE = 50 * 2**20
@@ -70,39 +72,41 @@ def working_tree(checkout: Checkout, also: list[str] | None = None) -> tuple[str
 
     Returns their tree's id, and the names of those that were too large.
     """
-    top = checkout.top
-    names = git(top, "ls-files", "-z", "--cached", "--others", "--exclude-standard").split("\0")
-    sized = [name for name in names if system.size_of(f"{top}/{name}") > MAX_FILE]
-    large = {name for name in sized if not os.path.islink(f"{top}/{name}")}.difference(also or [])
-    names = [name for name in dict.fromkeys([*names, *(also or [])]) if name and name not in large]
-    known = "snapshots/" + system.short_hash(top)
-    try:
-        tree, stamps = _store(top, names, state.load(known, dict) or {})
-    except GitError:
-        tree, stamps = _store(top, names, {})  # git has since thrown a remembered blob away
-    state.save(known, stamps, 50)
-    return tree, sorted(large)
-
-
-def _store(top: str, names: list[str], stamps: dict[str, str]) -> tuple[str, dict[str, str]]:
-    modes, ids = {}, {}
-    for name in names:
-        path = f"{top}/{name}"
-        mode = os.lstat(path).st_mode if os.path.lexists(path) else 0
-        if stat.S_ISLNK(mode):
-            modes[name] = "120000"
-            ids[name] = git(top, "hash-object", "-w", "--stdin", text=os.readlink(path)).strip()
-        elif stat.S_ISREG(mode) and os.access(path, os.R_OK):
-            modes[name] = "100755" if mode & stat.S_IXUSR else "100644"
+    top, survey = checkout.top, Survey(checkout.top, is_deep=False)
+    if "" not in survey.repositories:
+        raise GitError(f"git cannot read {top}")
+    rows, converted = _as_committed(top, survey.repositories[""].head)
+    own = [name for name, entry in survey.files.items() if not entry.is_ignored]
+    entries = {name: entry_at(f"{top}/{name}") for name in [*converted, *(also or [])]}
+    entries.update({name: survey.files[name] for name in own})
+    large = {name for name in entries if entries[name].size > MAX_FILE}.difference(also or [])
+    files = []
+    for name, entry in entries.items():
+        rows.pop(name, None)
+        if entry.kind == LINK:
+            blob = git(top, "hash-object", "-w", "--stdin", text=entry.target).strip()
+            rows[name] = f"120000 {blob}"
+        elif entry.kind == FILE and name not in large and os.access(f"{top}/{name}", os.R_OK):
+            files.append(name)
     # No filters: line endings and LFS files must come back as they were.
-    plain, stamps = fingerprint.blob_ids(
-        top,
-        [name for name in modes if name not in ids],
-        stamps,
-        lambda unknown: fingerprint.hash_files(top, unknown, "-w", "--no-filters"),
-    )
-    entries = "".join(f"{modes[name]} {blob}\t{name}\0" for name, blob in {**ids, **plain}.items())
+    blobs = hash_files(top, [f"{top}/{name}" for name in files], "-w", "--no-filters")
+    for name, blob in zip(files, blobs):
+        rows[name] = f"{100755 if entries[name].mode & stat.S_IXUSR else 100644} {blob}"
+    listing = "".join(f"{row}\t{name}\0" for name, row in rows.items())
     with tempfile.TemporaryDirectory() as scratch:
         index = {"GIT_INDEX_FILE": scratch + "/index"}
-        git(top, "update-index", "--add", "-z", "--index-info", text=entries, variables=index)
-        return git(top, "write-tree", variables=index).strip(), stamps
+        git(top, "update-index", "--add", "-z", "--index-info", text=listing, variables=index)
+        return git(top, "write-tree", variables=index).strip(), sorted(large)
+
+
+def _as_committed(top: str, head: str) -> tuple[dict[str, str], list[str]]:
+    """The mode and blob of each file in HEAD, and those that a checkout has given other bytes."""
+    rows, converted = {}, []
+    for line in git(top, "ls-tree", "-r", "-z", "--long", head).split("\0")[:-1] if head else ():
+        about, _, name = line.partition("\t")
+        mode, kind, blob, size = about.split()
+        if kind == "blob" and mode != "120000" and int(size) != system.size_of(f"{top}/{name}"):
+            converted.append(name)
+        elif kind == "blob":
+            rows[name] = f"{mode} {blob}"
+    return rows, converted

@@ -6,46 +6,51 @@ import json
 
 from hookc_runtime.base import paths, system
 from hookc_runtime.base.text import printable, printable_line
+from hookc_runtime.records.journal.ownership import text_in
 from hookc_runtime.records.log import timestamp
-from hookc_runtime.repo.diffs import text_at, text_of
-from hookc_runtime.undo.restore import committed_bytes
+from hookc_runtime.repo.diffs import text_at
+from hookc_runtime.repo.entries import ABSENT, COMMITTED
+from hookc_runtime.undo.plan import FORCIBLE, NO_COPY
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from hookc_runtime.base.jsonio import Json
     from hookc_runtime.undo.history import Deed
-    from hookc_runtime.undo.request import Outcome
+    from hookc_runtime.undo.plan import Plan
+    from hookc_runtime.undo.request import Request
 
 _SHOWN_PATHS, _SHOWN_CAUSE = 20, 200
 
 
+def _name(path: str, here: str) -> str:
+    return printable_line(paths.within(path, here) or path)
+
+
 def _names(places: list[str], here: str, indent: str = "  ") -> list[str]:
-    lines = [
-        indent + printable_line(paths.within(one, here) or one) for one in places[:_SHOWN_PATHS]
-    ]
+    lines = [indent + _name(path, here) for path in places[:_SHOWN_PATHS]]
     more = len(places) - len(lines)
     return lines + ([f"{indent}and {more:,} more"] if more else [])
 
 
 def _cause(deed: Deed) -> str:
-    return printable_line(deed.call["cause"][:_SHOWN_CAUSE])
+    return printable_line(deed.author.cause[:_SHOWN_CAUSE])
 
 
 def listing(deeds: list[Deed], here: str) -> str:
-    turns: dict[tuple[str, str], list[Deed]] = {}
+    turns: dict[str, list[Deed]] = {}
     for deed in deeds:
-        turns.setdefault((deed.call["session"], deed.call["turn"] or deed.id), []).append(deed)
+        turns.setdefault(deed.author.turn or deed.id, []).append(deed)
     lines = []
-    for (session, _), calls in turns.items():
-        whose = (
-            f"Turn of conversation {printable_line(session[:8])}" if session else "Outside a turn"
+    for turn, calls in turns.items():
+        whose = printable_line(calls[0].author.conversation[:8])
+        when = timestamp(calls[-1].time)
+        is_turn = bool(calls[0].author.turn)
+        lines.append(
+            f"Turn of conversation {whose}, {when}: {turn}"
+            if is_turn
+            else f"Outside a turn, {when}"
         )
-        lines.append(f"{whose}, {timestamp(calls[-1].record['time'])}")
         for deed in calls:
-            lines += [
-                f"  {deed.id}  {_cause(deed)}",
-                *_names(deed.files or [*deed.before], here, " " * 6),
-            ]
+            lines += [f"  {deed.id}  {_cause(deed)}", *_names(deed.files, here, " " * 6)]
     return "\n".join(lines) or "Nothing is saved."
 
 
@@ -53,13 +58,13 @@ def listing_as_json(deeds: list[Deed]) -> str:
     rows = [
         {
             "id": deed.id,
-            "time": timestamp(deed.record["time"]),
+            "time": timestamp(deed.time),
             "project": deed.store.root,
-            "conversation": deed.call["session"],
-            "turn": deed.call["turn"],
-            "cause": deed.call["cause"],
+            "conversation": deed.author.conversation,
+            "turn": deed.author.turn,
+            "cause": deed.author.cause,
             "files": len(deed.files),
-            "bytes": sum(entry.get("size", 0) for entry in deed.before.values()),
+            "bytes": sum(change.before.size for change in deed.changes.values()),
             "paths": deed.files,
         }
         for deed in deeds
@@ -67,70 +72,89 @@ def listing_as_json(deeds: list[Deed]) -> str:
     return json.dumps({"format": 1, "saves": rows}, indent=2)
 
 
-def as_json(outcome: Outcome) -> str:
+def as_json(request: Request) -> str:
+    plan = request.plan
     found = {
         "format": 1,
-        "id": outcome.deed.id,
-        "restored": sorted(outcome.changes),
-        "undo": outcome.undo_id or None,
-        "changed_since": outcome.changed_since,
-        "no_copy": outcome.lacking,
+        "id": request.deed.id,
+        "restored": sorted(plan.wanted),
+        "removed": sorted(_removed(plan)),
+        "undo": request.undo_id or None,
+        "left": plan.left,
+        "changed_since": [path for path, why in plan.left.items() if why in FORCIBLE],
+        "no_copy": [path for path, why in plan.left.items() if why == NO_COPY],
+        "passed_over": [one.deed.id for one in request.passed_over],
     }
     return json.dumps(found, indent=2)
 
 
-def as_text(outcome: Outcome, here: str, is_preview: bool) -> str:
-    deed, changes = outcome.deed, outcome.changes
-    what = f"the turn that began with `{_cause(deed)}`" if outcome.is_turn else f"`{_cause(deed)}`"
+def _removed(plan: Plan) -> list[str]:
+    moved = set(plan.moves.values())
+    gone = [path for path, entry in plan.wanted.items() if entry.kind == ABSENT]
+    return [path for path in gone if path not in moved and plan.present[path].has_content]
+
+
+def as_text(request: Request, here: str, is_preview: bool) -> str:
+    deed, plan = request.deed, request.plan
+    what = f"`{_cause(deed)}`"
+    what = f"the turn that began with {what}" if request.is_turn else what
+    when = f"as {what} would have" if request.is_resumed else f"as before {what}"
+    back = [path for path, entry in plan.wanted.items() if entry.kind != ABSENT]
+    back = [path for path in back if plan.wanted[path].has_content or path in plan.moves] or back
     lines = []
-    if changes:
-        lines.append(f"{'Would put' if is_preview else 'Put'} back as before {what}:")
-        lines += _names(sorted(changes), here)
-    elif not (outcome.lacking or outcome.changed_since):
-        lines.append(
-            f"All that was saved before {what} is in place. Name an older call from --list."
-        )
+    if back:
+        lines += [f"{'Would put' if is_preview else 'Put'} back {when}:", *_names(back, here)]
+    if removed := _removed(plan) or ([] if back else [*plan.wanted]):
+        title = "Would remove" if is_preview else "Removed"
+        lines += [f"{title}:" if back else f"{title}, {when}:", *_names(removed, here)]
+    if not (plan.wanted or plan.left):
+        lines.append(f"All is {when}. Name an older call from --list.")
     if is_preview:
-        lines += [line for path in changes for line in _diff(path, changes[path], deed, here)]
-    if outcome.changed_since:
+        lines += [line for path in plan.wanted for line in _diff(path, request, here)]
+    lines += _left(request, here, "Left alone" if plan.wanted else f"Left alone after {what}")
+    for other in request.passed_over:
+        lines += _left(other, here, f"Passed over {other.deed.id}, `{_cause(other.deed)}`")
+    return "\n".join(lines + _advice(request, here))
+
+
+def _left(request: Request, here: str, title: str) -> list[str]:
+    plan, lines = request.plan, []
+    for why in dict.fromkeys(plan.left.values()):
+        advice = ". --force takes them back" if why in FORCIBLE else ""
+        places = sorted(path for path in plan.left if plan.left[path] == why)
+        lines += [f"{title}, since {why}{advice}:", *_names(places, here)]
+    return lines
+
+
+def _advice(request: Request, here: str) -> list[str]:
+    deed, lines = request.deed, []
+    for path, blob in request.not_staged.items():
         lines.append(
-            "Left alone, since someone else has changed them too. --force takes them back:"
+            f"What was staged of {_name(path, here)} is not staged again. See `git show {blob}`."
         )
-        lines += _names(outcome.changed_since, here)
-    if outcome.lacking:
-        lines.append(
-            "These cannot be put back. They were too large to keep, or the copy is damaged:"
-        )
-        lines += _names(outcome.lacking, here)
-    for path, blob in outcome.not_staged.items():
-        name = printable_line(paths.within(path, here) or path)
-        lines.append(f"What was staged of {name} is not staged again. See `git show {blob}`.")
-    committed = [path for path, entry in deed.before.items() if entry["kind"] == "git"]
-    if deed.record.get("left_to_git") or any(not system.exists(path) for path in committed):
-        if not outcome.is_turn:
-            lines.append("Committed files were left to git: `git restore` brings them back.")
-    if outcome.other_losses:
+    unasked = [(p, one) for p, one in deed.changes.items() if p not in request.plan.changes]
+    if any(one.before.kind == COMMITTED and not system.lexists(path) for path, one in unasked):
+        lines.append("Committed files were left to git: `git restore` brings them back.")
+    if request.other_losses:
         lines.append("Other recent losses:")
-        lines += [f"  hookc undo {one.id}  # {_cause(one)}" for one in outcome.other_losses]
-    if outcome.undo_id:
-        lines.append(f"To undo this: hookc undo {outcome.undo_id}")
-    return "\n".join(lines)
+        lines += [f"  hookc undo {one.id}  # {_cause(one)}" for one in request.other_losses]
+    if request.undo_id:
+        lines.append(f"To undo this: hookc undo {request.undo_id}")
+    return lines
 
 
-def _diff(path: str, entry: Json, deed: Deed, here: str) -> list[str]:
+def _diff(path: str, request: Request, here: str) -> list[str]:
     import difflib
 
-    if entry["kind"] == "git":
-        new = text_of(committed_bytes(path, entry) or b"")
-    else:
-        new = text_at(deed.store.content(entry["digest"])) if "digest" in entry else ""
-    old, name = (
-        text_at(path) if system.is_file(path) else "",
-        printable_line(paths.within(path, here) or path),
-    )
+    plan, name = request.plan, _name(path, here)
+    if path in plan.moves:
+        return [f"Moves {_name(plan.moves[path], here)} back to {name}"]
+    wanted, present = plan.wanted[path], plan.present[path]
+    if path in plan.moves.values() and wanted.kind == ABSENT:
+        return []
+    old = text_at(path) if present.has_content and system.is_file(path) else ""
+    new = "" if wanted.is_folder or wanted.target else text_in(request.deed.store, path, wanted)
     if old is None or new is None:
         return [f"Binary or large file {name} differs"]
-    lines = difflib.unified_diff(
-        old.splitlines(), new.splitlines(), "a/" + name, "b/" + name, lineterm=""
-    )
-    return [*map(printable, lines)]
+    sides = old.splitlines(), new.splitlines()
+    return [*map(printable, difflib.unified_diff(*sides, "a/" + name, "b/" + name, lineterm=""))]

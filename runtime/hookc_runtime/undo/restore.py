@@ -1,4 +1,4 @@
-"""Puts entries back. What they replace is saved first, so a restore can be undone."""
+"""Carries a plan out. What it replaces is saved first, so a restore can be undone."""
 
 from __future__ import annotations
 
@@ -7,166 +7,170 @@ import os
 import shutil
 
 from hookc_runtime.base import paths, system
-from hookc_runtime.records.journal.entries import is_at
+from hookc_runtime.records.journal.databases import main_file_of
+from hookc_runtime.records.journal.record import NAMED, RESTORE, UNLIKELY, Author, Change, Record
+from hookc_runtime.records.journal.store import name_of
+from hookc_runtime.repo.entries import ABSENT, COMMITTED, LINK, LINK_IN_GIT, UNREAD, Entry, entry_at
 from hookc_runtime.repo.git import GitError, git
+from hookc_runtime.undo.plan import CHANGED
+from hookc_runtime.undo.present import committed_bytes
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from hookc_runtime.base.jsonio import Json
+    from hookc_runtime.records.journal.copies import Copies
     from hookc_runtime.records.journal.journal import Journal
-    from hookc_runtime.records.journal.store import Store
+    from hookc_runtime.undo.plan import Plan
 
 _DRAFT = ".hookc-restoring"
-_LINK_IN_GIT = "120000"
 
 
-def committed_bytes(path: str, entry: Json) -> bytes | None:
-    """As a checkout would write them, or None if git no longer has them."""
-    folder = next(up for up in paths.ancestors(paths.parent(path)) if system.is_folder(up))
-    form = (
-        ["blob"]
-        if entry["mode"] == _LINK_IN_GIT
-        else ["--filters", "--path=" + path[len(folder) + 1 :]]
-    )
+def begin(plan: Plan, cause: str, journal: Journal) -> str:
+    """Saves what is about to be replaced. Returns the id by which to undo the restore."""
+    changes = {path: Change(plan.present[path], entry) for path, entry in plan.wanted.items()}
     try:
-        return os.fsencode(git(folder, "cat-file", *form, entry["blob"]))
-    except GitError:
-        return None
-
-
-def is_in_place(path: str, entry: Json) -> bool:
-    if entry["kind"] != "git":
-        return is_at(path, entry)
-    if os.path.islink(path) or not os.path.isfile(path):
-        target = system.link_target(path)
-        return entry["mode"] == _LINK_IN_GIT and os.fsencode(target) == committed_bytes(path, entry)
-    has_mode = system.WINDOWS or bool(os.stat(path).st_mode & 0o100) == (entry["mode"] == "100755")
-    return has_mode and system.read_bytes(path) == committed_bytes(path, entry)
-
-
-def differing(wanted: dict[str, Json]) -> dict[str, Json]:
-    """Those that are not in place, with each folder before what is in it."""
-    found: dict[str, Json] = {}
-    for path, entry in sorted(wanted.items()):
-        # Beneath a folder that has become a link, what is seen is another folder's.
-        is_cut_off = any(up in found and os.path.islink(up) for up in paths.ancestors(path)[1:])
-        if entry["kind"] != "special" and (is_cut_off or not is_in_place(path, entry)):
-            found[path] = entry
-    return found
-
-
-def lacking(wanted: dict[str, Json], store: Store) -> list[str]:
-    """Those that have no whole copy."""
-    return [
-        path
-        for path, entry in wanted.items()
-        if (entry["kind"] == "file" and not store.has_copy(entry))
-        or (entry["kind"] == "git" and committed_bytes(path, entry) is None)
-    ]
-
-
-def stage_again(wanted: dict[str, Json]) -> dict[str, str]:
-    """Returns the blobs that were left out: git is busy, or something newer is staged there."""
-    left = {}
-    for path, staged in [(path, one["staged"]) for path, one in wanted.items() if "staged" in one]:
-        folder = next(up for up in paths.ancestors(paths.parent(path)) if system.is_folder(up))
-        name = path[len(folder) + 1 :]
-        try:
-            git(folder, "cat-file", "-e", staged["blob"])
-            git(folder, "diff", "--cached", "--quiet", "--diff-filter=d", "--", f":(literal){name}")
-            name = git(folder, "rev-parse", "--show-prefix").removesuffix("\n") + name
-            git(
-                folder, "update-index", "--add", "--cacheinfo", staged["mode"], staged["blob"], name
-            )
-        except GitError:
-            left[path] = staged["blob"]
-    return left
-
-
-def restore(wanted: dict[str, Json], cause: str, journal: Journal, earlier: Json | None) -> Json:
-    """Returns the record that undoes it. `earlier` is that of a restore which was killed."""
-    store = journal.store
-    try:
-        replaced = {path: store.keep(path) for path in _in_the_way(wanted)}
+        for path in plan.replaced:
+            journal.store.copies.keep(path, plan.present[path])
+        for path, entry in plan.rest_of_databases().items():
+            journal.store.copies.keep(path, entry)
+            changes[path] = Change(entry, entry)
     except OSError as error:
         raise ValueError(
             f"what this would replace cannot be kept ({error}). Nothing was changed"
         ) from None
-    replaced.update(earlier["entries"] if earlier else {})
-    call = {
-        "id": f"undo {journal.last_id}",
-        "session": "",
-        "turn": "",
-        "kind": "undo",
-        "cause": cause,
-    }
-    changes = {path: (entry, wanted.get(path, entry)) for path, entry in replaced.items()}
-    record = journal.record([call], changes, unfinished=wanted)
+    for old, new in plan.moves.items():
+        if plan.present[new].is_folder:  # so that it goes as a whole again
+            moved = entry_at(new)
+            moved.kind = UNREAD
+            changes[old].after = changes[new].before = moved
+        else:
+            changes[old].after = plan.present[new]
+    for path, change in changes.items():
+        change.staged = plan.changes[path].staged
+    author = Author(journal.new_id(), "", "", "", RESTORE, cause, NAMED, True)
+    running = [
+        call.author.linked(UNLIKELY, False) for call in journal.ledger.calls if not call.ended
+    ]
+    record = Record([author, *running], changes)
+    journal.write(record)
+    journal.ledger.restoring = name_of(record)
     journal.save()
-    _put_back(wanted, store)
-    for one in filter(None, (earlier, record)):
-        store.rewrite({**one, "unfinished": ""})
-    return record
+    return author.id
 
 
-def _in_the_way(wanted: dict[str, Json]) -> list[str]:
-    found: dict[str, None] = {}
-    for path, entry in wanted.items():
-        if any(up in wanted and os.path.islink(up) for up in paths.ancestors(path)[1:]):
-            continue
-        found[path] = None
-        found.update({up: None for up in paths.ancestors(path)[1:] if not system.is_folder(up)})
-        if entry["kind"] in ("file", "link", "git") and not os.path.islink(path):
-            for folder, folders, names in os.walk(path):
-                found.update({f"{folder}/{name}": None for name in folders + names})
-    return list(found)
-
-
-def _put_back(wanted: dict[str, Json], store: Store) -> None:
-    for path, entry in wanted.items():
-        if entry["kind"] == "absent":
-            continue
-        for up in reversed(paths.ancestors(path)[entry["kind"] != "folder" :]):
-            if not system.is_folder(up) or (up in wanted and os.path.islink(up)):
-                if os.path.lexists(up):
-                    os.unlink(up)
-                os.mkdir(up, 0o700 if wanted.get(up, {}).get("kind") == "folder" else 0o777)
-        if entry["kind"] != "folder":
-            _replace(path, entry, store)
-    for path, entry in reversed(wanted.items()):
-        if entry["kind"] == "folder":
-            os.chmod(path, entry["mode"])
-        elif entry["kind"] == "absent" and os.path.isdir(path) and not os.path.islink(path):
-            with contextlib.suppress(OSError):  # what has come into it since stays
-                os.rmdir(path)
-        elif entry["kind"] == "absent" and os.path.lexists(path):
+def carry_out(plan: Plan, copies: Copies) -> None:
+    """A file that has changed even since the plan was made is left."""
+    replaced = plan.replaced
+    plan.give_up([p for p in replaced if not entry_at(p).is_same_file(plan.present[p])], CHANGED)
+    # An old database must never meet a newer log, even if this is killed half way.
+    for path in plan.replaced:
+        if main_file_of(path) != path and main_file_of(path) in plan.changes:
             os.unlink(path)
+    for old, new in plan.moves.items():
+        _make_way(old, plan)
+        _move(new, old)
+    for path, entry in reversed(plan.wanted.items()):
+        if path not in plan.moves and _must_go_first(entry_at(path), entry, path, plan):
+            _remove(path)
+    for path, entry in plan.wanted.items():
+        if entry.kind != ABSENT and path not in plan.moves:
+            _make_way(path, plan)
+            if entry.is_folder:
+                os.makedirs(path, 0o700, exist_ok=True)
+            else:
+                _replace(path, entry, copies)
+    for path, entry in reversed(plan.wanted.items()):
+        if entry.is_folder:
+            os.chmod(path, entry.mode)
 
 
-def _replace(path: str, entry: Json, store: Store) -> None:
+def _must_go_first(now: Entry, wanted: Entry, path: str, plan: Plan) -> bool:
+    if ABSENT in (now.kind, plan.present[path].kind):  # the latter may be seen through a link
+        return False
+    return wanted.kind == ABSENT or wanted.is_folder != now.is_folder
+
+
+def _make_way(path: str, plan: Plan) -> None:
+    for folder in reversed(paths.ancestors(path)[1:]):
+        if not os.path.isdir(folder):
+            os.mkdir(folder, 0o700 if folder in plan.wanted else 0o777)
+
+
+def _move(source: str, target: str) -> None:
+    try:
+        system.replace(source, target)
+    except OSError:  # it is on another disk
+        draft = f"{paths.parent(target)}/{_DRAFT}"
+        if os.path.isdir(source):
+            shutil.copytree(source, draft, symlinks=True, dirs_exist_ok=True)
+        else:
+            shutil.copy2(source, draft)
+        system.replace(draft, target)
+        (shutil.rmtree if os.path.isdir(source) else os.unlink)(source)
+
+
+def _remove(path: str) -> None:
+    if os.path.isdir(path) and not os.path.islink(path):
+        with contextlib.suppress(OSError):  # what has come into it since stays
+            os.rmdir(path)
+    else:
+        os.unlink(path)
+
+
+def _replace(path: str, entry: Entry, copies: Copies) -> None:
     draft = f"{paths.parent(path)}/{_DRAFT}"
     if os.path.lexists(draft):
         os.unlink(draft)
-    if entry["kind"] == "link":
-        os.symlink(entry["target"], draft)
-    elif entry["kind"] == "git":
-        _check_out(path, entry, draft)
-    else:
-        os.close(os.open(draft, os.O_CREAT | os.O_EXCL | os.O_WRONLY, 0o600))
-        shutil.copyfile(store.content(entry["digest"]), draft)
-        os.chmod(draft, entry["mode"])
-        if "mtime" in entry:
-            os.utime(draft, ns=(entry["mtime"], entry["mtime"]))
-    if os.path.isdir(path) and not os.path.islink(path):
-        shutil.rmtree(path)
-    system.replace(draft, path)
+    try:
+        if entry.kind == LINK:
+            os.symlink(entry.target, draft)
+        elif entry.kind == COMMITTED:
+            _check_out(path, entry, draft)
+        else:
+            with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
+                file.writelines(copies.pieces(entry))
+            os.chmod(draft, entry.mode)
+            if entry.mtime:
+                os.utime(draft, ns=(entry.mtime, entry.mtime))
+        system.replace(draft, path)
+    finally:
+        if os.path.lexists(draft):
+            os.unlink(draft)
 
 
-def _check_out(path: str, entry: Json, draft: str) -> None:
-    data = committed_bytes(path, entry) or b""
-    if entry["mode"] == _LINK_IN_GIT:
+def _check_out(path: str, entry: Entry, draft: str) -> None:
+    try:
+        data = committed_bytes(path, entry)
+    except GitError as error:
+        raise OSError(str(error)) from None
+    if entry.mode == LINK_IN_GIT:
         os.symlink(os.fsdecode(data), draft)
         return
-    mode = 0o777 if entry["mode"] == "100755" else 0o666
+    mode = 0o777 if entry.mode & 0o100 else 0o666
     with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
         file.write(data)
+
+
+def stage_again(plan: Plan) -> dict[str, str]:
+    """Returns the blobs that were left out: git is busy, or something newer is staged there."""
+    left = {}
+    for path in plan.wanted:
+        staged, folder = plan.changes[path].staged, paths.nearest_folder(path)
+        if staged is None:
+            continue
+        name = path[len(folder) + 1 :]
+        try:
+            git(folder, "cat-file", "-e", staged.blob)
+            git(folder, "diff", "--cached", "--quiet", "--diff-filter=d", "--", f":(literal){name}")
+            name = git(folder, "rev-parse", "--show-prefix").removesuffix("\n") + name
+            git(
+                folder,
+                "update-index",
+                "--add",
+                "--cacheinfo",
+                f"{staged.mode:o}",
+                staged.blob,
+                name,
+            )
+        except GitError:
+            left[path] = staged.blob
+    return left

@@ -18,7 +18,7 @@ from hookc_runtime.model.rule import Rule
 from hookc_runtime.repo.git import GIT_SECONDS
 
 LAUNCHER, POWERSHELL_LAUNCHER = "hook.sh", "hook.ps1"
-_OWN_SECONDS = 30  # for starting, matching and fingerprints, on a slow machine
+_OWN_SECONDS = 30  # for starting, matching and reading the tree, on a slow machine
 
 
 def guards_among(rules: list[Json], event: Event, options: Json) -> list[Json]:

@@ -42,7 +42,7 @@ def _settle_alone(step: Step[Require], checks: list[Check], deadline: float) -> 
         return
     try:
         if has_waited:
-            step.facts.forget_fingerprints()
+            step.observer.forget()
         _settle(step, [check for check in checks if not check.is_settled()], deadline)
     finally:
         lock.__exit__()
@@ -53,7 +53,7 @@ def _settle(step: Step[Require], checks: list[Check], deadline: float) -> None:
     for is_last in (False, True):  # the second round is on what the first one wrote
         if not checks:
             break
-        before = step.facts.fingerprint(step.root)
+        before = step.observer.version(step.root)
         for check in checks:
             check.run(deadline)
         checks = [check for check in checks if not check.conclude(before, is_last)]

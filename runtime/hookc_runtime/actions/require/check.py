@@ -14,9 +14,9 @@ from hookc_runtime.shell.walk.walker import read_line
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from hookc_runtime.actions.step import Step
-    from hookc_runtime.base.jsonio import Json
     from hookc_runtime.matching.placeholders import Invocation
     from hookc_runtime.model.options import Require
+    from hookc_runtime.repo.versions import Version
 
 _OLD = "Mend it only if that was your task. Otherwise say so, and stop."
 
@@ -139,7 +139,7 @@ class Check:
         self._passed += [command.name] if self._options["cache"] and not text else []
         return Failure(text) if text else None
 
-    def conclude(self, before: Json, is_last: bool) -> bool:
+    def conclude(self, before: Version, is_last: bool) -> bool:
         """Records the outcome if the inputs stood still. False if it must run again."""
         earlier, self._changed = self._changed, self._inputs.changed_since(before)
         if self.failure and not self.failure.is_sure:

@@ -7,14 +7,13 @@ from hookc_runtime.base.globs import parsed
 from hookc_runtime.matching.facts import CHANGED
 from hookc_runtime.matching.path_patterns import path_matches
 from hookc_runtime.records import passes
-from hookc_runtime.repo import fingerprint
 from hookc_runtime.repo.project import NEVER_SOURCE
+from hookc_runtime.repo.versions import Version
 from hookc_runtime.shell.line import File
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from hookc_runtime.actions.step import Step
-    from hookc_runtime.base.jsonio import Json
     from hookc_runtime.model.options import Require
 
 _CACHES = frozenset(NEVER_SOURCE)
@@ -29,23 +28,23 @@ class Inputs:
         is_package = "in" in step.options and "inputs" not in step.options
         self._packages = (step.folder, self._top) if is_package and step.folder != self._top else ()
 
-    def now(self) -> Json:
-        return self._narrowed(self._step.facts.fingerprint(self._root))
+    def now(self) -> Version:
+        return self._narrowed(self._step.observer.version(self._root))
 
     def _package_of(self, name: str) -> str:
         return self._step.package_of(f"{self._root}/{name}", self._top)
 
-    def _narrowed(self, whole: Json) -> Json:
+    def _narrowed(self, whole: Version) -> Version:
         """Without other packages' files. They are sorted once for all, so that many cost little."""
         if not self._packages:
             return whole
         found, key = self._step.facts.found, ("by package", self._step.name, id(whole))
         if key not in found:
             found[key] = whole, {}
-            for name, blob in whole["differs"].items():
+            for name, blob in whole.blobs.items():
                 found[key][1].setdefault(self._package_of(name), {})[name] = blob
         own = [found[key][1].get(package, {}) for package in self._packages]
-        return {**whole, "differs": {**own[0], **own[1]}}
+        return Version(whole.root, whole.heads, {**own[0], **own[1]})
 
     def among(self, names: list[str]) -> list[str]:
         """Those that are inputs. A report or a cache is none, even if git does not ignore it."""
@@ -62,8 +61,8 @@ class Inputs:
         files = {name: File(f"{self._root}/{name}", CHANGED) for name in names}
         return [name for name in names if path_matches(patterns, files[name], project, base, False)]
 
-    def changed_since(self, before: Json) -> list[str]:
-        return self.among(fingerprint.differences(self._narrowed(before), self.now()))
+    def changed_since(self, before: Version) -> list[str]:
+        return self.among(self._narrowed(before).differences(self.now()))
 
     def are_as_recorded(self, name: str) -> bool:
         """Whether that record exists, and no input has changed since its run began."""

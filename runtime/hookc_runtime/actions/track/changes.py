@@ -1,118 +1,171 @@
-"""Takes the journal's checkpoints: around each call that may write, and at a turn's ends."""
+"""Keeps the journal: it looks around each call that may write, and at a turn's ends."""
 
 from __future__ import annotations
 
+import time
+
 from hookc_runtime.actions.step import Step
-from hookc_runtime.base import paths, system
+from hookc_runtime.base import paths, state, system
 from hookc_runtime.base.text import listed
-from hookc_runtime.matching.changes import journal_for
-from hookc_runtime.matching.writing import leaves_running, may_write, roots_of
+from hookc_runtime.matching import writing
+from hookc_runtime.records.journal.copying import NO_DISK, NO_ROOM, NO_TIME
+from hookc_runtime.records.journal.ledger import OpenCall
+from hookc_runtime.records.journal.record import EDIT, LINE, WRITE, Author
 from hookc_runtime.records.marks import is_new_in_project
+from hookc_runtime.repo.entries import UNREAD, entry_at
 from hookc_runtime.secrets.redact import redact
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from hookc_runtime.base.jsonio import Json
     from hookc_runtime.model.call import Call
-    from hookc_runtime.records.journal.journal import Journal
+    from hookc_runtime.records.journal.look import Look
+
+_HOOK_DELAY = 2  # seconds, at most, from a call's end to the start of its hook
+_LEFT_OUT = {
+    NO_ROOM: "`hookc undo` has no room for {names}. Its `max_size` is {limit:g} MB.",
+    NO_DISK: "`hookc undo` has no copy of {names}, since the state folder's disk is full.",
+    NO_TIME: "`hookc undo` has yet to copy {names}, over the next calls.",
+}
 
 
 def act(step: Step) -> None:
     call, facts = step.call, step.facts
-    if call.tool and not may_write(facts):
+    if call.tool and not writing.may_write(facts):
         return
-    with journal_for(facts) as journal:
-        if call.event == "PreToolUse":
-            open_call(step, journal)
-        elif call.tool:
-            _end_call(step, journal)
-            facts.found["seen to change"] = journal.seen_to_change
-        else:
-            _end_of_a_turn(step, journal)
-    _tell_the_person(step, journal)
+    journal = step.observer.journal
+    is_new = not system.exists(journal.store.folder)
+    try:
+        with journal:
+            if call.event == "PreToolUse":
+                open_call(step)
+            elif call.tool:
+                _end_call(step)
+            else:
+                _end_of_a_turn(step)
+    except OSError as error:
+        step.fail_once(f"the journal cannot be kept, so `hookc undo` may miss a loss: {error}")
+    if is_new or not call.tool or state.due("sweep", 3600):
+        from hookc_runtime.records.journal.room import sweep
+
+        sweep(journal.store)
+    _tell_the_person(step)
 
 
-def call_id(call: Call) -> str:
-    """Some agents give a call no id, so it is known by its input."""
-    return system.short_hash(repr([call.session, call.subagent, call.tool, call.subject]))
+def _key_of(call: Call) -> str:
+    """Some agents give a call no id, so it is also known by its input."""
+    use = system.short_hash(repr([call.session, call.subagent, call.payload.get("tool_use_id")]))
+    return f"{use} {system.short_hash(call.tool + call.subject)}"
 
 
-def open_call(step: Step, journal: Journal) -> str:
-    """Returns its id in the journal. An earlier call whose end never came is closed."""
-    call, roots = step.call, roots_of(step.facts)
-    if "journal" not in step.facts.found:
-        journal.close(journal.open_calls(call.session, call.subagent), roots)
-        step.facts.found["journal"] = journal.checkpoints, _begin(step, journal, roots)
-        step.facts.turn.note_worktrees(roots, step.facts.fingerprint if _has_spans(step) else None)
-    return str(step.facts.found["journal"][1])
+def open_call(step: Step) -> OpenCall:
+    """Inside the journal's `with`."""
+    facts, observer = step.facts, step.observer
+    if observer.call is None:
+        roots = writing.roots_of(facts)
+        looks = [observer.look(root) for root in roots]
+        observer.call = _new_call(step, roots)
+        observer.journal.begin(observer.call)
+        _note_moves_out_of_sight(step, observer.call, looks)
+        if _has_spans(step):
+            facts.turn.note_worktrees(roots, observer.start)
+    return observer.call
 
 
-def _begin(step: Step, journal: Journal, roots: list[str]) -> str:
-    call, facts = step.call, step.facts
+def _new_call(step: Step, roots: list[str]) -> OpenCall:
+    call, facts, journal = step.call, step.facts, step.observer.journal
     subject = redact(call.subject[:2000], step.rules.options["redact"])[:300]
-    about: Json = {
-        "id": f"{call_id(call)} {system.os.urandom(4).hex()}",
-        "session": call.session,
-        "subagent": call.subagent,
-        "cause": subject
-        if call.command and not call.is_guess
-        else f"{call.tool} {subject}".strip(),
-        "kind": "line",
-        "roots": roots,
-    }
+    is_line = bool(call.command) and not call.is_guess
+    cause = subject if is_line else f"{call.tool} {subject}".strip()
+    kind = LINE
     if call.files and not (call.is_guess or call.command):
-        is_edit = all(use.edits is not None for use in call.files)
-        written = [file.path for file in facts.files_of(None) if "writes" in file.uses]
-        about.update(kind="edit" if is_edit else "write", paths=written)
-    journal.open(about)
-    return str(about["id"])
+        kind = EDIT if all(use.edits is not None for use in call.files) else WRITE
+    turn = journal.conversation(call.session).turn
+    author = Author(journal.new_id(), call.session, call.subagent, turn, kind, cause)
+    opened = OpenCall(author, _key_of(call), roots, time.time())
+    opened.paths = writing.paths_written(facts)
+    opened.is_plain = kind != LINE or writing.shows_all_it_writes(facts)
+    return opened
 
 
-def _end_call(step: Step, journal: Journal) -> None:
-    call, facts, roots = step.call, step.facts, roots_of(step.facts)
-    running = journal.open_calls(call.session, call.subagent)
-    own = [one for one in running if one.startswith(call_id(call))] or running[-1:]
-    own = own or [_begin(step, journal, roots)]  # its start was missed, or taken for its end
-    about = journal.calls[own[0]]
-    about["roots"] = [*dict.fromkeys([*about["roots"], *roots])]
-    if facts.has_run_commands:  # a formatter's work is the call's too
-        about.pop("paths", None)
-    if kind := leaves_running(facts):
-        about.update(will_linger=True, is_task=kind == "task")
-    journal.close(own[:1])
-    facts.turn.note_worktrees(roots, None, are_new=_has_spans(step))
+def _note_moves_out_of_sight(step: Step, call: OpenCall, looks: list[Look]) -> None:
+    """So that a move into or out of what the journal watches can be undone by moving back."""
+    for path in writing.paths_moved(step.facts):
+        names = [(look, paths.within(path, look.root)) for look in looks]
+        if not any(name and not look.checkpoint.is_unread(name) for look, name in names):
+            entry = call.kept.setdefault(path, entry_at(path))
+            if entry.is_folder:
+                entry.kind = UNREAD
 
 
-def _end_of_a_turn(step: Step, journal: Journal) -> None:
-    call = step.call
-    journal.close(journal.open_calls(call.session, call.subagent))
-    if call.payload.get("background_tasks") == []:
-        ended = [one for one, about in journal.calls.items() if about.get("is_task")]
-        for one in [one for one in ended if journal.calls[one]["session"] == call.session]:
-            journal.calls[one].pop("lingers", None)
-            journal.close([one])
-    if call.event == "UserPromptSubmit":
+def _end_call(step: Step) -> None:
+    facts, observer, journal = step.facts, step.observer, step.observer.journal
+    roots, call = writing.roots_of(facts), _call_that_ends(step)
+    is_start_missed = call is None
+    if call is None:  # whatever changed since the last look may be its work, or may not
+        call = _new_call(step, roots)
+        journal.begin(call)
+    call.roots = [*dict.fromkeys([*call.roots, *roots])]
+    call.is_plain = call.is_plain and not facts.has_run_commands  # a formatter's work is its too
+    if isinstance(milliseconds := step.call.payload.get("duration_ms"), (int, float)):
+        call.running_since = facts.began - milliseconds / 1000 - _HOOK_DELAY
+    looks = [observer.look(root, None if is_start_missed else call) for root in call.roots]
+    left_running = writing.leaves_running(facts)
+    if is_start_missed and not left_running:
+        journal.drop(call)
+    else:
+        journal.end(call, left_running, any(look.has_large_folders for look in looks))
+    if _has_spans(step):
+        facts.turn.note_worktrees(roots, None)
+
+
+def _call_that_ends(step: Step) -> OpenCall | None:
+    """Another hook may have changed its input since it began."""
+    call, key = step.call, _key_of(step.call)
+    running = [one for one in step.observer.journal.ledger.calls if not one.ended]
+    same = [one for one in running if one.key == key]
+    if not same and call.payload.get("tool_use_id"):
+        same = [one for one in running if one.key.partition(" ")[0] == key.partition(" ")[0]]
+    return same[-1] if same else None
+
+
+def _end_of_a_turn(step: Step) -> None:
+    call, observer, journal = step.call, step.observer, step.observer.journal
+    is_prompt = call.event == "UserPromptSubmit"
+    if is_prompt and not step.is_persons_prompt:
+        return
+    over = journal.over_with(call.session, call.payload.get("background_tasks") != [])
+    conversation = journal.conversation(call.session)
+    roots = [root for one in over for root in one.roots]
+    if journal.own_limits and (is_prompt or conversation.has_written):
+        roots.append(step.facts.root)
+    for root in dict.fromkeys(roots):
+        observer.look(root)
+    for one in over:
+        journal.drop(one)
+    if is_prompt:
         journal.begin_turn(call.session)
+    elif journal.own_limits and conversation.has_written:
+        from hookc_runtime.undo.notice import notice_of_losses
+
+        notice = notice_of_losses(journal, call.session, step.hookc_command)
+        conversation.told, conversation.has_written = journal.ledger.last_id, False
+        if notice:
+            step.tell_the_person(notice)
 
 
 def _has_spans(step: Step) -> bool:
     return bool(step.rules.journal.get("spans"))
 
 
-def _tell_the_person(step: Step, journal: Journal) -> None:
-    for note in journal.notes:
+def _tell_the_person(step: Step) -> None:
+    observer = step.observer
+    for note in observer.journal.notes:
         step.say("warn", note)
-    if not step.rules.journal.get("copies"):
-        return
-    for root, checkpoint in journal.checkpoints.items():
-        large = [name for name in checkpoint.left_out if is_new_in_project(root, name)]
-        if large:
-            limit = f"{journal.most / 10**6:g} MB"
-            step.say(
-                "warn", f"`hookc undo` has no room for {listed(large)}. Its `max_size` is {limit}."
-            )
-        if checkpoint.waiting and is_new_in_project(root, "waiting"):
-            folders = sorted({paths.parent("/" + name)[1:] or name for name in checkpoint.waiting})
-            step.say(
-                "warn", f"`hookc undo` has yet to copy {listed(folders)}, over the next calls."
-            )
+    for root, look in observer.looks.items() if observer.journal.own_limits else ():
+        for cause, names in look.copier.left_out.items():
+            # Many files are named by their outermost folder.
+            tops = {name.partition("/")[0] + "/" * ("/" in name) for name in names}
+            shown = sorted(tops if len(names) > 10 else names)
+            if new := [name for name in shown if is_new_in_project(root, f"{cause} {name}")]:
+                limit = observer.journal.ledger.most / 10**6
+                step.say("warn", _LEFT_OUT[cause].format(names=listed(new), limit=limit))

@@ -24,7 +24,7 @@ _LONGEST = 2000
 
 def act(step: Step[TrackEarlier]) -> None:
     call, watched = step.call, step.options.get("watched")
-    if call.event == "UserPromptSubmit" and _is_no_persons(step):
+    if call.event == "UserPromptSubmit" and not step.is_persons_prompt:
         return
     if watched is None:
         _note_beginning(step)
@@ -37,12 +37,6 @@ def act(step: Step[TrackEarlier]) -> None:
     if hit:
         values = {key: _values(key, hit, step) for key in watched.get("open", ())}
         step.facts.history.add(watched["id"], call.subagent, values)
-
-
-def _is_no_persons(step: Step[TrackEarlier]) -> bool:
-    """Clients pass a task's end, and some a held stop's reason, as if they were prompts."""
-    starts = [f"[{rule['name']}] " for rule in step.rules.of_event("Stop")]
-    return step.call.subject.lstrip().startswith(("<task-notification", *starts))
 
 
 def _note_beginning(step: Step[TrackEarlier]) -> None:
@@ -81,7 +75,7 @@ def _with_unnamed_files(hit: Hit | None, keys: Conditions, step: Step[TrackEarli
     from hookc_runtime.matching.facts import CHANGED
     from hookc_runtime.shell.line import File
 
-    seen = step.facts.found.get("seen to change", ())
+    seen = [path for record in step.observer.journal.recorded for path in record.changes]
     hit = hit or Hit(step.hit.rule)
     hit.files += [File(path, CHANGED) for path in seen if is_picked(keys, path, step.facts)]
     return hit if hit.files else None

@@ -9,6 +9,7 @@ from hookc_runtime.matching.command_patterns import shortfall
 from hookc_runtime.matching.sides import EXCUSES
 from hookc_runtime.matching.writing import leaves_running, only_reads
 from hookc_runtime.model.call import SUCCESS
+from hookc_runtime.repo.versions import load_version
 from hookc_runtime.shell.line import Command, Form, Line
 from hookc_runtime.shell.programs.catalogue import row_of
 
@@ -41,7 +42,7 @@ def _start_name(step: Step[Require]) -> str:
 
 def _note_start(step: Step[Require], line: Line) -> None:
     """Keeps the files and the reports as they are before the run."""
-    start = {"files": step.facts.fingerprint(step.root)}
+    start = {"files": step.observer.version(step.root).stored()}
     if "report" in step.options:
         from hookc_runtime.records.junit import stamps_of
 
@@ -62,8 +63,8 @@ def _count_run(step: Step[Require], line: Line, start: Json) -> None:
         names = _by_the_report(step, line, start, names, is_status_its_own and not has_succeeded)
     elif not has_succeeded:
         return
-    if names:
-        passes.record(names, step.facts.fingerprint(step.root), start["files"])
+    if names and (before := load_version(start["files"])):
+        passes.record(names, step.observer.version(step.root), before)
         failures.forget(step.facts.project.root, names)
         passes.trim()
 

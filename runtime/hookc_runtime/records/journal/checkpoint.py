@@ -1,213 +1,137 @@
-"""A checkpoint: the state of all the files of one tree that git could not give back."""
+"""A checkpoint: the entries that git could not give back, at one moment."""
 
 from __future__ import annotations
 
-import time
-
 from hookc_runtime.base import paths, system
-from hookc_runtime.base.system import os
-from hookc_runtime.records.journal.entries import ABSENT, is_same, read_like
-from hookc_runtime.records.journal.survey import Survey, git_entry
-from hookc_runtime.repo.fingerprint import hash_files
-from hookc_runtime.repo.git import GitError, git
+from hookc_runtime.records.journal.store import DAMAGE
+from hookc_runtime.repo.entries import UNREAD, Entry
+from hookc_runtime.repo.repository import Repository
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
+    from typing import Any
 
-    from hookc_runtime.base.jsonio import Json
     from hookc_runtime.records.journal.store import Store
 
-COPYING_SECONDS = 1.0  # what is not copied by then waits for the next checkpoint
-_BRINGING = ("checkout", "pull", "merge", "rebase", "cherry-pick")  # as the reflog names them
+ALL_COPIED = -1
+
+
+class Folder:
+    """An ignored folder in brief. Its entries are in a listing, which is read only if need be."""
+
+    __slots__ = ("copied", "count", "lacks", "signature", "stamp")
+
+    def __init__(self, stamp: int, signature: int, count: int, copied: int, lacks: int) -> None:
+        self.stamp = stamp  # changes when a name in it comes or goes. 0 if that cannot be told
+        self.signature = signature  # changes when any file in it does. 0 likewise
+        self.count, self.copied = count, copied  # its entries, and the bytes of them with a copy
+        self.lacks = lacks  # the size of the smallest file that has none
+
+    def row(self) -> list[int]:
+        return [self.stamp, self.signature, self.count, self.copied, self.lacks]
 
 
 class Checkpoint:
-    """`wanted` says which files to copy, and `most` how many bytes of them."""
+    """Names start at the root of one worktree."""
 
-    def __init__(
-        self,
-        root: str,
-        earlier: Json | None,
-        store: Store,
-        most: int,
-        wanted: Callable[[str], bool],
-    ) -> None:
-        self.root, self._earlier = root, earlier
-        self._survey = Survey(root, earlier or {})
-        self.files = self._survey.files
-        self.copied_bytes = 0
-        self.left_out = [name + "/" for name in self._survey.too_large]  # for their size
-        self.waiting: list[str] = []  # for lack of time
-        self._copy(store, most, wanted)
+    def __init__(self, store: Store, root: str) -> None:
+        self._store, self.root, self.name = store, root, name_for(store, root)
+        self.time = 0.0  # when it was taken. 0 if there is none
+        self.repositories: dict[str, Repository] = {}
+        self.files: dict[str, Entry] = {}  # all but what is inside the ignored folders
+        self.trees: dict[str, dict[str, Folder]] = {}  # each ignored folder, and those inside it
+        self.only_staged: dict[str, Entry] = {}  # the index's versions that no file has
+        self.activity: dict[str, tuple[str, float]] = {}  # see live.py
+        self.is_damaged = False
+        self._last_listing: tuple[str, dict[str, Entry]] = "", {}
 
-    def stored(self, project: str) -> Json:
-        survey = self._survey
-        kept = {key: getattr(survey, key) for key in ("repositories", "skipped", "too_large")}
-        only_staged = {name: survey.index[name] for name in survey.index.keys() - survey.staged}
-        return {"project": project, "files": self.files, "only_staged": only_staged, **kept}
+    def entry(self, name: str) -> Entry | None:
+        if name in self.files:
+            return self.files[name]
+        folder = name.rpartition("/")[0]
+        return self.listing(folder).get(name) if self.tree_of(folder) else None
 
-    def _copy(self, store: Store, most: int, wanted: Callable[[str], bool]) -> None:
-        """The smallest first. A file is read again only if it, or its copy, has changed."""
-        known = self._earlier["files"] if self._earlier else {}
-        deadline = time.monotonic() + COPYING_SECONDS
-        files = [(entry["size"], name) for name, entry in self.files.items() if "size" in entry]
-        for size, name in sorted(files):
-            entry, old, path = self.files[name], known.get(name, ABSENT), f"{self.root}/{name}"
-            is_known = "digest" in old and entry["stamp"] and entry["stamp"] == old["stamp"]
-            if is_known and _copy_stamp(store, old) == old["copy"]:
-                self.files[name] = old
-            elif not wanted(path):
-                continue
-            elif size > most:
-                self.left_out.append(name)
-                continue
-            elif time.monotonic() > deadline:
-                self.waiting.append(name)
-            else:
-                self._keep(name, store)
-            most -= size
+    def tree_of(self, name: str) -> str:
+        """The outermost ignored folder that is or holds the name, or ""."""
+        steps = paths.ancestors("/" + name) if self.trees else []
+        return next((step[1:] for step in steps if step[1:] in self.trees), "")
 
-    def _keep(self, name: str, store: Store) -> None:
-        path = f"{self.root}/{name}"
-        try:
-            kept = store.keep(path)
-        except (FileNotFoundError, PermissionError) as error:
-            if error.filename != path:
-                raise
-            return  # it has gone meanwhile, or is not this user's to read
-        if "digest" in kept:
-            self.files[name].update(kept, copy=_copy_stamp(store, kept))
-            self.copied_bytes += kept["size"]
+    def is_unread(self, name: str) -> bool:
+        """Whether it lies in a folder that was not looked into."""
+        above = [self.files.get(step[1:]) for step in paths.ancestors("/" + name)[1:]]
+        return any(entry and entry.kind == UNREAD for entry in above)
 
-    def changes(self) -> dict[str, tuple[Json, Json]]:
-        """Since the earlier checkpoint: each name with its entries before and after."""
-        earlier, survey = self._earlier, self._survey
-        if earlier is None:
-            return {}
-        moved, arrived = self._between_heads()
-        committed = {**survey.committed, **moved}
-        unseen = {*earlier["skipped"], *earlier["too_large"], *survey.skipped, *survey.too_large}
-        unseen.update(one.rstrip("/") for one in self._repositories_that_lost_git())
-        found = {}
-        for name in {**earlier["files"], **self.files, **moved}:
-            before = earlier["files"].get(name) or committed.get(name, ABSENT)
-            now = self.files.get(name)
-            if now is before:
-                continue
-            if name not in earlier["files"] and _is_beneath(name, unseen):
-                continue  # it may have been there all along
-            after = now or _read(f"{self.root}/{name}", before)
-            if not is_same(before, after):
-                is_clean = now is None and after["kind"] == "file" and name in arrived
-                found[name] = before, arrived[name] if is_clean else after
-        for name in self._as_committed(found) if moved or survey.staged else ():
-            del found[name]
-        for name, staged in earlier.get("only_staged", {}).items():
-            if name in found and "blob" in staged and "blob" not in survey.index.get(name, ()):
-                found[name] = {**found[name][0], "staged": staged}, found[name][1]
-        return found
+    def listing(self, folder: str) -> dict[str, Entry]:
+        if self._last_listing[0] != folder:
+            try:
+                rows: Any = self._store.load(self._listing_name(folder)) or {}
+                entries = {f"{folder}/{name}": Entry(*row) for name, row in rows.items()}
+            except DAMAGE:
+                entries, self.is_damaged = {}, True
+            self._last_listing = folder, entries
+        return self._last_listing[1]
 
-    def _repositories_that_lost_git(self) -> list[str]:
-        """Their committed files now look untracked, and are not new."""
-        assert self._earlier
-        return [
-            one for one in self._earlier["repositories"] if one not in self._survey.repositories
-        ]
+    def save_listing(self, folder: str, entries: dict[str, Entry]) -> None:
+        rows = {name[len(folder) + 1 :]: entry.row() for name, entry in entries.items()}
+        if rows:
+            self._store.save(self._listing_name(folder), rows)
+        else:
+            self._store.remove(self._listing_name(folder))
+        self._last_listing = "", {}
 
-    def _heads(self) -> list[tuple[str, Json, Json]]:
-        assert self._earlier
-        old, new = self._earlier["repositories"], self._survey.repositories
-        return [(folder, old[folder], new[folder]) for folder in new if folder in old]
+    def _listing_name(self, folder: str) -> str:
+        return f"trees/{self.name}/{system.short_hash(folder)}"
 
-    def _between_heads(self) -> tuple[dict[str, Json], dict[str, Json]]:
-        """The files that differ between the earlier HEAD and this one, as they are in each."""
-        left: dict[str, Json] = {}
-        arrived: dict[str, Json] = {}
-        for folder, old, new in self._heads():
-            if old["head"] != new["head"]:
-                left.update(self._differing(folder, old["head"], new["head"]))
-                arrived.update(self._differing(folder, new["head"], old["head"]))
-        return left, {name: entry for name, entry in arrived.items() if entry is not ABSENT}
-
-    def _differing(self, folder: str, old: str, new: str) -> dict[str, Json]:
-        top = f"{self.root}/{folder}"
-        try:
-            ends = [
-                one or git(top, "hash-object", "-t", "tree", "--stdin").strip()
-                for one in (old, new)
-            ]
-            fields = git(top, "diff-tree", "-r", "-z", "--relative", "--no-renames", *ends).split(
-                "\0"
-            )
-        except GitError:  # the commit has gone
-            return {}
-        rows = [(about[1:].split(), name) for about, name in zip(fields[::2], fields[1::2])]
-        return {
-            folder + name: git_entry(row[0], row[2])
-            for row, name in rows
-            if "160000" not in row[:2]
-        }
-
-    def _as_committed(self, changes: dict[str, tuple[Json, Json]]) -> list[str]:
-        """Those that only git's view of has changed, as after `git reset HEAD~`."""
-        names = [
-            name
-            for name, (before, after) in changes.items()
-            if (before["kind"], after["kind"]) == ("git", "file")
-            and (before["mode"] == "100755") == bool(after["mode"] & 0o100)
-        ]
-        try:
-            blobs = hash_files(self.root, names) if names else []
-        except GitError:
-            return []
-        return [name for name, blob in zip(names, blobs) if blob == changes[name][0]["blob"]]
-
-    def brought_by_git(self) -> set[str]:
-        """The files that a switch, pull, merge, rebase or cherry-pick wrote, and nothing else."""
-        brought: set[str] = set()
-        for folder, old, new in self._heads() if self._earlier else ():
-            theirs, ours = set[str](), set[str]()
-            for start, end, verb in _moves(new["log"][0], old["log"][1]):
-                (theirs if verb in _BRINGING else ours).update(self._differing(folder, start, end))
-            brought |= theirs - ours - set(self.files)
-            if new["merging"] and new["merging"] != old["merging"]:  # it stopped half way
-                differing = self._differing(folder, new["head"], new["merging"])
-                brought |= self._survey.staged.intersection(differing)
-        return brought
+    def save(self) -> None:
+        trees = self.trees.items()
+        self._store.save(
+            f"trees/{self.name}/checkpoint",
+            {
+                "root": self.root,
+                "time": self.time,
+                "repositories": {name: one.row() for name, one in self.repositories.items()},
+                "files": {name: entry.row() for name, entry in self.files.items()},
+                "trees": {top: {n: one.row() for n, one in tree.items()} for top, tree in trees},
+                "only_staged": {name: entry.row() for name, entry in self.only_staged.items()},
+                "activity": self.activity,
+            },
+        )
 
 
-def _moves(log: str, offset: int) -> list[tuple[str, str, str]]:
-    """Each move of HEAD that the reflog has gained, with its verb. Ending a conflict has none."""
-    if system.size_of(log) <= offset:
-        return []
-    with open(log, "rb") as file:
-        file.seek(offset)
-        rows = [line.decode(errors="replace").partition("\t") for line in file]
-    found = []
-    for about, _, message in rows:
-        start, end, *_ = *about.split(), "", ""
-        verb = "" if "(continue)" in message else message.partition(" ")[0].rstrip(":")
-        found.append((start.strip("0") and start, end, verb))
+def name_for(store: Store, root: str) -> str:
+    """The project's own keeps its name when the project is renamed."""
+    return "own" if root == store.root else system.short_hash(root)
+
+
+def load_checkpoint(store: Store, root: str) -> Checkpoint:
+    return _load(store, name_for(store, root), root)
+
+
+def all_checkpoints(store: Store) -> list[Checkpoint]:
+    names = system.names_in(store.path_of("trees"))
+    return [_load(store, name, store.root if name == "own" else "") for name in names]
+
+
+def _load(store: Store, name: str, root: str) -> Checkpoint:
+    """An empty one if there is none, or if it is damaged."""
+    found = Checkpoint(store, root)
+    try:
+        stored: Any = store.load(f"trees/{name}/checkpoint")
+        if stored is not None:
+            found.root, found.time = root or stored["root"], stored["time"]
+            found.repositories = {n: Repository(*row) for n, row in stored["repositories"].items()}
+            found.files = {n: Entry(*row) for n, row in stored["files"].items()}
+            found.only_staged = {n: Entry(*row) for n, row in stored["only_staged"].items()}
+            found.activity = {n: (marks, at) for n, (marks, at) in stored["activity"].items()}
+            for top, tree in stored["trees"].items():
+                found.trees[top] = {folder: Folder(*row) for folder, row in tree.items()}
+    except DAMAGE:
+        found = Checkpoint(store, root)
+        found.is_damaged = True
+    found.name = name
     return found
 
 
-def _read(path: str, before: Json) -> Json:
-    """Of a file that the survey no longer lists: it has gone, or is as committed."""
-    try:
-        entry = read_like(path, before)
-    except OSError:
-        return before
-    return {**entry, "clean": True} if entry["kind"] == "file" else entry
-
-
-def _is_beneath(name: str, folders: set[str]) -> bool:
-    return bool(folders) and any(one[1:] in folders for one in paths.ancestors("/" + name))
-
-
-def _copy_stamp(store: Store, entry: Json) -> list[int]:
-    try:
-        about = os.stat(store.content(entry["digest"]))
-    except OSError:
-        return []
-    return [about.st_size, about.st_mtime_ns]
+def standing_bytes(checkpoint: Checkpoint) -> int:
+    inside = sum([folder.copied for tree in checkpoint.trees.values() for folder in tree.values()])
+    return inside + sum([entry.size for entry in checkpoint.files.values() if entry.copy])

@@ -2,62 +2,79 @@
 
 from __future__ import annotations
 
-from hookc_runtime.base import paths
+from hookc_runtime.base import paths, state, system
+from hookc_runtime.records.journal.record import BROUGHT
 from hookc_runtime.repo.diffs import MAX_TEXT, text_at, text_of
-from hookc_runtime.repo.git import GitError, git
+from hookc_runtime.repo.entries import ABSENT
+from hookc_runtime.repo.git import GitError
+from hookc_runtime.repo.objects import read_blobs
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from hookc_runtime.base.jsonio import Json
+    from hookc_runtime.records.journal.record import Change
     from hookc_runtime.records.journal.store import Store
+    from hookc_runtime.repo.entries import Entry
+    from hookc_runtime.repo.versions import Version
+
+OLD_TEXTS = "hookc-texts"  # where a turn that began under 0.3.0 has its texts, by blob id
 
 
 class Ownership:
     """By the records after `since`. A subagent's changes are its parent's too."""
 
-    def __init__(self, store: Store, since: str, session: str, subagent: str) -> None:
+    def __init__(self, store: Store, since: str, conversation: str, subagent: str) -> None:
         self._store = store
         self._own: set[str] = set()
-        self._foreign: dict[str, list[tuple[Json, Json]]] = {}  # each change, before and after
-        for name in store.names():
-            record = store.record(name) if name.partition(".")[0] > since else None
+        self._foreign: dict[str, list[Change]] = {}
+        self._is_whole = True  # a damaged record may have held a change of its own
+        for name in [name for name in store.names() if name.partition(".")[0] > since]:
+            record = store.record(name)
             if record is None:
+                self._is_whole = False
                 continue
-            calls = [call for call in record["calls"] if call["session"] == session]
-            is_own = any(subagent in ("", call.get("subagent")) for call in calls)
-            brought = set(record["brought"])
-            for path, before in record["entries"].items():
-                if is_own and path not in brought:
+            authors = [one for one in record.suspects() if one.conversation == conversation]
+            is_own = any(subagent in ("", author.subagent) for author in authors)
+            for path, change in record.changes.items():
+                if is_own and change.git != BROUGHT:
                     self._own.add(path)
-                elif path in record["after"]:
-                    self._foreign.setdefault(path, []).append((before, record["after"][path]))
-
-    def is_own(self, path: str) -> bool:
-        return path in self._own
+                else:
+                    self._foreign.setdefault(path, []).append(change)
 
     def is_foreign(self, path: str) -> bool:
-        return path in self._foreign and path not in self._own
+        return self._is_whole and path in self._foreign and path not in self._own
 
     def start_of(self, path: str, text: str | None) -> str | None:
         """The file's text at the span's start, with the lines that others have changed since."""
-        for before, after in self._foreign.get(path, ()):
-            old, new = self._text(path, before), self._text(path, after)
+        for change in self._foreign.get(path, ()):
+            old, new = [text_in(self._store, path, one) for one in (change.before, change.after)]
             if text is not None and old is not None and new is not None:
                 text = new if text == old else _with_change(text, old, new)
         return text
 
-    def _text(self, path: str, entry: Json) -> str | None:
-        if "digest" in entry and self._store.has_copy(entry):
-            return text_at(self._store.content(entry["digest"]))
-        if "blob" in entry:
-            try:
-                data = git(paths.parent(path), "cat-file", "blob", entry["blob"])
-            except GitError:
-                return None
-            return (
-                text_of(data.encode("utf-8", "surrogateescape")) if len(data) <= MAX_TEXT else None
-            )
-        return "" if entry["kind"] == "absent" else None
+
+def texts_in_copies(store: Store, version: Version, names: list[str]) -> dict[str, str | None]:
+    """Of those among the names that were uncommitted in that version, and have a copy."""
+    found: dict[str, str | None] = {}
+    for name in names:
+        entry, blob = version.copies.get(name), version.blobs.get(name)
+        if entry and store.copies.has(entry):
+            found[name] = text_in(store, f"{version.root}/{name}", entry)
+        elif blob and system.exists(kept := state.path_of(f"{OLD_TEXTS}/{blob}")):
+            found[name] = text_at(kept)
+    return found
+
+
+def text_in(store: Store, path: str, entry: Entry) -> str | None:
+    """From a copy, or from git. None if neither has it, or if it is no text."""
+    data = store.copies.read(entry, MAX_TEXT)
+    if data is None and entry.blob:
+        try:
+            data = read_blobs(paths.nearest_folder(path), [entry.blob], MAX_TEXT).get(entry.blob)
+        except GitError:
+            return None
+    if data is None:
+        return "" if entry.kind == ABSENT else None
+    return text_of(data)
 
 
 def _with_change(text: str, old: str, new: str) -> str:

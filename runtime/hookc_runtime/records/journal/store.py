@@ -1,6 +1,13 @@
-"""A project's folder in the state folder: each content once, and the records that name them.
+"""A project's folder in the state folder.
 
-A record is written after its contents, and in one step, so one that is there is whole.
+    project, identity   whose it is
+    3/records/          one file for each record, named ID.EXPIRY
+    3/contents/         the copies
+    3/trees/            the last checkpoint of each worktree
+    3/ledger            the calls that are open, and how full the store is
+
+The number is the format's. An older hookc, as on an old branch, thus never prunes these files.
+A record is written after its copies, and in one step, so one that is there is whole.
 """
 
 from __future__ import annotations
@@ -10,142 +17,113 @@ import time
 from hookc_runtime.base import jsonio, paths, state, system
 from hookc_runtime.base.lock import Lock
 from hookc_runtime.base.system import os
-from hookc_runtime.records.journal.entries import digest_of, entry_at
+from hookc_runtime.records.journal.copies import Copies
+from hookc_runtime.records.journal.record import FORMAT, Record, load_record
 from hookc_runtime.repo.project import Project
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from hookc_runtime.base.jsonio import Json
+    from collections.abc import Iterator
 
-FORMAT = 2
 FOLDER = "hookc-undo"  # a name by which the `secrets` pack knows it, wherever the state is
 _MARK = "/hookc-id"  # in git's folder: by this a project is known again under another name
+DAMAGE = (ValueError, LookupError, TypeError, AttributeError)  # what reading a damaged file raises
 
 
 class Store:
-    """Hold `lock` to change it. A record's file is named ID.EXPIRY.BYTES."""
+    """Hold `lock` to change it."""
 
     def __init__(self, root: str) -> None:
         self.root, self.name = root, f"{FOLDER}/{system.short_hash(root)}"
         self.folder = state.path_of(self.name)
         self.lock = Lock(self.folder + "/lock")
+        self.copies = Copies(self.path_of("contents"))
+        self.written = 0  # by how many bytes its other files have grown
+
+    def path_of(self, name: str) -> str:
+        return f"{self.folder}/{FORMAT}/{name}"
+
+    def load(self, name: str) -> object:
+        """None if it is not there. Raises ValueError if it is damaged."""
+        path = self.path_of(name)
+        return jsonio.loads(system.read_text(path)) if system.exists(path) else None
+
+    def save(self, name: str, value: object) -> None:
+        data, before = jsonio.dumps(value).encode(), system.size_of(self.path_of(name))
+        if not state.write(f"{self.name}/{FORMAT}/{name}", data):
+            raise OSError(f"{self.folder} cannot be written. Is its disk full?")
+        self.written += len(data) - before
+
+    def remove(self, name: str) -> None:
+        self.written -= system.size_of(self.path_of(name))
+        if system.exists(self.path_of(name)):
+            os.unlink(self.path_of(name))
 
     def mend(self) -> None:
         """Makes sure that the store says whose it is."""
-        if state.load(self.name + "/project", str) != self.root:
-            if not state.save(self.name + "/project", self.root):
-                raise OSError(f"{self.folder} cannot be written")
-            state.write(self.name + "/identity", _identity(self.root, makes_one=True).encode())
-        elif not system.size_of(self.folder + "/identity"):
+        is_named = state.load(self.name + "/project", str) == self.root
+        if not is_named and not state.save(self.name + "/project", self.root):
+            raise OSError(f"{self.folder} cannot be written. Is its disk full?")
+        if not is_named or not system.size_of(self.folder + "/identity"):
             state.write(self.name + "/identity", _identity(self.root, makes_one=True).encode())
 
     def names(self) -> list[str]:
         """Of its records, the oldest first."""
-        names = system.names_in(self.folder + "/records")
-        return [
-            n for n in names if n.count(".") == 2 and n.replace(".", "").replace("-", "").isdigit()
-        ]
+        return [n for n in system.names_in(self.path_of("records")) if not n.endswith(".tmp")]
 
-    def record(self, name: str) -> Json | None:
-        """None if it is damaged, or a newer hookc's."""
+    def records(self, since: str = "") -> Iterator[Record]:
+        """Those after that id, less any that are damaged."""
+        names = [name for name in self.names() if name.partition(".")[0] > since]
+        return filter(None, map(self.record, names))
+
+    def record(self, name: str) -> Record | None:
+        """None if it is damaged."""
         try:
-            record = jsonio.loads(system.read_text(f"{self.folder}/records/{name}"))
-            if record["format"] == 1:  # it was made before its call, from what the line named
-                call = {"id": record["id"], "cause": record["cause"], "session": "", "turn": ""}
-                record.update(format=FORMAT, calls=[call], after={})
-                call["kind"] = "undo" if "unfinished" in record else "line"
-            if record["format"] != FORMAT:
-                return None
-            return {**self._moved_here(record), "name": name}
-        except (ValueError, LookupError, TypeError, AttributeError):
+            stored = jsonio.loads(system.read_text(self.path_of("records/" + name)))
+            record = load_record(stored)
+            record.id, expiry = name.split(".")
+            record.expiry = int(expiry)
+        except DAMAGE:
             return None
+        if stored.get("project") != self.root:
+            changes = record.changes.items()
+            record.changes = {
+                self.moved_here(path, stored["project"]): one for path, one in changes
+            }
+        return record
 
-    def _moved_here(self, record: Json) -> Json:
-        """With the project's present name in its paths."""
-        old = record["project"]
+    def moved_here(self, path: str, old_root: str) -> str:
+        """The path in a project that has been renamed since."""
+        inside = paths.within(path, old_root)
+        return path if inside is None else f"{self.root}/{inside}".rstrip("/")
 
-        def moved(path: str) -> str:
-            inside = paths.within(path, old)
-            return path if inside is None else f"{self.root}/{inside}".rstrip("/")
+    def add(self, record: Record, seconds: float, last_id: str) -> None:
+        record.time = time.time()
+        record.id, record.expiry = (
+            state.name_after(record.time, 6, [last_id]),
+            record.time + seconds,
+        )
+        self.write(record)
 
-        for key in ("entries", "after"):
-            record[key] = {moved(path): entry for path, entry in record[key].items()}
-        for key in ("if_gone", "brought", "places"):
-            record[key] = [*map(moved, record.get(key, ()))]
-        return {**record, "project": self.root}
-
-    def content(self, digest: str) -> str:
-        return f"{self.folder}/contents/{digest}"
-
-    def has_copy(self, entry: Json) -> bool:
-        """Reads the copy, to be sure."""
-        try:
-            return bool(digest_of(self.content(entry["digest"]))[0] == entry["digest"])
-        except (KeyError, OSError):
-            return False
-
-    def keep(self, path: str) -> Json:
-        """The entry at the path, with a file's content copied. A new copy replaces an old one."""
-        entry = entry_at(path)
-        if entry["kind"] != "file":
-            return entry
-        draft = self.content("draft")
-        descriptor = state.open_file(draft, os.O_WRONLY | os.O_TRUNC)
-        try:
-            entry["digest"], entry["size"] = digest_of(path, descriptor)
-        except OSError:
-            os.ftruncate(descriptor, 0)  # half a copy takes room for nothing
-            raise
-        finally:
-            os.close(descriptor)
-        os.replace(draft, self.content(entry["digest"]))
-        return entry
-
-    def write(self, record: Json, seconds: float, last_id: str) -> Json:
-        now = time.time()
-        own_id = state.name_after(now, 6, [last_id])
-        size = sum(_contents_of(record).values())
-        name = f"{own_id}.{int(now + seconds) + 1}.{size}"
-        record = {"format": FORMAT, "id": own_id, "time": now, "project": self.root, **record}
-        self.rewrite({**record, "name": name})
-        return {**record, "name": name}
-
-    def rewrite(self, record: Json) -> None:
-        if not state.write(f"{self.name}/records/{record['name']}", jsonio.dumps(record).encode()):
-            raise OSError(f"{self.folder} cannot be written")
-
-    def prune(self, most: float, in_use: set[str]) -> None:
-        """Drops what has expired, then the largest copies until the rest fits.
-
-        What is `in_use` stays, and so does what the latest restore replaced.
-        """
-        needed: dict[str, int] = {}
-        replaced: dict[str, int] = {}
-        for name in self.names():
-            if int(name.split(".")[1]) <= time.time():
-                os.unlink(f"{self.folder}/records/{name}")
-            elif record := self.record(name):
-                needed.update(_contents_of(record))
-                if any(call["kind"] == "undo" for call in record["calls"]):
-                    replaced = _contents_of(record)
-        present = set(system.names_in(self.folder + "/contents")) - in_use - set(replaced)
-        kept = [digest for digest in reversed(needed) if digest in present]  # the newest first
-        for digest in sorted(kept, key=needed.__getitem__):
-            most -= needed[digest]
-            if most >= 0:
-                present.remove(digest)
-        for digest in present:
-            os.unlink(self.content(digest))
+    def write(self, record: Record) -> None:
+        self.save("records/" + name_of(record), record.stored(self.root))
 
     def faults(self) -> list[str]:
-        """Reads all of it."""
-        found = [f"record {name}" for name in self.names() if not self.record(name)]
-        digests = [name for name in system.names_in(self.folder + "/contents") if name != "draft"]
-        return found + [f"copy {one}" for one in digests if not self.has_copy({"digest": one})]
+        """Reads every record, and the copies of what they lost."""
+        found = []
+        for name in self.names():
+            record = self.record(name)
+            if record is None:
+                found.append(f"record {name}")
+                continue
+            for change in record.changes.values():
+                if self.copies.has(change.before) and not self.copies.is_whole(change.before):
+                    found.append(f"copy {change.before.copy}")
+        return [*dict.fromkeys(found)]
 
 
-def _contents_of(record: Json) -> dict[str, int]:
-    return {one["digest"]: one["size"] for one in record["entries"].values() if "digest" in one}
+def name_of(record: Record) -> str:
+    return f"{record.id}.{-int(-record.expiry // 1)}"
 
 
 def store_for(root: str) -> Store:
@@ -171,12 +149,11 @@ def all_stores() -> list[Store]:
 
 def _root_by_records(name: str) -> str:
     """For a store whose `project` file is damaged."""
-    for kind in ("records", "trees"):
-        for one in reversed(system.names_in(state.path_of(f"{name}/{kind}"))):
+    for folder in (state.path_of(f"{name}/{FORMAT}/records"), state.path_of(name + "/records")):
+        for one in reversed(system.names_in(folder)):
             try:
-                stored = jsonio.loads(system.read_text(state.path_of(f"{name}/{kind}/{one}")))
-                return str(stored.get("value", stored)["project"])
-            except (ValueError, LookupError, TypeError, AttributeError):
+                return str(jsonio.loads(system.read_text(f"{folder}/{one}"))["project"])
+            except DAMAGE:
                 continue
     return ""
 
