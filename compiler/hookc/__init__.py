@@ -4,7 +4,7 @@ import functools
 
 from hookc_runtime.shell.programs import built_in
 
-__version__ = "0.3.0"
+__version__ = "0.4.0"
 
 
 def _catalogue() -> dict[str, str]:

@@ -2,19 +2,14 @@
 
 import json
 import re
-import shutil
 import sqlite3
-import tarfile
 import time
-from pathlib import Path
 
 import pytest
-from filelock import FileLock
 
-from compatibility.capture import BASE
 from hookc.review.store import Store
 from support.agents import Codex, Copilot, Cursor, Gemini
-from support.project import Project
+from support.release import unpacked_in_place
 
 DECISIONS = {
     "touch marker": "deny",
@@ -33,14 +28,8 @@ DECISIONS = {
 
 @pytest.fixture
 def released():
-    """Unpacked where it was captured, since records are named by the project's path."""
-    with FileLock(f"{BASE}.lock"):
-        shutil.rmtree(BASE, ignore_errors=True)
-        project = Project(BASE, "project", git=False)
-        with tarfile.open(Path(__file__).parent / "v2/release.tar.xz") as archive:
-            archive.extractall(BASE, filter="data")
+    with unpacked_in_place("v2") as project:
         yield project
-        shutil.rmtree(BASE)
 
 
 @pytest.fixture

@@ -79,5 +79,5 @@ def test_where_a_hook_cannot_reach_the_person_the_model_tells_them(busy):
     copilot = Copilot(busy)
     copilot.before(("shell", "rm notes.md"))
     (busy / "notes.md").unlink()
-    assert "hookc undo notes.md" in copilot.fire("agentStop").reason
-    assert copilot.fire("agentStop").decision is None
+    assert "hookc undo notes.md" in copilot.fire("Stop").text
+    assert copilot.fire("Stop").decision is None

@@ -16,10 +16,6 @@ from hookc_runtime.records.journal.look import Look
 from hookc_runtime.records.journal.recorder import Recorder
 from hookc_runtime.records.journal.store import Store
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    pass
-
 _ABANDONED_SECONDS = 86400  # a call that has been open so long belongs to a client that has gone
 
 
