@@ -196,8 +196,8 @@ def model(session: nox.Session) -> None:
 @nox.session
 def docs(session: nox.Session) -> None:
     """Rewrites the docs' tables that are made from the packs and the table of events."""
-    session.install("-e", ".")
-    session.run("python", "tests/docs/generated.py")
+    session.install("-e", ".[test]")
+    session.run("python", "tests/docs/generated.py", env={"PYTHONPATH": "tests"})
 
 
 @nox.session

@@ -17,12 +17,14 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
+    from hookc_runtime.base.jsonio import Json
     from hookc_runtime.model.answer import Answer
     from hookc_runtime.model.call import Agent
 
 MAX_PAYLOAD = 64 * 2**20
 # The launcher takes any other exit status for a failure, 0 included: an emptied file gives 0.
 ANSWERED = 80
+_FOR_THE_FILTER = b'{"hookc_texts":'  # how a plugin's payload starts
 
 
 def main(folder: str, name: str, event: str, on_error: str, save_cache: Callable[[], None]) -> None:
@@ -32,6 +34,8 @@ def main(folder: str, name: str, event: str, on_error: str, save_cache: Callable
     answer, origin = _new_answer(agent, event), log.Origin(name, agent.started_in())
     try:
         raw = _read_payload()
+        if raw.startswith(_FOR_THE_FILTER):
+            _filter(_parse(raw), folder, agent, save_cache)
         rules = RuleSet.load(folder, agent.started_in(), personal=name == "claude")
         origin = log.Origin(name, rules.project.root, rules.scope, rules.options)
         origin.policy, data = rules.policy, _parse(raw)
@@ -43,7 +47,11 @@ def main(folder: str, name: str, event: str, on_error: str, save_cache: Callable
             agent = as_host(caller, name)
             answer, origin.agent = _new_answer(agent, event), agent.name
         call = agent.parse(event, data, rules.project.root, raw)
-        decide(Facts(call, rules.project, rules.id), rules, answer, dry=call.is_probe)
+        facts = Facts(call, rules.project, rules.id)
+        facts.has_filter = agent.has_filter(call, rules.scope)
+        decide(facts, rules, answer, dry=call.is_probe)
+        if facts.has_filter and event == "PostToolUse" and answer.is_searched:
+            answer.receipt = f"hookc:searched:{rules.scope}"
     except Exception as error:
         guarded = rules is None or call is None or rules.guards(call)
         answer.fail("hookc", error, on_error if guarded else "ignore")
@@ -68,6 +76,23 @@ def main(folder: str, name: str, event: str, on_error: str, save_cache: Callable
         save_cache()
     finally:
         system.os._exit(ANSWERED + status)  # skips the interpreter's slow shutdown
+
+
+def _filter(data: Json, folder: str, agent: Agent, save_cache: Callable[[], None]) -> None:
+    """Answers, and ends the process. The plugin withholds the texts unless it gets `masked`."""
+    from hookc_runtime.engine.text_filter import masked_texts
+    from hookc_runtime.repo.project import Project
+
+    try:
+        rules = RuleSet.load(folder, agent.started_in(), personal=agent.name == "claude")
+    except ValueError:
+        rules = None
+    project = rules.project if rules else Project(agent.started_in() or system.os.getcwd())
+    facts = Facts(agent.parse("PostToolUse", data, project.root), project)
+    sys.stdout.write(jsonio.dumps({"masked": masked_texts(data["hookc_texts"], facts, rules)}))
+    sys.stdout.flush()
+    save_cache()
+    system.os._exit(ANSWERED)
 
 
 def _new_answer(agent: Agent, event: str) -> Answer:

@@ -9,6 +9,7 @@ from hookc.language.files import PACKS, pack_names
 from hookc.language.model import ACTIONS
 from hookc.language.program_words import EFFECTS, ROLE_MEANINGS, TRAITS
 from hookc_runtime.agents.abilities import ABILITIES
+from support.ways_in import AGENTS, WAYS
 
 DOCS = Path(__file__).resolve().parents[2] / "docs"
 NOTE = "<!-- Written by `nox -s docs`. -->"
@@ -88,9 +89,7 @@ def abilities():
         f"# What each agent can do\n\n{NOTE}",
         "Claude Code has [every event](events.md). For the [other agents](agents.md), each cell gives the\n"
         "agent's own event, and what an answer can do there. `run`, `script`, `notify` and `snapshot`\n"
-        "need only the event. `require` and `judge` need deny. `mask` means that a hook can replace the\n"
-        "tool's result, which Claude Code allows on PostToolUse alone. Elsewhere hookc can only\n"
-        "[stop the line beforehand, or tell you afterwards](secrets.md#where-a-result-cannot-be-replaced).",
+        "need only the event. `require` and `judge` need deny. `mask` replaces a result.",
         table(("Event", *heading), *((e, *(cell(agent, e) for agent in agents)) for e in named)),
         table(
             ("Tool", *heading),
@@ -98,6 +97,11 @@ def abilities():
         ),
         table(
             ("Agent", "Payload fields"), *((agent.title, code(agent.fields)) for agent in agents)
+        ),
+        "## Where a secret is masked",
+        table(
+            ("In", *(ABILITIES[name].title for name in AGENTS)),
+            *((way, *(cells.get(name, "") for name in AGENTS)) for way, cells in WAYS.items()),
         ),
     ]
     return "\n\n".join(parts) + "\n"

@@ -2,6 +2,7 @@
 
 import base64
 import json
+import re
 
 import pytest
 import yaml
@@ -106,7 +107,31 @@ def test_a_value_that_json_escapes_is_masked_whole(seen):
     assert json.loads(shown["SecretString"]) == {"smtp": "[hookc:smtp]"}
 
 
-def test_a_committed_value_is_no_secret(project, seen):
+def test_a_compose_file_s_default_is_no_secret(project, seen):
     project.write("compose.yaml", yaml.safe_dump(COMPOSE))
-    project.commit()
     assert seen("docker compose config", yaml.safe_dump(COMPOSE)) == yaml.safe_dump(COMPOSE)
+
+
+KEY = "q8Zr2LmX0vTn5WbK7yHd3PcF"
+FROM_ELSEWHERE = [
+    ("docker inspect db", '"Env": [\n  "DB_PASSWORD={}",\n  "LANG=C.UTF-8"\n]'),
+    ("docker exec db env", "HOME=/root\nDB_PASSWORD={}\nAUTH_USER_MODEL=accounts.CustomUser"),
+    ("ssh prod printenv", "SECRET_KEY_BASE={}"),
+    ("railway variables", "║ DB_PASSWORD │ {} ║"),
+    ("heroku config", "API_TOKEN:    {}"),
+    ("kubectl get pod a -o yaml", "- name: DB_PASSWORD\n  value: {}"),
+    ("curl localhost:1/config", '{{"port":1,"clientSecret":"{}"}}'),
+    ("git remote -v", "origin\thttps://me:{}@example.com/a.git (fetch)"),
+    ("psql -c 'table hooks'", " 1 | https://example.com/in?secret={}&page=2"),
+    ("python3 report.py", "calling https://example.com/in?api_key={}"),
+]
+
+
+def test_what_another_machine_prints_is_masked_by_form_and_source_is_left(project, seen):
+    project.write("settings.py")
+    for line, text in FROM_ELSEWHERE:
+        shown = re.sub(r"\[hookc:\w+\]", "MASK", seen(line, text.format(KEY)))
+        assert shown == text.format("MASK"), line
+    source = "\n".join(text.format(KEY) for _, text in FROM_ELSEWHERE)
+    for line in ("cat settings.py", "git diff", "rg -n PASS"):
+        assert seen(line, source) == source

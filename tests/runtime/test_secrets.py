@@ -144,14 +144,25 @@ def test_variables_count_by_their_names_and_a_rule_adds_its_own(project):
     assert after(project, text, env=env) == expected
 
 
-def test_what_a_committed_file_holds_is_no_secret(guarded):
-    assert after(guarded, f"{KEY} {GITHUB}") == "[hookc:SHOP_KEY] [hookc:GITHUB_TOKEN]"
-    guarded.write("tests/samples.py", f"{KEY}\n{GITHUB}\n")
-    guarded.git("add", "tests")
-    assert KEY not in after(guarded, KEY)
+def test_a_key_that_was_committed_stays_masked_and_no_git_is_started(guarded):
+    guarded.write("run.log", f"{KEY}\n{GITHUB}\n")
     guarded.commit()
-    assert after(guarded, f"{KEY} {GITHUB}") == f"{KEY} {GITHUB}"
-    assert guarded.file_tool("Write", "tests/more.py", content=GITHUB).silent
+    guarded.apply("rules: {r: {event: PostToolUse, mask: true}}")
+    guarded.tool("git", "touch ~/started")
+    assert after(guarded, f"{KEY} {GITHUB}") == "[hookc:SHOP_KEY] [hookc:GITHUB_TOKEN]"
+    assert not (guarded.home / "started").exists()
+
+
+@pytest.mark.parametrize(("name", "text"), [
+    (".env.example", "SHOP_KEY={}"),
+    ("docker-compose.yml", "services:\n  a:\n    environment:\n      - SHOP_KEY=${{SHOP_KEY:-{}}}"),
+    ("api/compose.dev.yaml", "services:\n  a:\n    environment:\n      SHOP_KEY: '{}'"),
+])  # fmt: skip
+def test_a_default_for_the_same_name_is_no_secret(guarded, name, text):
+    guarded.write(name, text.format(KEY))
+    assert masked(guarded, KEY) == KEY
+    guarded.write(name, text.format(KEY).replace("SHOP", "OTHER"))
+    assert masked(guarded, KEY) == "[hookc:SHOP_KEY]"
 
 
 def test_a_private_key_is_masked_whole_and_talk_of_one_is_not(project):

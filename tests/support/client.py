@@ -53,7 +53,7 @@ class Conversation:
     With `interactive`, permission prompts reach us as they would a user, and are refused.
     """
 
-    def __init__(self, project, steps, *flags, cwd=".", interactive=False):
+    def __init__(self, project, steps, *flags, cwd=".", interactive=False, prompt="go"):
         self.turns, self.events, self.prompts = [], [], []
         self._steps = list(steps)
         self._model = MockServer(self._answer)
@@ -68,7 +68,7 @@ class Conversation:
         start = (
             ["--input-format", "stream-json", "--permission-prompt-tool", "stdio"]
             if interactive
-            else ["go"]
+            else [prompt]
         )
         mode = [] if "--permission-mode" in flags else ["--permission-mode", "default"]
         output = ["--output-format", "stream-json", "--verbose", "--include-hook-events"]
@@ -148,6 +148,12 @@ class Conversation:
     @property
     def hook_runs(self):
         return [event for event in self.events if event.get("subtype") == "hook_response"]
+
+
+def trust(project):
+    """As the person does in the client's dialog. Mods load only then."""
+    trusted = {str(project / name): {"hasTrustDialogAccepted": True} for name in ("", "sub")}
+    project.write(project.home / ".claude.json", json.dumps({"projects": trusted}))
 
 
 def converse(project, steps, *flags, **options):

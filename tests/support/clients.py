@@ -33,7 +33,7 @@ class Client:
     """Runs one headless conversation. `turns` has each request that the model got."""
 
     def __init__(self, project, steps, cwd=".", config=None, more=""):
-        self.more = more  # for the end of Codex's config.toml
+        self.more = more  # for the end of Codex's config.toml, or of OpenCode's words
         self.project, self.steps, self.turns, self.config = project, list(steps), [], config
         model = MockServer(self._answer)
         env = {**project.env, "HTTPS_PROXY": model.url, "NO_PROXY": "127.0.0.1"}
@@ -58,6 +58,7 @@ class Client:
         if request.method == "POST" and request.json.get("tools"):
             self.turns.append(request.json)
             step = self.steps.pop(0) if self.steps else "done"
+            step = step(request.json) if callable(step) else step
         if not isinstance(step, str):
             step = step[1:] if step[0] == "tool" else getattr(self, step[0])(*step[1:])
         return self.reply(step, f"call_{os.urandom(4).hex()}", request)
@@ -244,7 +245,14 @@ class OpenCode(Copilot):
             "npm_config_offline": "true",
             **{f"OPENCODE_DISABLE_{name}": "1" for name in off},
         }
-        return [_program("opencode-linux-*/bin/opencode"), "run", "--title", "t", "go"], env
+        return [
+            _program("opencode-linux-*/bin/opencode"),
+            "run",
+            "--title",
+            "t",
+            "go",
+            *self.more,
+        ], env
 
     def write(self, path, text):
         return "write", {"filePath": str(self.project / path), "content": text}

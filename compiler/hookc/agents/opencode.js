@@ -12,11 +12,16 @@ export const Hookc = async ({ client, directory }) => {
   const root = isProjects ? dirname(dirname(here)) : directory;
   const sessions = new Map();
   const contexts = new Map(); // by call: what to tell the model with its result
+  const searched = new Map(); // by part: its text, as the model may see it
   let servers = [];
 
   function sessionOf(id) {
     if (!sessions.has(id)) sessions.set(id, { id });
     return sessions.get(id);
+  }
+
+  function entriesFor(event) {
+    return JSON.parse(readFileSync(join(here, "hookc.json"), "utf8").trim()).hooks[event] ?? [];
   }
 
   function run(entry, payload) {
@@ -44,8 +49,7 @@ export const Hookc = async ({ client, directory }) => {
     const payload = { hook_event_name: event, ...who, cwd: directory, ...fields };
     let answer;
     try {
-      const { hooks } = JSON.parse(readFileSync(join(here, "hookc.json"), "utf8").trim());
-      answer = Object.assign({}, ...(hooks[event] ?? []).map((entry) => run(entry, payload)));
+      answer = Object.assign({}, ...entriesFor(event).map((entry) => run(entry, payload)));
     } catch (error) {
       const text = `[hookc] could not run: ${error.message}`;
       answer = { warning: text, deny: event === "PreToolUse" ? text : "" };
@@ -54,6 +58,20 @@ export const Hookc = async ({ client, directory }) => {
       client.tui.showToast({ body: { message: answer.warning, variant: "warning" } }).catch(() => {});
     }
     return answer;
+  }
+
+  // For text that passes no hook: a tool's error, or an attached file.
+  function masked(part, text) {
+    if (!searched.has(part.id)) {
+      const call = part.tool ? callOf(part, part.state.input) : {};
+      const search = (text, entry) => run(entry, { hookc_texts: [text], ...call }).masked[0] ?? text;
+      try {
+        searched.set(part.id, entriesFor("PostToolUse").filter(({ masks }) => masks).reduce(search, text));
+      } catch {
+        return "[hookc withheld this text, since it could not be searched for secrets.]";
+      }
+    }
+    return searched.get(part.id);
   }
 
   function callOf({ tool, callID }, args) {
@@ -101,6 +119,13 @@ export const Hookc = async ({ client, directory }) => {
       if (text === (stdout ?? "")) return;
       if (parts) result.content = [{ type: "text", text }, ...parts.filter((part) => !isText(part))];
       else result.output = text;
+    },
+
+    async "experimental.chat.messages.transform"(_, { messages }) {
+      for (const part of messages.flatMap((message) => message.parts)) {
+        if (part.state?.error) part.state.error = masked(part, part.state.error);
+        else if (part.type === "text" && part.synthetic) part.text = masked(part, part.text);
+      }
     },
 
     async "experimental.text.complete"({ sessionID }, { text }) {

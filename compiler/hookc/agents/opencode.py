@@ -17,6 +17,8 @@ def _user_settings() -> Path:
 
 def _entry(hook: Hook) -> Entry:
     handler = {"command": hook.command, **hook.for_windows("powershell"), "timeout": hook.seconds}
+    if hook.event.name == "PostToolUse" and any(rule["action"] == "mask" for rule in hook.rules):
+        handler["masks"] = True
     return Entry(hook.event.name, None, handler)
 
 

@@ -200,7 +200,7 @@ CONDITIONS = {
     "env": Key(_env, "Each named environment variable matches.", "the environment has {}"),
     "secret": Key(
         patterns.boolean,
-        "The input or the prompt spells out a known secret, or a key.",
+        "A known secret or a key is in the input, the prompt, or what is committed, sent or added.",
         "it spells out a secret",
         if_false="it spells out no secret",
     ),

@@ -53,5 +53,6 @@ EFFECTS = {
     "is-transparent": "it changes neither what the command after it does nor its exit status",
     "is-a-shell": "it runs shell code",
     "runs-sql": "it is a database's client",
+    "sends-files": "it may send its input, or the files that it reads, to another machine",
     "sends-http": "it sends any HTTP request",
 }

@@ -8,7 +8,7 @@ rules:
       writes:
         - "{,~/.claude/}hooks.{yaml,lock,packs}"
         - hooks.local.yaml
-        - "{,**/,~/}.claude/{settings.json,settings.local.json,hooks/hookc,hooks/hookc-local}"
+        - "{,**/,~/}.claude/{settings.json,settings.local.json,hooks/hookc,hooks/hookc-local,skills/hookc-mask*}"
         - "{,**/,~/}{.codex/{hooks.json,config.toml},.gemini/settings.json,.cursor/hooks.json}"
         - /{.hookc,.github/hooks,.github/copilot/settings*.json}
         - ~/{.copilot/{hooks,config.json,settings.json},.gemini/trustedFolders.json}
@@ -21,6 +21,7 @@ rules:
         - hooks.yaml
         - .claude/settings.json
         - .claude/hooks/hookc/rules.json
+        - .claude/skills/hookc-mask/hooks/register.js
         - rm -r .claude
         - .codex/hooks.json
         - ~/.codex/config.toml

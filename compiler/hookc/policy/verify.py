@@ -22,6 +22,7 @@ from hookc_runtime.repo.survey import Survey
 from hookc_runtime.repo.versions import Version
 from hookc_runtime.secrets.redact import redact, use_secrets
 
+_AT_A_STOP = {"hook_event_name": [{"glob": "Stop"}]}  # the one field that is known here
 _NEED_A_CONVERSATION = ("earlier", "has_plan", "fields")
 
 
@@ -70,8 +71,14 @@ def changes_since(root: str, commit: str, staged: bool) -> Json:
 
 def verify(rules: Rehearsal, changes: Json, may_run: bool) -> Verdict:
     verdict = Verdict()
-    facts = facts_of("Stop", {"session_id": os.urandom(8).hex()}, rules.project, changes)
+    facts = facts_of(
+        "Stop",
+        {"session_id": os.urandom(8).hex()},
+        rules.project,
+        changes,
+    )
     facts.read_with(rules.programs)
+    facts.secret_settings = rules.secrets
     use_secrets(facts.secrets)
     for rule in rules.of_event("Stop"):
         if "serves" in rule or rule["action"] in ("run", "notify", "snapshot"):
@@ -87,7 +94,8 @@ def verify(rules: Rehearsal, changes: Json, may_run: bool) -> Verdict:
 
 
 def _obstacle(rule: Rule, may_run: bool) -> str:
-    keys = {key for one in (*rule.get("match", ()), *rule.get("unless", ())) for key in one}
+    mappings = (*rule.get("match", ()), *rule.get("unless", ()))
+    keys = {key for one in mappings for key in one if one[key] != _AT_A_STOP}
     action = rule["action"]
     if "spared" in rule:
         return "it is audited or disabled"

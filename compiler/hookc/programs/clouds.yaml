@@ -31,7 +31,9 @@ aws:
     stops: [aws --profile p ecr batch-delete-image]
     passes: [aws s3api list-deleted-things]
 
-aws s3 cp, aws s3 mv, aws s3 sync, gsutil cp, gcloud storage cp: {reader: copy}
+aws s3 cp, aws s3 mv, aws s3 sync, gsutil cp, gcloud storage cp:
+  reader: copy
+  effects: [sends-files]
 
 awscli: {like: aws}
 

@@ -89,6 +89,7 @@ gpg, age:
   options: {-o|--output: writes}
 
 mail, mailx, mutt:
+  effects: [sends-files]
   operands: value
   values: -s
   options: {-a|-A: reads}

@@ -4,7 +4,7 @@
 gh:
   prints_secrets: [auth token, auth status -t|--show-token]
   values: -R --repo -b --body -t --title
-  options: {--body-file|--input: reads}
+  options: {--body-file|--input|--notes-file: reads, -F|--field: reads}
   effects: [sends-http]
   verbs:
     destroys:
@@ -48,7 +48,9 @@ gh gist create:
   operands: reads
   values: -d --desc -f --filename
 
-gh release upload: {operands: [value, reads...]}
+glab snippet create: {operands: reads, values: -t --title -d --description -f --filename}
+
+gh release upload, gh release create: {operands: [value, reads...]}
 
 glab:
   prints_secrets: [auth status -t|--show-token, config get token, variable get|export]

@@ -48,6 +48,7 @@ ssh:
   operands: [value, remote-command]
   values: -B -b -c -D -E -e -F -I -i -J -L -l -m -O -o -P -p -Q -R -S -W -w
   traits: [unknown-letters-are-flags]
+  effects: [sends-files]
   starts: ssh
   examples:
     stops: [ssh -p 22 web -t rm -rf /]
@@ -56,6 +57,7 @@ ssh:
 scp:
   values: -i -P -o -F -J -l -c -S
   traits: [unknown-letters-are-flags, last-operand-differs]
+  effects: [sends-files]
   reader: copy
 
 rsync:
@@ -63,10 +65,12 @@ rsync:
   values: -e --rsh --exclude --include --filter -f --port --chmod --chown
   options: {--exclude-from|--include-from|--files-from: reads}
   traits: [unknown-letters-are-flags, last-operand-differs]
-  effects: [copies]
+  effects: [copies, sends-files]
   reader: copy
 
-sftp, lftp: {reader: ftp}
+sftp, lftp: {reader: ftp, effects: [sends-files]}
+
+nc, ncat, netcat, socat: {effects: [sends-files]}
 
 rclone:
   verbs:
@@ -74,6 +78,6 @@ rclone:
     within: 1
     usual_verbs: true
 
-rclone copy, rclone copyto: {reader: copy}
+rclone copy, rclone copyto: {reader: copy, effects: [sends-files]}
 
 Invoke-RestMethod, Invoke-WebRequest: {effects: [sends-http]}

@@ -133,7 +133,10 @@ class Step(Generic[Options]):
 
     def run(self, invocation: Invocation, seconds: float, is_hook: bool = False) -> Result:
         self.facts.files_may_have_changed()
-        return invocation.run(self.folder, self.calls[0], seconds, is_hook)
+        result = invocation.run(self.folder, self.calls[0], seconds, is_hook)
+        if result.status and not is_hook:  # before it is cut short, or stored
+            result.output = self.facts.secrets.masked(result.output)
+        return result
 
     def text(self, option: str) -> str:
         template = self._given.get(option, "")

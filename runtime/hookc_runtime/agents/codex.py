@@ -52,6 +52,12 @@ class Codex(Translated):
             return f"{output}\n(Exit code: {response['exit_code']})"
         return output
 
+    def results_since(self, call: Call, start: int) -> tuple[list[str], int]:
+        """No hook follows an MCP error, or the later output of a command that outlives its wait."""
+        from hookc_runtime.agents.codex_transcript import results_in
+
+        return results_in(text_at(call.payload, "transcript_path"), start)
+
     def reply(self, event: str, said: Said) -> Json:
         output: Json = {"systemMessage": said.warning}
         specific: Json = {"additionalContext": said.context} if said.context else {}

@@ -1,4 +1,4 @@
-"""A command's exit status, which Codex writes to its transcript and leaves out of the payload."""
+"""What Codex writes to its transcript, and tells no hook."""
 
 from __future__ import annotations
 
@@ -34,3 +34,18 @@ def _lines_with(path: str, wanted: bytes) -> list[bytes]:
             return [line for line in file if wanted in line]
     except (OSError, ValueError):
         return []
+
+
+def results_in(transcript: str, start: int) -> tuple[list[str], int]:
+    """The tools' results from that byte on, and where the last whole record ends."""
+    texts: list[str] = []
+    try:
+        with open(transcript, "rb") as file:
+            file.seek(start)
+            for line in (line for line in file if line.endswith(b"\n")):
+                start += len(line)
+                if b'_call_output"' in line:
+                    texts.append("\n".join(jsonio.texts_in(jsonio.loads(line.decode()))))
+    except (OSError, ValueError):
+        pass  # the format is undocumented
+    return texts, start

@@ -5,6 +5,7 @@ from __future__ import annotations
 from hookc_runtime.agents.payload import text_at
 from hookc_runtime.agents.translated import Said, Translated
 from hookc_runtime.base import jsonio, paths, system
+from hookc_runtime.matching.facts import values_at
 from hookc_runtime.model.call import FAILURE, SUCCESS, UNKNOWN, Call, FileUse
 
 TYPE_CHECKING = False
@@ -33,7 +34,22 @@ class Cursor(Translated):
     def parse(self, event: str, data: Json, root: str, raw: bytes = b"") -> Call:
         was_cut_short = data.get("status") in ("aborted", "error")
         is_stop = event in ("Stop", "SubagentStop")
-        return super().parse("Interrupt" if is_stop and was_cut_short else event, data, root)
+        call = super().parse("Interrupt" if is_stop and was_cut_short else event, data, root)
+        call.attached = jsonio.texts_in(values_at(data, "attachments.file_path"))
+        return call
+
+    def can_replace(self, call: Call, event: str) -> bool:
+        return event == "PostToolUse" and call.tool.startswith("mcp__")
+
+    def result_of(self, call: Call) -> object:
+        """An MCP tool's is replaced by an object."""
+        text = call.payload.get("tool_response")
+        if not self.can_replace(call, call.event):
+            return super().result_of(call)
+        try:
+            return jsonio.loads(text) if isinstance(text, str) else text
+        except ValueError:
+            return {"content": [{"type": "text", "text": text}]}
 
     def common_payload(self, event: str, data: Json) -> Json:
         payload = {**data, **{name: data[own] for own, name in _KEYS.items() if own in data}}
@@ -98,6 +114,7 @@ class Cursor(Translated):
             "agent_message": reason,
             "updated_input": said.own_input,
             "additional_context": said.context,
+            "updated_mcp_tool_output": said.shaped_result,
         }
 
 

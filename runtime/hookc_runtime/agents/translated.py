@@ -23,6 +23,7 @@ class Said:
     decision = reason = context = warning = ""
     own_input: Json | None = None
     result = ""  # to stand in for the tool's
+    shaped_result: object = None  # the same as JSON, for an agent whose `result_of` gives that
     own_result: object = None  # the one that it replaces, as the agent gave it
     is_blind = False  # no payload was read
 
@@ -187,20 +188,21 @@ class Translated(CommonAgent):
             said.warning = answer.warnings
         if call and answer.updated_input is not None and "rewrite" in can and decision != "deny":
             said.own_input = self._own_input(call, answer.updated_input)
+        said.shaped_result = answer.result if call else None
         if answer.result is not None and "mask" in can:
-            said.result = str(answer.result)
+            said.result = as_text(answer.result)
             said.own_result = call.own_payload.get("tool_response") if call else None
         return said
 
     def result_of(self, call: Call) -> object:
-        response = call.payload.get("tool_response")
+        response, more = call.payload.get("tool_response"), None
         if isinstance(response, dict):
-            keys = (self.text_key, "content", "stdout")
+            keys, more = (self.text_key, "content", "stdout"), response.get("structuredContent")
             response = next((response[key] for key in keys if response.get(key)), response)
         if isinstance(response, list):
-            texts = [text_at(part, "text") if isinstance(part, dict) else part for part in response]
-            response = "\n".join([as_text(text) for text in texts if text]) or response
-        return as_text(response or call.payload.get("error") or "")
+            response = "\n".join(filter(None, map(_text_of_part, response))) or response
+        text = as_text(response or call.payload.get("error") or "")
+        return f"{text}\n{as_text(more)}" if more else text
 
     def digest(self, call: Call, redacted: Callable[[str], str]) -> str:
         last = redacted(text_at(call.payload, "last_assistant_message"))[-2000:]
@@ -214,6 +216,13 @@ class Translated(CommonAgent):
 
     def was_answered(self, call: Call, since: str) -> bool:
         return False
+
+
+def _text_of_part(part: object) -> str:
+    """Of an MCP result. A resource or a link to one may hold text in any field."""
+    if isinstance(part, dict) and (part.get("text") or part.get("type") in ("image", "audio")):
+        return text_at(part, "text")
+    return as_text(part) if part else ""
 
 
 def mcp_names(joined: str, separator: str) -> list[str]:

@@ -1,4 +1,4 @@
-"""Text on its way to a terminal."""
+"""Text on its way from a file, or to a terminal."""
 
 from __future__ import annotations
 
@@ -34,3 +34,9 @@ def shell_word(text: str) -> str:
     """As `shlex.quote`, whose imports are slow."""
     is_plain = text and all(letter.isalnum() or letter in "/-_.:@=" for letter in text)
     return text if is_plain else "'" + text.replace("'", "'\\''") + "'"
+
+
+def decoded(data: bytes) -> str:
+    """By its byte order mark, or else as UTF-8."""
+    is_wide = data[:2] in (b"\xff\xfe", b"\xfe\xff")
+    return data.decode("utf-16" if is_wide else "utf-8", "replace").removeprefix("\ufeff")

@@ -58,9 +58,11 @@ def _has_plan(keys: Conditions, _: str, trial: Trial) -> bool:
 def _secret(keys: Conditions, _: str, trial: Trial) -> bool:
     if "secret" in trial.facts.assumed:
         return bool(keys["secret"] == trial.facts.assumed["secret"])
-    from hookc_runtime.matching.secrets import spelled_out
+    from hookc_runtime.matching.secrets import lines_with_secrets, spelled_out
 
-    return keys["secret"] == bool(spelled_out(trial.facts))
+    lines = lines_with_secrets(keys, trial.command, trial.file, trial.facts)
+    trial.lines += lines
+    return keys["secret"] == bool(lines or spelled_out(trial.facts))
 
 
 def _writes_mask(keys: Conditions, _: str, trial: Trial) -> bool:
@@ -290,7 +292,6 @@ CONDITIONS = {
     "env": Condition(CALL, _env),
     "has_plan": Condition(CALL, _has_plan, traits="plan"),
     "writes_mask": Condition(CALL, _writes_mask),
-    "secret": Condition(CALL, _secret),
     "unchanged": Condition(CALL, _unchanged, traits="turn"),
     "command": Condition(COMMAND, _command, "words"),
     "opaque": Condition(COMMAND, _opaque),
@@ -317,6 +318,7 @@ CONDITIONS = {
     "loses_tests": Condition(FILE, _lines),
     "lines_changed": Condition(FILE, _lines),
     "contains": Condition(FILE, _contains),
+    "secret": Condition(FILE, _secret),
     "earlier": Condition(FILE, _earlier),
     "succeeds": Condition(LAST, _succeeds),
 }
@@ -342,9 +344,13 @@ def without(keys: Conditions, *names: str) -> Conditions:
     return rest  # type: ignore[no-any-return]
 
 
-def at_a_stop(keys: Conditions) -> Conditions:
-    """With no call to ask about, `writes`, `deletes` and `contains` are about the changed files."""
-    picking = keys.get("writes") or keys.get("deletes") or ("contains" in keys and ["**"])
+def at_a_stop(keys: Conditions, is_a_stop: bool) -> Conditions:
+    """With no call to ask about, `writes`, `deletes` and `contains` are about the changed files.
+
+    So is `secret`, unless there is a prompt.
+    """
+    about_all = "contains" in keys or (is_a_stop and "secret" in keys)
+    picking = keys.get("writes") or keys.get("deletes") or (about_all and ["**"])
     if "changed" in keys or not picking:
         return keys
     return {**without(keys, "writes"), "changed": picking}

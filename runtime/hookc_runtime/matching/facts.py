@@ -62,6 +62,7 @@ class Facts:
         self.secret_settings: Settings = {}
         self._secrets: Secrets | None = None
         self.given_history: History | None = None  # in place of the stored one
+        self.has_filter = False  # see `Agent.has_filter`
         self.has_run_commands = False
         self.began = time.time()
         self.still_to_do: dict[str, dict[str, None]] = {}  # by rule: what its `earlier` asks for
@@ -77,7 +78,7 @@ class Facts:
         call = self.call.agent.revised(self.call, tool_input, event or self.call.event)
         facts = Facts(call, self.project, self.scope, self.assumed)
         facts.is_dry, facts.unrun = self.is_dry, self.unrun
-        facts.given_history = self.given_history
+        facts.given_history, facts.has_filter = self.given_history, self.has_filter
         facts.journal_settings, facts.secret_settings = self.journal_settings, self.secret_settings
         return facts
 

@@ -18,6 +18,7 @@ from hookc_runtime.matching.conditions import (
     hold,
 )
 from hookc_runtime.matching.sides import EXCUSES, STOPS, WITHHOLDS
+from hookc_runtime.model.events import Traits
 from hookc_runtime.model.hit import Hit
 
 TYPE_CHECKING = False
@@ -54,7 +55,8 @@ def _as_here(mappings: list[Conditions], facts: Facts) -> list[Conditions]:
     """They are kept, since what is worked out for a mapping goes by its identity."""
     if facts.call.tool:
         return mappings
-    kept = facts.found.setdefault(("here", id(mappings)), (mappings, [*map(at_a_stop, mappings)]))
+    here = [at_a_stop(keys, Traits(facts.call.event).loops) for keys in mappings]
+    kept = facts.found.setdefault(("here", id(mappings)), (mappings, here))
     return kept[1]  # type: ignore[no-any-return]
 
 

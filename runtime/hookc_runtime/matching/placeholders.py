@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 PLACEHOLDER = r"\{\{\s*([A-Za-z_][\w-]*(?:\.[\w-]+)*)\s*\}\}"
 
-_SHOWN_LINES = 10
+_SHOWN_LINES, _SHOWN_SETTINGS = 10, 200
 
 
 def payload_of(call: Call) -> bytes:
@@ -100,6 +100,18 @@ class Values:
             "" if not lines else lines[0].text.strip() if name == "line" else str(lines[0].number)
         )
 
+    def _masked_file(self) -> str:
+        """The names and the ordinary values of the first dotenv file among those that matched."""
+        from hookc_runtime.secrets.known import text_at
+        from hookc_runtime.secrets.outline import outline_of
+        from hookc_runtime.secrets.places import DOTENV, form_of
+
+        path = next((one for one in self.files() if form_of(one) == DOTENV), "")
+        lines = outline_of(text_at(path)) if path else []
+        more = len(lines) - _SHOWN_SETTINGS
+        lines[_SHOWN_SETTINGS:] = [f"and {more:,} more"] if more > 0 else []
+        return self.facts.secrets.masked("\n".join(lines))
+
     def _shown(self, path: str) -> str:
         inside = self.facts.project.within(path, self.folder)
         if inside is None:
@@ -108,6 +120,8 @@ class Values:
 
     def value(self, name: str, file: str | None = None) -> str:
         facts, commands = self.facts, self.hit.commands
+        if name == "file.masked":
+            return self._masked_file()
         if name == "files" or name.partition(".")[0] == "file":
             shown = [
                 self._shown(path)
@@ -120,7 +134,9 @@ class Values:
         if name == "secret":
             from hookc_runtime.matching.secrets import spelled_out
 
-            return ", ".join(dict.fromkeys([one.name for one in spelled_out(facts)])) or "a secret"
+            names = [one.name for one in spelled_out(facts)]
+            names += regex(r"\[hookc:([\w.-]+)\]").findall(" ".join(x.text for x in self.hit.lines))
+            return ", ".join(dict.fromkeys(names)) or "a secret"
         if name == "branch":
             branches = facts.branches(commands[0] if commands else None)
             match = self.hit.rule.get("match", [])
@@ -146,6 +162,7 @@ class Values:
 
         def filled(name: str) -> str:
             is_name = name.partition(".")[0] in ("file", "files", "folder", "project", "branch")
+            is_name = is_name and name != "file.masked"
             return escaped((printable_line if is_name else printable)(self.value(name, file)))
 
         return regex(PLACEHOLDER).sub(lambda found: filled(found[1]), template)

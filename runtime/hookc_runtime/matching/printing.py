@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from hookc_runtime.base import paths, system
 from hookc_runtime.base.regex import regex
+from hookc_runtime.secrets.places import is_secret_file
 from hookc_runtime.secrets.values import has_secret_name
 from hookc_runtime.shell.programs.arguments import arguments_of
 from hookc_runtime.shell.programs.catalogue import row_of
@@ -20,6 +21,9 @@ _PRINTERS = ("echo", "printf", "printenv", *_LISTERS, *_GREPS)
 _SHOWS_NO_LINE = "-l -L -c -q --files --files-with-matches --count --quiet".split()
 _FILTERS = ("cat", "sort", "uniq", "head", "tail", "tee", "base64", "jq", "yq", "tr", "column")
 _NEVER_FAILS = ("echo", "printf", "true", ":", "pwd", "date")
+_SHOWING_SOURCE = [f"git {verb}" for verb in "diff show log grep blame stash".split()]
+# A variable that the line sets to plain text.
+_GIVEN = r"""(?<![\w$-])([A-Za-z_]\w*)=(?:'[^']*'|"[^"$`]*"|[^\s"'$`;&|]*)(?=[\s;&|]|$)"""
 _SILENT = ("cd", "export", "set", "")
 # $NAME, ${NAME} and ${NAME:-other}, but not its length, its start or whether it is set.
 _EXPANSION = r"\$(?:(\w+)|\{(\w+)(?:\}|:?[-=?]))"
@@ -45,10 +49,29 @@ def what_is_fetched(facts: Facts) -> str:
     return "all" if all(one.forms[-1].program in _SILENT for one in others) else "some"
 
 
+def origin_of_output(facts: Facts) -> str:
+    """ "elsewhere" if some may be a container's or another machine's, else "source" if some may be
+    the project's own files, else ""."""
+    try:
+        commands = facts.commands()
+    except Exception:
+        return "elsewhere"
+    if any(row_of(form.program).reaches_elsewhere for one in commands for form in one.forms):
+        return "elsewhere"
+    for command in commands:
+        arguments = arguments_of(command.forms[-1])
+        is_search = "searches" in arguments.row.effects and not command.feeders
+        if is_search or arguments.key in _SHOWING_SOURCE:
+            return "source"
+        if any("reads" in file.uses for file in facts.files_of(command)):
+            return "source"
+    return ""
+
+
 def prints_unmasked(command: Command, facts: Facts) -> bool:
     """Whether it prints one into a result that no hook can replace."""
     line, call = facts.line, facts.call
-    if line is None or call.agent.can_replace(call, "PostToolUseFailure"):
+    if line is None or facts.has_filter or call.agent.can_replace(call, "PostToolUseFailure"):
         return False
     program = command.forms[-1].program
     if not (program in _PRINTERS or row_of(program).prints_secrets):
@@ -90,10 +113,15 @@ def _printed_by(command: Command, facts: Facts) -> list[str]:
 
 def _variables(facts: Facts, names: list[str]) -> list[str]:
     """No names means all. One that the hook cannot see is judged by its name."""
-    held = facts.secrets.held_at("")
+    given = regex(_GIVEN).findall(facts.call.command)
+    if names and {*names} <= {*given}:  # the model has the value, since it wrote the line
+        return []
+    loaded = [file.path for one in facts.commands() for file in facts.files_of(one)]
+    loaded = [path for path in loaded if is_secret_file(path)]
+    held = [entry for place in ("", *loaded) for entry in facts.secrets.held_at(place)]
     unseen = [name for name in names if facts.env(name) is None and name.isupper()]
     known = [f"{name}={value}" for name, value, _ in held if name in names or not names]
-    return known + ["" for name in unseen if has_secret_name(name)]
+    return known + ["" for name in unseen if has_secret_name(name) and name not in given]
 
 
 def _found_by(arguments: Arguments, command: Command, facts: Facts) -> list[str]:

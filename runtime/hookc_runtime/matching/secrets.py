@@ -1,17 +1,23 @@
-"""Whether a call spells out a secret, or writes a mask in place of one."""
+"""Whether a call spells out or carries a secret, or writes a mask in place of one."""
 
 from __future__ import annotations
 
-from hookc_runtime.base import jsonio, system
+from hookc_runtime.base import jsonio, paths, system
 from hookc_runtime.base.regex import regex
 from hookc_runtime.matching.writing import may_write
-from hookc_runtime.secrets.known import MASK
+from hookc_runtime.model.events import Traits
+from hookc_runtime.repo.project import is_tracked
+from hookc_runtime.secrets.known import MASK, text_at
+from hookc_runtime.secrets.places import is_secret_file
 from hookc_runtime.secrets.shapes import JWT
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from hookc_runtime.matching.facts import Facts
+    from hookc_runtime.model.rule import Conditions
+    from hookc_runtime.repo.diffs import Found as Line
     from hookc_runtime.secrets.known import Found
+    from hookc_runtime.shell.line import Command, File
 
 
 def spelled_out(facts: Facts) -> list[Found]:
@@ -20,11 +26,38 @@ def spelled_out(facts: Facts) -> list[Found]:
         call = facts.call
         if any(use.role == "write" for use in call.files):
             given: object = [list(use.texts) for use in call.files]
+        elif call.tool:
+            given = call.input
+        elif facts.has_filter and call.subject.lstrip().startswith("<task-notification"):
+            given = None  # it is no prompt of the person's, and is masked
         else:
-            given = call.input if call.tool else call.payload.get("prompt")
+            given = [call.payload.get("prompt"), *map(text_at, call.attached)]
         found = facts.secrets.find("\0".join(jsonio.texts_in(given)))
         facts.found["secrets"] = [one for one in found if one.name != JWT]
     return facts.found["secrets"]  # type: ignore[no-any-return]
+
+
+def lines_with_secrets(
+    keys: Conditions, command: Command | None, file: File | None, facts: Facts
+) -> list[Line]:
+    """At a stop, those that were added to the file. Before a call, those that it would send off."""
+    if not (Traits(facts.call.event).loops or (command and "writes" not in keys)):
+        return []
+    from hookc_runtime.matching import leaving
+
+    if command:
+        return leaving.leaving_by(command, facts)
+    if file is None or (is_secret_file(file.path) and not _is_in_git(file.path)):
+        return []
+    from hookc_runtime.matching.line_conditions import picked_by
+
+    change = picked_by(keys, facts).changes.get(file.path)
+    return leaving.new_secrets(file.path, *change.texts, facts) if change else []
+
+
+def _is_in_git(path: str) -> bool:
+    folder = paths.nearest_folder(path)
+    return is_tracked(folder, path[len(folder) + 1 :].lower())
 
 
 def writes_a_mask(facts: Facts) -> bool:

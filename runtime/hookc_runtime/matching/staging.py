@@ -32,6 +32,26 @@ def held_by(commit: Command, facts: Facts) -> tuple[list[str], list[str]]:
     return [f"{trees.top}/{name}" for name in sure], [f"{trees.top}/{name}" for name in unsure]
 
 
+def contents_of(commit: Command, facts: Facts) -> tuple[str, dict[str, tuple[str, str]]]:
+    """The repository, and each file that it may add or change, with its old blob and its new one.
+
+    The old one is "" for a new file. The new one is "" where the working tree has the content.
+    """
+    checkout = facts.project.checkout_of(worked_in(commit))
+    if checkout is None or arguments_of(commit.forms[-1]).has("--dry-run"):
+        return "", {}
+    trees = _trees_before(commit, facts, checkout.top)
+    made = trees.committed_by(commit)
+    if trees.is_unsure:
+        made.update(dict.fromkeys(_differing(trees.head, trees.files) - trees.ignored, "edited"))
+    names = _differing(trees.head, made) & {*made}
+    return trees.top, {name: (_blob(trees.head.get(name, "")), _blob(made[name])) for name in names}
+
+
+def _blob(content: str) -> str:
+    return content.partition(" ")[2] if content[:1].isdigit() else ""
+
+
 def unlike_the_files(commit: Command, facts: Facts, top: str) -> set[str]:
     """The names that it would change to another version than the working tree has."""
     trees = _trees_before(commit, facts, top)

@@ -65,6 +65,7 @@ ACTIONS = {
     "track_call": Action("track.call", ALWAYS, ""),
     "track_approval": Action("track.approval", ALWAYS, ""),
     "track_earlier": Action("track.earlier", EFFECT, "", "inert"),
+    "track_leaks": Action("track.leaks", ALWAYS, ""),
     "track_plan": Action("track.plan", EFFECT, ""),
     "track_evidence": Action("track.evidence", ALWAYS, "", "git"),
     "forget_context": Action("track.compaction", ALWAYS, ""),

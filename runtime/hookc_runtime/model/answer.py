@@ -46,6 +46,9 @@ class Answer:
         self.quiet_errors: list[str] = []  # of spared rules, for the log alone
         self.updated_input: Json | None = None
         self.result: object = None  # to stand in for the tool's, in the shape of `result_of`
+        self.is_searched = False  # for secrets: the tool's result
+        self.receipt = ""  # tells that to the client's plugin, which then need not search again
+        self.leaked: list[str] = []  # the names of the secrets that reached the model
         self.plan: str | None = None  # as a reviewer approved it
         self.terminal = ""
         self.passed_on: Json = {}  # from a script's answer: what hookc has no opinion on

@@ -41,6 +41,7 @@ class Call:
     outcome = UNKNOWN  # after a tool. SUCCESS means that it ran to its end, with status 0
     subject = ""  # what the event is about, in one piece of text
     watched = ""  # the file that an event with no tool is about
+    attached: Sequence[str] = ()  # the files that go with a prompt
     plan = ""  # that the agent presents
     message = notice = ""  # what the client tells the user, and its kind
     model = ""
@@ -88,6 +89,14 @@ class Agent:
     def can_replace(self, call: Call, event: str) -> bool:
         """Whether a hook can replace the call's result on that event."""
         raise NotImplementedError
+
+    def has_filter(self, call: Call, scope: str) -> bool:
+        """Whether that scope's plugin is loaded, and masks all that enters the conversation."""
+        return False
+
+    def results_since(self, call: Call, start: int) -> tuple[list[str], int]:
+        """The tools' results as the model got them, from that place on, and the place after."""
+        return [], start
 
     def joined(self, call: Call, inputs: list[Json]) -> Json:
         """The input of a call whose parts have these."""

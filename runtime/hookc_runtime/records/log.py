@@ -95,6 +95,7 @@ def record_run(
         "rules": fired,
         "decision": answer.decision or "none",
         **({"approved": answer.approved} if answer.approved else {}),
+        **({"leaked": answer.leaked} if answer.leaked else {}),
         "ms": round(seconds * 1000, 1),
         "bytes": _size(answer.context),
         "errors": [safe(error) for error in answer.errors + answer.quiet_errors],

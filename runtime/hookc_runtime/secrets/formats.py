@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from hookc_runtime.base import jsonio
 from hookc_runtime.base.regex import regex
+from hookc_runtime.secrets.dotenv import settings_in
+from hookc_runtime.secrets.places import ADDRESSES, DOTENV, SETTINGS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -12,9 +14,9 @@ if TYPE_CHECKING:
     # A name, its value, and whether its place alone makes it a secret.
     Entry = tuple[str, str, bool]
 
-# dotenv, INI, TOML, YAML, .npmrc and properties. A line that is commented out counts too.
+# INI, TOML, YAML, .npmrc and properties. A line that is commented out counts too.
 _SETTING = (
-    r"""(?m)^[ \t#-]{0,80}(?:export +|//\S+:)?["']?([\w.-]+)["']?[ \t]*[=:][ \t]*"""
+    r"""(?m)^[ \t#:-]{0,80}(?:export +|//\S+:)?["']?([\w.-]+)["']?[ \t]*[=:][ \t]*"""
     r"""(?:"((?:[^"\\]|\\.){0,20000})"|'([^']{0,20000})'|(.*))"""
 )
 _YAML_BLOCK = r"(?m)^( {0,80})([\w.-]+): *[|>][+-]?\n((?:\1 +.*\n?)+)"
@@ -28,15 +30,17 @@ _OWN_FORMS = {
 }
 
 
-def entries_in(file_name: str, text: str) -> list[Entry]:
+def entries_in(file_name: str, text: str, form: str = SETTINGS) -> list[Entry]:
     text = text.removeprefix("\ufeff").replace("\r\n", "\n").strip()
     own_name = file_name.lstrip(".")
+    if form == ADDRESSES:
+        return [("url", address, False) for address in regex(r"\w+://\S+").findall(text)]
     if file_name in _OWN_FORMS:
         return [(own_name, value, True) for value in regex(_OWN_FORMS[file_name]).findall(text)]
     if regex(_BARE_TOKEN).match(text) and text[-1] != "=":
         return [(own_name, text, True)]
     found = [(own_name, line, True) for line in _key_lines(text)]
-    for name, value in _pairs(text):
+    for name, value in settings_in(text) if form == DOTENV else _pairs(text):
         if "-----BEGIN" not in value:
             found += [(name, line.strip(), False) for line in value.split("\n")]
     return found
@@ -71,6 +75,8 @@ def _texts_in(name: str, value: object) -> Iterator[tuple[str, str]]:
     elif isinstance(value, dict):
         for key, item in value.items():
             yield from _texts_in(key, item)
+            if len(key) >= 20 and not isinstance(item, str):  # as in a table of tokens
+                yield "", key
     elif isinstance(value, list):
         for item in value:
             yield from _texts_in(name, item)

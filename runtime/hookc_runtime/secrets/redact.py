@@ -7,6 +7,7 @@ from hookc_runtime.base.limit import TimeLimit
 from hookc_runtime.base.regex import regex
 from hookc_runtime.secrets.known import Found, Secrets, apart, replaced
 from hookc_runtime.secrets.values import is_secret
+from hookc_runtime.secrets.words import is_wordy
 
 MARK = "[REDACTED]"
 
@@ -25,6 +26,11 @@ IN_CONTEXT = (
 )
 
 
+# A secret that is not known yet, since this very line is about to store it.
+_ASSIGNED = r"""\b([A-Z][A-Z0-9_]*)=\\?["']?([^\s"'\\;&|<>]{8,})"""
+_FILLS_A_SECRET_FILE = r"(?:>|\b(?:tee|sed|dotenvx?)\b).{0,300}(?:\.env|secrets\.|\.npmrc|\.netrc)"
+_WORD = r"""[^\s"'\\;&|<>=/]{8,}"""
+
 _in_use: list[Secrets] = []
 
 
@@ -38,6 +44,7 @@ def redact(text: str, extra: list[str]) -> str:
         text = replaced(text, _secrets().find_loosely(text), MARK) if text else ""
         for source in extra:
             text = regex(source).sub(lambda found: MARK if found[0] else "", text)
+        text = _without_new_secrets(text)
         return regex(IN_CONTEXT).sub(
             lambda found: (
                 found.string[found.start() : found.start(found.lastindex or 0)]
@@ -48,27 +55,22 @@ def redact(text: str, extra: list[str]) -> str:
         )
 
 
+def _without_new_secrets(text: str) -> str:
+    for name, value in regex(_ASSIGNED).findall(text):
+        if value != MARK and is_secret(name, value, False):
+            text = text.replace(value, MARK)
+    if regex(_FILLS_A_SECRET_FILE).search(text):
+        return regex(_WORD).sub(lambda word: word[0] if is_wordy(word[0]) else MARK, text)
+    return text
+
+
 def spans_of_secrets(text: str, extra: list[str]) -> list[tuple[int, int]]:
-    """For a text that a person must read whole: only what surely is a secret, and no word more."""
+    """For a text that a person must read whole: only a known secret or a key, and no word more."""
     with TimeLimit():
         found = _secrets().find(text)
         for source in extra:
             found += [Found(*one.span(), "", "") for one in regex(source).finditer(text) if one[0]]
-        for one in regex(IN_CONTEXT).finditer(text):
-            group = one.lastindex or 0
-            value = one[group].rstrip(".:`*")
-            is_literal = text[one.start(group) - 1] in "\"':"
-            if _is_no_word(value) or (
-                is_literal and " " not in value and is_secret("", value, True)
-            ):
-                found.append(Found(one.start(group), one.start(group) + len(value), "", ""))
     return [(one.start, one.end) for one in apart(found)]
-
-
-def _is_no_word(value: str) -> bool:
-    """It has letters and digits, and is no type such as uint32."""
-    is_type = regex(r"[A-Za-z]+-?(?:8|16|32|64|128|256|512)$|\S*\s").match(value)
-    return not is_type and bool(regex(r"\d").search(value) and regex("[A-Za-z]").search(value))
 
 
 def _secrets() -> Secrets:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from hookc_runtime.base.regex import regex
+from hookc_runtime.secrets.words import is_wordy, looks_random
 
 SHORTEST = 8
 
@@ -11,10 +12,17 @@ _SECRET_NAME = (
     r"|(?:^|[^a-z])(?:keys?|pass|pat|auth|salt|pepper|dsn|cookie|webhook|bearer)(?![a-z])"
     r"|[_-]pwd?$|(?-i:[a-z](?:Key|Pass)(?![a-z]))"
 )
+# Under such a name even a phrase is a secret. Under the others, words are a setting.
+_SURELY_SECRET = (
+    r"(?i)(?:secrets?|passw(?:or)?d|passphrase|(?<![a-z])(?:pass|pwd?)|(?-i:Pass)|token|credentials?"
+    r"|salt|pepper|(?:api|secret|private|access|auth|app|signing|encryption|master|license|jwt"
+    r"|session|admin|service)[_.-]?keys?)(?:[_.-](?:\d+|v\d|base|value|old|new|live|test|dev|prod"
+    r"|production|staging|local|primary|secondary))*$|secret[_.-]?id$"
+)
 # A name that is about a secret, and does not hold it.
 _ABOUT_A_SECRET = (
     r"(?i)publi(?:c|shable)|(?:^|_)(?:anon|site|cache|sort|primary|partition|routing)_?key"
-    r"|(?:(?:^|[_.-])(?:id|name|type|mode|ttl|in|at|arn|ref|alg|user|sock)"
+    r"|(?:(?:^|[_.-])(?:(?<!secret.)id|name|type|mode|ttl|in|at|arn|ref|alg|user|sock)"
     r"|file|path|dir|header|prefix|domain|method|provider|algorithm|expiry|helper|username"
     r"|issuer|audience|scopes?|store|backend|format|version|fingerprint|region|email|command)$"
     r"|^(?:GIT_CONFIG_KEY|GPG_KEY|STARSHIP_SESSION_KEY)"
@@ -44,7 +52,13 @@ _PLACE = (
 )
 _ADDRESS = r"(?i)(?:[\w.+-]+@)?(?:[\w-]+\.)+[a-z]{2,}(?::\d+)?(?:/\S*)?$|[\w.-]+:\d+$"
 _USER_AND_PASSWORD = r"://(?:[^\s/:@]{0,200}:(\S{1,300})|([^\s/:@]{16,200}))@[\w\[]"
-_PARAMETER = r"(?i)[?&; ]\w{0,30}(?:password|pwd|secret|token|key|sig)=([^&;\s]+)"
+_PARAMETER = (
+    r"(?i)(?:^|[?&;, ])[\w-]{0,30}(?:password|pass|pwd|secret|token|key|sig|signature|auth)"
+    r"=([^&;\s]+)"
+)
+_MEMBER = r"""\\?["']([\w.-]{1,100})\\?["']\s*:\s*\\?["']((?:[^"'\\]|\\[^"']){8,5000})"""
+_SCHEME = r"(?i)\b(?:bearer|basic|token|apikey) +([^\s,;\"']{8,})"
+_SEPARATORS = r"""[\s,;|:"'\\\[\]{}]+"""
 
 
 def has_secret_name(name: str) -> bool:
@@ -52,15 +66,32 @@ def has_secret_name(name: str) -> bool:
 
 
 def secrets_inside(name: str, value: str) -> list[str]:
-    """Of an address or a connection string: its password, and the tokens in it."""
-    if "://" not in value and ";" not in value:
+    """The credentials in an address, a connection string, a header, a list or some JSON."""
+    if not regex(r"""[\s,;|:="'\\]""").search(value):
         return []
-    found = regex(_PARAMETER).findall(value)
-    for password, user in regex(_USER_AND_PASSWORD).findall(value):
-        found += [password, _unquoted(password)] if password else [user] * looks_random(user)
-    if "://" in value and has_secret_name(name):
-        found += filter(looks_random, value.split("/")[3:])
+    found = in_addresses(value)
+    found += [inner for key, inner in regex(_MEMBER).findall(value) if is_secret(key, inner, False)]
+    found += [token for token in regex(_SCHEME).findall(value) if not is_wordy(token)]
+    if "://" in value:
+        parts = value.partition("?")[0].split("/")[3:]
+        found += filter(looks_random, parts if has_secret_name(name) else ())
+    elif value[:1] != "{":
+        pieces = [piece for piece in regex(_SEPARATORS).split(value) if piece != value]
+        found += [one for one in pieces if not is_wordy(one) and is_secret(name, one, False)]
     return found
+
+
+def in_addresses(value: str) -> list[str]:
+    """The passwords and tokens in addresses and connection strings."""
+    found = [one for one in regex(_PARAMETER).findall(value) if not _is_a_setting(one, value)]
+    for password, user in regex(_USER_AND_PASSWORD).findall(value):
+        found += [password] if password else [user] * looks_random(user)
+    return found + [_unquoted(one) for one in found if "%" in one]
+
+
+def _is_a_setting(parameter: str, value: str) -> bool:
+    """As in `?sort_key=created_at`."""
+    return is_wordy(parameter) and f"key={parameter}".lower() in value.lower()
 
 
 def _unquoted(text: str) -> str:
@@ -71,14 +102,19 @@ def is_secret(name: str, value: str, is_declared: bool) -> bool:
     """With `is_declared`, its place or the rules say that it is one, whatever its name."""
     if _is_ordinary(value):
         return False
-    if is_declared or has_secret_name(name):
+    if is_declared:
         return True
-    if regex(_ABOUT_A_SECRET).search(name) or regex(_SETTING_NAME).search(name):
-        return False
-    if " " in value or "," in value or regex(_ADDRESS).match(value):
+    if has_secret_name(name):
+        return bool(regex(_SURELY_SECRET).search(name)) or not is_wordy(value)
+    if is_setting_name(name) or " " in value or "," in value or regex(_ADDRESS).match(value):
         return False
     is_mixed = regex(r"\d\D*\d").search(value) and regex("[A-Za-z]{2}").search(value)
-    return looks_random(value) or (len(value) >= 12 and bool(is_mixed) and "/" not in value)
+    is_dense = looks_random(value) or (len(value) >= 12 and bool(is_mixed) and "/" not in value)
+    return is_dense and not is_wordy(value)
+
+
+def is_setting_name(name: str) -> bool:
+    return bool(regex(_ABOUT_A_SECRET).search(name) or regex(_SETTING_NAME).search(name))
 
 
 def _is_ordinary(value: str) -> bool:
@@ -91,9 +127,3 @@ def _is_ordinary(value: str) -> bool:
         return True
     is_a_word = regex(r"[A-Za-z][a-z_-]{0,11}$").match(value)
     return bool(is_a_word) and not regex("(?i)[^aeiouy_-]{5}").search(value)
-
-
-def looks_random(value: str) -> bool:
-    """Long, and changing between small letters, capitals and digits more often than words do."""
-    runs = regex(r"[A-Z]?[a-z]+|[A-Z]+|\d+").findall(value)
-    return len(value) >= 16 and " " not in value and sum(map(len, runs)) < 3.2 * len(runs)

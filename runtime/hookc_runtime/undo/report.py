@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 
 from hookc_runtime.base import paths, system
-from hookc_runtime.base.text import printable, printable_line
+from hookc_runtime.base.text import printable_line
 from hookc_runtime.records.journal.ownership import text_in
 from hookc_runtime.records.log import timestamp
 from hookc_runtime.repo.diffs import text_at
@@ -110,7 +110,7 @@ def as_text(request: Request, here: str, is_preview: bool) -> str:
     if not (plan.wanted or plan.left):
         lines.append(f"All is {when}. Name an older call from --list.")
     if is_preview:
-        lines += [line for path in plan.wanted for line in _diff(path, request, here)]
+        lines += _diffs(request, here)
     lines += _left(request, here, "Left alone" if plan.wanted else f"Left alone after {what}")
     for other in request.passed_over:
         lines += _left(other, here, f"Passed over {other.deed.id}, `{_cause(other.deed)}`")
@@ -143,18 +143,18 @@ def _advice(request: Request, here: str) -> list[str]:
     return lines
 
 
-def _diff(path: str, request: Request, here: str) -> list[str]:
-    import difflib
+def _diffs(request: Request, here: str) -> list[str]:
+    from hookc_runtime.undo.diffs import diff_of, secrets_for
 
-    plan, name = request.plan, _name(path, here)
-    if path in plan.moves:
-        return [f"Moves {_name(plan.moves[path], here)} back to {name}"]
-    wanted, present = plan.wanted[path], plan.present[path]
-    if path in plan.moves.values() and wanted.kind == ABSENT:
-        return []
-    old = text_at(path) if present.has_content and system.is_file(path) else ""
-    new = "" if wanted.is_folder or wanted.target else text_in(request.deed.store, path, wanted)
-    if old is None or new is None:
-        return [f"Binary or large file {name} differs"]
-    sides = old.splitlines(), new.splitlines()
-    return [*map(printable, difflib.unified_diff(*sides, "a/" + name, "b/" + name, lineterm=""))]
+    plan, store, lines, texts = request.plan, request.deed.store, [], {}
+    for path, wanted in plan.wanted.items():
+        if path in plan.moves:
+            lines.append(f"Moves {_name(plan.moves[path], here)} back to {_name(path, here)}")
+        elif path not in plan.moves.values() or wanted.kind != ABSENT:
+            old = text_at(path) if plan.present[path].has_content and system.is_file(path) else ""
+            new = "" if wanted.is_folder or wanted.target else text_in(store, path, wanted)
+            texts[path] = old, new
+    secrets = secrets_for(texts, store.root)
+    for path, (old, new) in texts.items():
+        lines += diff_of(paths.within(path, here) or path, old, new, secrets)
+    return lines

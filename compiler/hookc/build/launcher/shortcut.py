@@ -18,6 +18,7 @@ from hookc.language.model import Json
 from hookc.language.vocabulary import Event
 from hookc_runtime.base.paths import stars_match
 from hookc_runtime.matching.conditions import DIFF_KEYS
+from hookc_runtime.matching.text_patterns import any_matches
 
 _SAME_EVERYWHERE = ("", "prompt", "tool_input.command", "tool_input.description")
 # Projects lie in ~/dev, but not in /dev. So these are looked for only at the start of a path.
@@ -52,8 +53,21 @@ class Watch:
 def shortcut_for(event: Event, rules: list[Json], agent: Profile) -> dict[str, Watch]:
     """For each of the agent's tools (or "", on other events) that the launcher may settle."""
     tools = agent.payload.tools if event.has_tool else {"": ""}
+    rules = [own for rule in rules if (own := _on_event(rule, event))]
     watches = {own: _watch(own, tool, rules, agent) for own, tool in tools.items()}
     return {own: watch for own, watch in watches.items() if watch is not None}
+
+
+def _on_event(rule: Json, event: Event) -> Json | None:
+    """The rule less its mappings for other events, or None if that leaves none."""
+    every = [{"glob": "*"}]
+    match = [
+        keys
+        for keys in rule.get("match") or [{}]
+        if any_matches(keys.get("fields", {}).get("hook_event_name", every), event.name)
+    ]
+    is_shared = event.name == "PostToolUse"  # some agents bring a failed call by this entry
+    return rule if is_shared else {**rule, "match": match} if match else None
 
 
 def _watch(own: str, tool: str, rules: list[Json], agent: Profile) -> Watch | None:

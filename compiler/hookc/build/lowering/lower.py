@@ -192,4 +192,5 @@ def mappings_of(rule: Json) -> list[Json]:
     """Those of `match` and `unless`, as they hold on each of its events."""
     given = [*rule.get("match", []), *rule.get("unless", [])]
     has_stop = not all(Traits(name).has_tool for name in rule["events"])
-    return [dict(at_a_stop(keys)) for keys in given] if has_stop else given
+    loops = any(Traits(name).loops for name in rule["events"])
+    return [dict(at_a_stop(keys, loops)) for keys in given] if has_stop else given

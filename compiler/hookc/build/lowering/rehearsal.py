@@ -35,6 +35,7 @@ def facts_of(
     scope: str = "",
     agent: str = "claude",
 ) -> Facts:
+    payload = {"hook_event_name": event, **payload}
     return Facts(agent_named(agent).parse(event, payload, project.root), project, scope, assumed)
 
 

@@ -121,6 +121,8 @@ def _trackers(rules: list[Json], log: bool) -> Iterator[Json]:
     if holds or needs_files:
         kept = {"files": needs_files, **{key: value for key, value in more.items() if value}}
         yield _tracker("track_turn", ["UserPromptSubmit", "Stop"], options=kept)
+    if any(rule["action"] == "mask" and "spared" not in rule for rule in rules):
+        yield _tracker("track_leaks", ["Stop"], agents=["codex", "cursor"])
     if needs_files:
         yield _tracker("track_call", ["PreToolUse"])
     once = [rule for rule in rules if rule["action"] == "context" and not rule["options"]["repeat"]]
@@ -163,7 +165,8 @@ def _spans_with_lines(rule: Json) -> Iterator[Json]:
     """The picking keys of each mapping that asks about the lines changed in a span."""
     is_ahead = all(Traits(name).guarded for name in rule["events"])
     for keys in mappings_of(rule):
-        if not DIFF_KEYS.isdisjoint(keys) and ("changed" in keys or not is_ahead):
+        has_lines = not DIFF_KEYS.isdisjoint(keys) or {"secret", "changed"} <= keys.keys()
+        if has_lines and ("changed" in keys or not is_ahead):
             picking = (
                 ("in",) if "loses_tests" in keys else ("changed", "in")
             )  # it reads the code too

@@ -51,7 +51,7 @@ def apply_plan(plan: Plan) -> None:
         with contextlib.suppress(OSError):  # stops at the first that is not empty
             while folder not in (target.root, Path.home()):
                 folder.rmdir()
-                if folder.name[0] == ".":
+                if folder.name[0] == "." and folder.name != ".claude-plugin":
                     break
                 folder = folder.parent
 

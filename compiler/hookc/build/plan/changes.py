@@ -13,7 +13,8 @@ from hookc.build.lowering.compile import Compiled
 from hookc.build.plan import manifest
 from hookc.build.plan.emit import CHANGES, NOTHING, RULES, Output, emit
 from hookc.build.plan.manifest import Manifest, Settings
-from hookc.build.seal import MARK, NOTICE, digest, is_intact, sealed
+from hookc.build.plan.plugins import plugin_files
+from hookc.build.seal import MARK, digest, is_intact
 from hookc.build.targets import Target
 from hookc.failure import Failure, read_text
 from hookc.json_text import read_json
@@ -119,12 +120,8 @@ def make_plan(
     rules = rule_changes(old_rules, output.rules)
     options_differ = old_options and output.options and old_options != output.options
     generated = [target.folder / name for name in (*output.files, manifest.NAME)]
-    plugins = {n: agent.plugin for n in output.entries if (agent := target.agent_of(n))}
-    generated += [
-        target.settings_path(name).with_suffix(plugin.suffix)
-        for name, plugin in plugins.items()
-        if plugin and output.entries[name]
-    ]
+    for name in output.entries:
+        generated += [one for one, data in plugin_files(target, name, output).items() if data]
     generated += [
         target.settings_path(n) for n in output.entries if output.entries[n] or output.natives[n]
     ]
@@ -202,17 +199,22 @@ def _plan_settings(
         t if t is None else t.encode("utf-8", "backslashreplace") for t in (text, edit.text)
     )
     files = [FileChange(path, before, after)] if before != after else []
-    if agent.plugin:  # it comes after the entries that it runs, and goes before them
-        plugin = _plan_plugin(agent.plugin, path.with_suffix(agent.plugin.suffix), bool(wanted))
-        files = files + plugin if wanted else plugin + files
-    return record, changes, files
+    plugin = _plan_plugin(plugin_files(target, name, output))
+    # A plugin comes after the entries that it runs, and goes before them.
+    removals = [change for change in plugin if change.after is None]
+    return record, changes, removals + files + [one for one in plugin if one not in removals]
 
 
-def _plan_plugin(source: Path, path: Path, is_wanted: bool) -> list[FileChange]:
-    before = _read(path)
-    after = sealed(path.name, f"// {NOTICE}\n{source.read_text('utf-8')}") if is_wanted else None
-    is_edited = before is not None and not is_intact(path.name, before)
-    return [FileChange(path, before, after, is_edited)] if before != after else []
+def _plan_plugin(files: dict[Path, bytes | None]) -> list[FileChange]:
+    changes = []
+    for path, after in files.items():
+        before = _read(path)
+        if _differs(path.name, before, after):
+            is_own = (
+                before is None or manifest.CONFLICT.search(before) or is_intact(path.name, before)
+            )
+            changes.append(FileChange(path, before, after, edited_by_hand=not is_own))
+    return changes
 
 
 def _plan_files(

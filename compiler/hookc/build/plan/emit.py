@@ -8,6 +8,8 @@ from typing import Any
 
 from attrs import frozen
 
+from hookc.agents.claude_code import mod
+from hookc.agents.claude_code.profile import CLAUDE
 from hookc.agents.claude_code.vocabulary import VOCABULARY
 from hookc.agents.known import DEFAULT, PROFILES
 from hookc.agents.profile import Profile
@@ -22,7 +24,7 @@ from hookc.language.model import Json, Rule
 from hookc.language.options import as_mapping
 from hookc_runtime.matching.rules import CHANGES_FORMAT
 
-RULES, CHANGES = "rules.json", "changes.json"
+RULES, CHANGES, PLUGINS_MOD = "rules.json", "changes.json", "mod.json"
 _PRETTIER = """\
 overrides:
   - files: "*"
@@ -38,6 +40,7 @@ class Output:
     natives: dict[str, list[Entry]]
     rules: dict[str, Json]  # as users wrote them, for showing what changed
     options: Json
+    has_mod: bool = False  # beside each of Claude Code's settings files
 
 
 NOTHING = Output({}, [], {}, {}, {}, {})
@@ -105,8 +108,17 @@ def emit(compiled: Compiled) -> Output:
             name = f"{folder}/{target.settings_of(agent)}".lstrip("/")
             entries[name] = [entry(*h, options, target, folder) for h in hooks if h[0] is agent]
             natives[name] = _natives(compiled.rules, agent, folder)
+    has_mod = any(
+        agent is CLAUDE and rule["action"] == "mask" and "spared" not in rule
+        for agent, _, rules in hooks
+        for rule in rules
+    )
+    if has_mod and target.scope == "plugin":  # which is a mod itself
+        texts = mod.mod_texts(target.scope, target.shown(target.folder), NOTICE)
+        files["register.js"] = sealed("register.js", texts[mod.SOURCE])
+        files[PLUGINS_MOD] = sealed(PLUGINS_MOD, texts[mod.HOOKS])
     shown = shown_options(lowered)
-    return Output(files, list(compiled.bundled), entries, natives, written, shown)
+    return Output(files, list(compiled.bundled), entries, natives, written, shown, has_mod)
 
 
 def shown_options(lowered: Json) -> Json:

@@ -11,7 +11,7 @@ from hookc.language.vocabulary import Event
 from hookc_runtime.matching.conditions import DIFF_KEYS
 from hookc_runtime.matching.placeholders import PLACEHOLDER
 
-_FILE_NAMES = ("file", "file.name", "file.stem", "file.dir", "files")
+_FILE_NAMES = ("file", "file.name", "file.stem", "file.dir", "file.masked", "files")
 _LINE_NAMES = ("line", "line.number", "lines")
 _TAKING = ("reason", "suggest", "with", "text", "file", "command", "question", "title")
 
@@ -58,7 +58,7 @@ def _names(rule: Rule, event: Event) -> list[str]:
     has_files = event.has_tool or "file_path" in event.fields
     keys = {key for condition in rule.match for key in condition.keys}
     has_files = has_files or bool(keys & {"changed", "writes", "deletes", "contains", *DIFF_KEYS})
-    lines = _LINE_NAMES * bool(keys & {"contains", *DIFF_KEYS} - {"lines_changed"})
+    lines = _LINE_NAMES * bool(keys & {"contains", "secret", *DIFF_KEYS} - {"lines_changed"})
     return [
         "agent",
         "branch",

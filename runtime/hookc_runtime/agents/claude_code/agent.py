@@ -32,6 +32,10 @@ class ClaudeCode(CommonAgent):
     def result_of(self, call: Call) -> object:
         return call.payload.get("tool_response", call.payload.get("error"))
 
+    def has_filter(self, call: Call, scope: str) -> bool:
+        """The mod says so by the conversation's id, since a nested client inherits the variable."""
+        return bool(call.session) and system.getenv(f"HOOKC_MOD_{scope.upper()}") == call.session
+
     def render(self, event: str, call: Call | None, answer: Answer) -> tuple[str, str, int]:
         return reply(event, call, answer)
 

@@ -52,8 +52,8 @@ def reply(event: str, call: Call | None, answer: Answer) -> tuple[str, str, int]
     if answer.result is not None:  # with no call, the shape is not known, and Bash's is likeliest
         as_bash = {"stdout": answer.result, "stderr": "", "interrupted": False}
         specific["updatedToolOutput"] = answer.result if call else as_bash
-    if answer.of_kind("context"):
-        specific["additionalContext"] = answer.context
+    if answer.of_kind("context") or answer.receipt:
+        specific["additionalContext"] = answer.context or answer.receipt
     if specific:
         output["hookSpecificOutput"] = {"hookEventName": event, **specific}
     if answer.of_kind("warn"):

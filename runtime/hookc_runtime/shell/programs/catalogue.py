@@ -55,6 +55,10 @@ class Row:
         self.prints_secrets: list[list[list[str]]] = given.get("prints_secrets", [])  # phrases
         self.mcp: McpTool | None = given.get("mcp")
         self.verbs: Verbs | None = given.get("verbs")
+        # Whether what it prints may come from a container, a database or another machine.
+        self.reaches_elsewhere = bool(self.verbs or self.prints_secrets) or any(
+            effect in self.effects for effect in ("sends-http", "sends-files", "runs-sql")
+        )
         # Whether an operand's meaning depends on how many came before it.
         self.counts_operands = "last-operand-differs" in self.traits or any(
             role[-1] != "*" for role in self.roles

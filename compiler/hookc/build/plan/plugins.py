@@ -1,0 +1,30 @@
+"""The generated files that lie outside hookc's folder, because a client looks for them there."""
+
+from os.path import relpath
+from pathlib import Path
+
+from hookc.agents.claude_code import mod
+from hookc.agents.claude_code.profile import CLAUDE
+from hookc.build.plan.emit import Output
+from hookc.build.seal import NOTICE, sealed
+from hookc.build.targets import Target
+
+
+def plugin_files(target: Target, settings: str, output: Output) -> dict[Path, bytes | None]:
+    """Those that go with one settings file, in the order to write them. None is one to remove."""
+    path, agent = target.settings_path(settings), target.agent_of(settings)
+    is_wanted = bool(output.entries.get(settings))
+    texts: dict[Path, str] = {}
+    if agent and agent.plugin:
+        texts[path.with_suffix(agent.plugin.suffix)] = (
+            f"// {NOTICE}\n{agent.plugin.read_text('utf-8')}"
+        )
+    elif agent is CLAUDE and target.scope in mod.NAMES:
+        folder = path.parent / "skills" / mod.NAMES[target.scope]
+        way = Path(relpath(target.folder, folder)).as_posix()
+        texts[folder / ".gitignore"] = f"# {NOTICE}\n{'*' if target.scope == 'local' else '!*'}\n"
+        texts |= {folder / n: text for n, text in mod.mod_texts(target.scope, way, NOTICE).items()}
+        is_wanted = is_wanted and output.has_mod
+    if not is_wanted:
+        return dict.fromkeys(reversed(texts))
+    return {path: sealed(path.name, text) for path, text in texts.items()}
