@@ -1,7 +1,7 @@
 """Prints each ratio beside its goal: python -m benchmarks [GROUP]...
 
-Four groups take arguments, and then run alone: `real REPOSITORY`, `work REPOSITORY TRANSCRIPTS`,
-`projects REPOSITORY...` and `history REPOSITORY...`
+These groups take arguments, and then run alone: `real REPOSITORY`, `work REPOSITORY TRANSCRIPTS`,
+`masks REPOSITORY TRANSCRIPTS`, `projects REPOSITORY...` and `history REPOSITORY...`
 """
 
 import os
@@ -46,6 +46,7 @@ GROUPS = {
 WITH_ARGUMENTS: dict[str, Callable[..., Iterator[str]]] = {
     "real": real_calls.real_calls,
     "work": real_work.work,
+    "masks": masking.masks,
     "projects": real_work.projects,
     "history": history.history,
 }

@@ -71,6 +71,7 @@ def by_mcp(tool):
 
 
 def by_reading(client, project):
+    project.write(".gitignore", ".env\n")  # Gemini CLI refuses to read an ignored file
     path = str(project / "dump.txt")
     if client == "claude":
         return converse(project, [call("Read", file_path=path)], "--allowedTools", "Read")

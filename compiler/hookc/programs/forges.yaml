@@ -44,6 +44,8 @@ gh:
     stops: [gh release create v1]
     passes: [gh pr create -t delete]
 
+gh api: {options: {-F|--field: uploads}}
+
 gh gist create:
   operands: reads
   values: -d --desc -f --filename

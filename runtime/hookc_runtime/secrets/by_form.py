@@ -38,6 +38,8 @@ def in_printed_settings(text: str) -> list[Entry]:
         at = 0
         while named := regex(_NAMED).search(line, at):
             name, value = named[1], named[named.lastindex or 0].rstrip(",")
+            if line[named.start() - 1] in "?&":  # in a query, where the next name ends it
+                value = value.partition("&")[0]
             found.append((name, value, named[2] == "=" and name.isupper()))
             at = named.end() if has_secret_name(name) else named.end(2)  # it may hold others
     return [
