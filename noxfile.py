@@ -19,6 +19,8 @@ WITH_OTHER_PROGRAMS = [
     "tests/compiler/review",
     "tests/fuzz",
     "tests/runtime/shell",
+    "tests/runtime/test_baseline.py",
+    "tests/runtime/test_runners.py",
     "tests/runtime/test_launcher.py",
     "tests/runtime/test_notify.py",
     "tests/windows",

@@ -99,7 +99,7 @@ class Project:
             argv,
             cwd=self.root / cwd,
             env={**self.env, **(env or {})},
-            input=stdin,
+            input=stdin or "",
             capture_output=True,
             text=True,
             timeout=600,
@@ -213,7 +213,7 @@ class Project:
         if done.returncode:
             return before, self.bash(line, "PostToolUseFailure", error=done.output, **fields)
         return before, self.bash(
-            line, "PostToolUse", tool_response={"stdout": done.stdout}, **fields
+            line, "PostToolUse", tool_response={"stdout": done.stdout, "stderr": done.stderr}, **fields
         )
 
     def during(self, line, work, **fields):

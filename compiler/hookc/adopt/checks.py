@@ -7,9 +7,10 @@ from pathlib import Path
 
 from attrs import evolve, frozen
 
-from hookc.adopt.tasks import has, package_manager, package_scripts, test_task, text_of
+from hookc.adopt.tasks import commands_of, has, package_manager, package_scripts, test_task, text_of
 from hookc_runtime.base.paths import escape_wildcards
 from hookc_runtime.repo.project import NEVER_SOURCE
+from hookc_runtime.runners import rows
 from hookc_runtime.shell.readers.packages.manifest import Package
 from hookc_runtime.shell.readers.packages.workspaces import Workspace
 
@@ -30,6 +31,12 @@ _OFFLINE = {
     "cargo": "CARGO_NET_OFFLINE=true",
     "mise": "MISE_OFFLINE=1",
 }
+_EXECUTORS = {"npm": "npx --no-install", "pnpm": "pnpm exec", "yarn": "yarn", "bun": "bun run"}
+_RELATED = {
+    "vitest": "vitest related --run{} --passWithNoTests",
+    "jest": "jest{} --passWithNoTests --findRelatedTests",
+}
+_PREPARES = r"(echo|go get|go mod download|mkdir)\b.*"
 
 
 @frozen
@@ -46,7 +53,7 @@ class Check:
         offline = _OFFLINE.get(self.command.split()[0])
         options = {
             "command": f"{offline} {self.command}" if offline else self.command,
-            "accept": self.command if offline else "",
+            "accept": self.command if offline and self.command[:4] == "mise" else "",
             "report": self.report,
             "in": self.marker if self.in_packages else "",
         }
@@ -71,40 +78,39 @@ def _python(folder: Path, root: Path) -> Iterator[Check]:
     if markers and (
         "pytest" in settings or has(folder, "pytest.ini", "conftest.py", "tests", "test_*.py")
     ):
-        report = "__pycache__/junit.xml"  # which git ignores in any Python project
-        command = (
-            f"{python_runner(folder, root).replace('--no-sync ', '')}pytest -q --junitxml={report}"
-        )
-        yield Check("python", markers[0], ["*.py"], command, report)
+        command = f"{python_runner(folder, root).replace('--no-sync ', '')}pytest -q"
+        yield Check("python", markers[0], ["*.py", *rows.Pytest.settings], command)
 
 
 def _scripts(folder: Path, root: Path) -> Iterator[Check]:
-    script, manager = package_scripts(folder).get("test", ""), package_manager(folder, root)
+    scripts, manager = package_scripts(folder), package_manager(folder, root)
+    script = scripts.get("test", "")
     if not script or "no test specified" in script:
         return
-    command, report = f"{manager} {'run test' if manager == 'bun' else 'test'}", ""
-    if re.fullmatch(r"vitest( [^&|;]*)?", script):
-        report, dashes = "node_modules/.cache/junit.xml", " --" if manager == "npm" else ""
-        command += f"{dashes} --reporter=default --reporter=junit --outputFile.junit={report}"
-    yield Check("js", "package.json", [_SCRIPTS], command, report)
+    command = f"{manager} {'run test' if manager == 'bun' else 'test'}"
+    plain = re.fullmatch(r"(vitest|jest)(?: run)?((?: --[\w=./-]+)*)", script)
+    if plain and not {"pretest", "posttest"} & scripts.keys() and "coverage" not in script:
+        options = re.sub(r" --(run|watch\w*|passWithNoTests)\b", "", plain[2])
+        command = f"{_EXECUTORS[manager]} {_RELATED[plain[1]].format(options)} {{{{ files }}}}"
+    yield Check("js", "package.json", [_SCRIPTS, *rows.Node.settings], command)
 
 
 _BY_MARKER = (
-    Check("rust", "Cargo.toml", ["*.rs"], "cargo test -q"),
-    Check("go", "go.mod", ["*.go"], "go test ./..."),
-    Check("ruby", ".rspec", ["*.rb"], "bundle exec rspec"),
+    Check("rust", "Cargo.toml", ["*.rs", *rows.Cargo.settings], "cargo test -q"),
+    Check("go", "go.mod", ["*.go", *rows.Go.settings], "go test ./..."),
+    Check("ruby", ".rspec", ["*.rb", *rows.RSpec.settings], "bundle exec rspec"),
     Check(
         "maven",
         "pom.xml",
-        ["*.{java,kt}"],
+        ["*.{java,kt}", "pom.xml"],
         "mvn -q test --offline",
         "**/target/surefire-reports/TEST-*.xml",
     ),
-    Check("gradle", "gradlew", ["*.{java,kt}"], "./gradlew test --offline"),
-    Check("elixir", "mix.exs", ["*.{ex,exs}"], "mix test"),
+    Check("gradle", "gradlew", ["*.{java,kt,gradle,kts}", "gradle.*"], "./gradlew test --offline"),
+    Check("elixir", "mix.exs", ["*.{ex,exs}", "mix.lock"], "mix test"),
 )
 _OTHER_FILES = {
-    "composer.json": "*.php",
+    "composer.json": "{*.php,composer.json,composer.lock}",
     "deno.json*": _SCRIPTS,
     "package.json": _SCRIPTS,
     "pyproject.toml": "*.py",
@@ -133,11 +139,17 @@ def checks_of(root: Path) -> list[Check]:
     own = _in_folder(root, root)
     if workspace := _of_the_workspace(root):
         return [one for one in own if one.name != "js"] + workspace
-    if task := test_task(root):
+    if (task := test_task(root)) and not _is_plain_go(task, root):
         others = [files for marker, files in _OTHER_FILES.items() if has(root, marker)]
         files = [*dict.fromkeys([name for one in own for name in one.files] + others)]
         return [Check("", "", files or ["**", "!*.md"], task)]
     return own + _of_subfolders(root, {one.name for one in own})
+
+
+def _is_plain_go(task: str, root: Path) -> bool:
+    """Whether the task comes to no more than `go test`, which hookc can narrow and read."""
+    commands = [one for one in commands_of(task, root) if not re.fullmatch(_PREPARES, one)]
+    return len(commands) == 1 and bool(re.fullmatch(r"go test( -v)? +\./\.\.\.", commands[0]))
 
 
 def _of_the_workspace(root: Path) -> list[Check]:
@@ -161,7 +173,7 @@ def _of_the_workspace(root: Path) -> list[Check]:
         f"{one}/**" if one[0] == "!" else f"{one.removesuffix('/**')}/**/{_SCRIPTS}"
         for one in globs
     ]
-    files.sort(key=lambda one: one[0] == "!")
+    files = sorted([*files, *rows.Node.settings], key=lambda one: one[0] == "!")
     return [Check("js", "package.json", files, command, in_packages=True)]
 
 
@@ -171,7 +183,9 @@ def _of_subfolders(root: Path, covered: set[str]) -> list[Check]:
     for folder, _ in list(_walk(root, _DEPTH, _NO_PACKAGES))[1:]:
         for one in (one for one in _in_folder(folder, root) if one.name not in covered):
             place = folder.relative_to(root).as_posix()
-            files = [f"{escape_wildcards(place)}/**/{name}" for name in one.files]
+            files = [
+                f"{escape_wildcards(place)}/**/{name.removeprefix('**/')}" for name in one.files
+            ]
             known = alike.get((one.command, one.marker))
             name = one.name if known else re.sub(r"\W+", "-", place)
             files = (known.files if known else []) + files

@@ -118,6 +118,7 @@ class Require:
     run: bool = option("If false, only name the command for the agent to run.", True)
     inputs: PathPatterns | None = option("The files that a pass depends on.", None)
     cache: bool = option("If false, a pass is not remembered.", True)
+    baseline: bool = option("If false, never run it on the files as the turn found them.", True)
     attempts: Count = option("How often a turn it may block a stop.", 3)
     retries: Retries = option("How often to run a failed check again.", 0)
     timeout: Seconds = option("For all its runs together.", 600)

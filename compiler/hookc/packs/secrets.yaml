@@ -25,7 +25,8 @@ rules:
       - command: {program: [docker run|exec|create|compose, docker-compose, node, bun, deno, uv run, tsx], flags: --env-file}
         reads: *dotenv
       - reads: *dotenv
-        tool_input.command: '/^(?:(?!\.env)[\s\S]|\b(?:export|env) \$\((?:cat|grep -v \S+|xargs <) ?[\w.\/-]*\.env[\w.-]*(?: ?\| ?(?:grep -v \S+|xargs))*\)(?= *[\w;&\n]))*$/'
+        command: '/^((cat|grep -v \S+) [\w.\/-]*\.env[\w.-]*|xargs)$/'
+        tool_input.command: '/^(?=[\s\S]*(?:export|env) \$\()(?:(?!\.env)[\s\S]|\b(?:export|env) \$\((?:cat|grep -v \S+|xargs <) ?[\w.\/-]*\.env[\w.-]*(?: ?\| ?(?:grep -v \S+|xargs))*\)(?= *[\w;&\n]))*$/'
     deny:
       reason: "{{ file }} holds secrets, which must stay out of the conversation."
       suggest: "Use their names, or ask the user for what you need.\n{{ file.masked }}"

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import IO
 
-KEPT_OUTPUT = 2**20
+KEPT_OUTPUT = 8 * 2**20
 SHOWN_OUTPUT = 4000
 CANNOT_START = (126, 127)  # what sh returns for a program that is missing or not executable
 _SUSPENDED = 0x4  # Windows' CREATE_SUSPENDED
@@ -151,6 +151,28 @@ def detach(work: Callable[[], object]) -> None:
             work()
         finally:
             os._exit(0)
+
+
+def in_the_end(work: Callable[[], None]) -> Callable[[], None]:
+    """Returns what does the work. If the hook is killed first, a process of its own does it."""
+    if not hasattr(os, "fork"):
+        return work
+    waiting, holding = os.pipe()
+
+    def stand_by() -> None:
+        os.close(holding)
+        if not os.read(waiting, 1):
+            for _ in range(3):  # what the hook started may still be at work
+                with contextlib.suppress(OSError):
+                    work()
+                time.sleep(1)
+
+    def finish() -> None:
+        work()
+        os.write(holding, b".")
+
+    detach(stand_by)
+    return finish
 
 
 def start(argv: list[str], variables: dict[str, str], seconds: float) -> None:

@@ -32,6 +32,22 @@ class Remark:
         return f"[{self.rule}] {self.text}"
 
 
+class CheckResult:
+    """One run of a check's command, for the log. `passed` is None if its outcome is not known."""
+
+    def __init__(
+        self,
+        command: str,
+        by: str,
+        passed: bool | None,
+        new: list[str] | None = None,
+        folder: str = ".",
+    ) -> None:
+        self.command, self.folder, self.by, self.passed = command, folder, by, passed
+        self.new, self.old = new or [], list[str]()  # the failing tests
+        self.is_old = False  # all of the failure is
+
+
 class Answer:
     def __init__(self, can_ask: bool = True) -> None:
         self.can_ask = can_ask  # if not, an `ask` denies
@@ -49,6 +65,7 @@ class Answer:
         self.is_searched = False  # for secrets: the tool's result
         self.receipt = ""  # tells that to the client's plugin, which then need not search again
         self.leaked: list[str] = []  # the names of the secrets that reached the model
+        self.checks: list[CheckResult] = []
         self.plan: str | None = None  # as a reviewer approved it
         self.terminal = ""
         self.passed_on: Json = {}  # from a script's answer: what hookc has no opinion on
@@ -58,6 +75,11 @@ class Answer:
         if kind == "ask" and not self.can_ask:
             self.remarks[-1].kind = "deny"
             self._questions.append(self.remarks[-1])
+
+    def note_check(self, result: CheckResult) -> None:
+        """Several trackers may see one run."""
+        if vars(result) not in map(vars, self.checks):
+            self.checks.append(result)
 
     def of_kind(self, kind: str) -> list[Remark]:
         return [remark for remark in self.remarks if remark.kind == kind]

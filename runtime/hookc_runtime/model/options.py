@@ -44,6 +44,7 @@ class Require(_In, total=False):
     report: str
     accept: list[CommandPattern]
     run: bool
+    baseline: bool
     inputs: list[str]
     cache: bool
     attempts: int

@@ -11,8 +11,10 @@ from hookc_runtime.secrets.redact import MARK, redact
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
+
     from hookc_runtime.base.jsonio import Json
-    from hookc_runtime.model.answer import Answer
+    from hookc_runtime.model.answer import Answer, CheckResult
     from hookc_runtime.model.call import Call
 
 FORMAT = 1
@@ -22,6 +24,7 @@ MAX_FILE = 8 * 2**20
 KEPT_FILES = 7
 MAX_SETTLED = 64 * 2**10
 MAX_SUBJECT = 500
+_LOGGED_TESTS = 50
 
 
 def timestamp(seconds: float) -> str:
@@ -96,10 +99,16 @@ def record_run(
         "decision": answer.decision or "none",
         **({"approved": answer.approved} if answer.approved else {}),
         **({"leaked": answer.leaked} if answer.leaked else {}),
+        **({"checks": [_check(one, safe) for one in answer.checks]} if answer.checks else {}),
         "ms": round(seconds * 1000, 1),
         "bytes": _size(answer.context),
         "errors": [safe(error) for error in answer.errors + answer.quiet_errors],
     })  # fmt: skip
+
+
+def _check(result: CheckResult, safe: Callable[[str], str]) -> Json:
+    names = {key: [*map(safe, vars(result)[key][:_LOGGED_TESTS])] for key in ("new", "old")}
+    return {**vars(result), "command": safe(result.command), **names}
 
 
 def _size(text: str) -> int:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from hookc_runtime.base import state, system
-from hookc_runtime.base.regex import regex
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -18,12 +17,16 @@ if TYPE_CHECKING:
 CALLS = "calls"  # a file for each conversation, a byte longer at each of its tool calls
 _KEPT_MARKS = 300
 _UNCOUNTED = "Attempts cannot be counted (the state folder is not writable). Still standing:"
-_SERVER = r"\b(?:dev|serve|server|runserver|start|watch|preview|up)\b|\btail -[fF]"
 
 
 def _call_counts() -> dict[str, int]:
     names = [f"{CALLS}/{name}" for name in system.names_in(state.path_of(CALLS))]
     return {name: system.size_of(state.path_of(name)) for name in names}
+
+
+def calls_so_far() -> str:
+    """A digest that any conversation's next tool call changes."""
+    return system.short_hash(repr(_call_counts()))
 
 
 class Turn:
@@ -37,11 +40,23 @@ class Turn:
         """False for a prompt after an interruption, since the same turn goes on."""
         if not state.claim(self._start + "open"):
             return False
-        for name in ("blocks", "failing", "start"):  # the last with those of other worktrees
+        for name in ("blocks", "failing", "before", "told", "start"):  # and all that start so
             state.forget(self._start + name)
         if failing:
             state.save(self._start + "failing", failing)
         return True
+
+    def record_named(self, name: str) -> str:
+        return self._start + name
+
+    @property
+    def began(self) -> float:
+        """By the file system's clock, so that files' times compare with it. 0 if it was missed."""
+        return state.age(state.path_of(self._start + "open"))
+
+    @property
+    def last_prompt(self) -> float:
+        return state.age(state.path_of(self._start + "prompt"))
 
     def note_start(self, version: Version, journal_id: str, remember: bool) -> None:
         """With `remember`, the first turn's start is also kept as the conversation's."""
@@ -61,18 +76,14 @@ class Turn:
                 if not system.exists(state.path_of(name)):
                     state.save(name, version_of(root).stored() if version_of else {"root": root})
 
-    def failing_at_start(self) -> dict[str, list[str]]:
-        """The checks that were known to fail when the turn began, each with its tests."""
-        found: dict[str, list[str]] = state.load(self._start + "failing", dict) or {}
-        return found
-
     def note_failing(self, tests: list[str]) -> None:
         if tests:
             state.save(self._start + "failing-since", sorted({*tests, *self.failing_tests()}))
 
     def failing_tests(self) -> list[str]:
         """Those that were known to fail at any time in the turn."""
-        known = [name for tests in self.failing_at_start().values() for name in tests]
+        at_start = state.load(self._start + "failing", dict) or {}
+        known = [name for tests in at_start.values() for name in tests]
         return known + (state.load(self._start + "failing-since", list) or [])
 
     def awaits_background(self) -> bool:
@@ -84,14 +95,17 @@ class Turn:
         lasting = state.load(self._start + "lasting", list) or []
         for task in given if isinstance(given, list) else ():
             task = task if isinstance(task, dict) else {"id": task}
-            is_server = regex(_SERVER).search(str(task.get("command", "")))
             is_running = task.get("status", "running") in ("running", "pending")
-            if is_running and not is_server and task.get("id") not in lasting:
-                return True
+            if is_running and task.get("id") not in lasting:
+                from hookc_runtime.shell.walk.servers import starts_a_server
+
+                if not starts_a_server(str(task.get("command", ""))):
+                    return True
         return False
 
     def note_prompt(self) -> None:
         """What ran at the last stop has outlasted it, unless this prompt is a task's end."""
+        state.write(self._start + "prompt", b"")
         waited_for = state.load(self._start + "awaited", list)
         if waited_for and "<task-notification" not in self.call.subject:
             state.save(self._start + "lasting", waited_for)
@@ -132,6 +146,18 @@ class Turn:
         if root not in starts:  # it moved to a worktree, which began clean
             starts[root] = start and start.as_committed(root)
         return [Span(starts[one], current(one)) for one in starts if system.is_folder(one)]
+
+    def span_in(self, root: str, current: Callable[[str], Version]) -> Span | None:
+        """Of this turn, whoever made its changes. None unless its start was seen."""
+        from hookc_runtime.repo.spans import Span
+        from hookc_runtime.repo.versions import load_version
+
+        for name in ("start", f"start-{system.short_hash(root)}") if self.began else ():
+            start = load_version(state.load(self._start + name, dict))
+            if start and start.root == root:
+                span = Span(start, current(root))
+                return span if span.start is start else None
+        return None
 
     def _name_of(self, since: str) -> str:
         return self._start + ("start" if since == "turn" else "first")

@@ -1,10 +1,13 @@
 """How hookc hooks into Claude Code."""
 
+import re
+
 from hookc.agents.claude_code.places import config_folder
 from hookc.agents.matchers import matcher_for
 from hookc.agents.profile import Hook, PayloadShape, Profile
 from hookc.agents.settings import Entry
 from hookc.language.model import Json
+from hookc_runtime.base.text import printable_line
 
 
 def _entry(hook: Hook) -> Entry:
@@ -13,7 +16,19 @@ def _entry(hook: Hook) -> Entry:
         handler["onFailure"] = "block"
     if any(rule["action"] == "review_plan" for rule in hook.rules):
         handler["statusMessage"] = "hookc (`hookc serve` lists the plans that wait for review)"
+    elif checks := _checks_of(hook):
+        handler["statusMessage"] = f"hookc checks the work: {checks[0]}"
     return Entry(hook.event.name, _matcher(hook), handler)
+
+
+def _checks_of(hook: Hook) -> list[str]:
+    """Those that the person may have to wait for at a stop."""
+    rules = [rule for rule in hook.rules if rule["action"] == "require" and "spared" not in rule]
+    commands = [
+        one for rule in rules if rule["options"]["run"] for one in rule["options"]["command"]
+    ]
+    texts = [re.sub(r"^(\w+=\S* )+| ?\{\{.*?\}\}", "", one["text"]) for one in commands]
+    return [printable_line(text.strip())[:100] for text in texts] if hook.event.traits.loops else []
 
 
 def _matcher(hook: Hook) -> str | None:

@@ -1,5 +1,6 @@
 """Rules that the compiler adds, to keep the records that users' rules depend on."""
 
+import re
 from collections.abc import Iterator
 from itertools import takewhile
 
@@ -12,6 +13,8 @@ from hookc_runtime.matching.text_patterns import any_matches
 from hookc_runtime.model.actions import ACTIONS
 from hookc_runtime.model.events import Traits
 from hookc_runtime.records.passes import reporting_among
+from hookc_runtime.runners.commands import MANAGERS
+from hookc_runtime.runners.rows import RUNNERS
 from hookc_runtime.shell.line import Word
 from hookc_runtime.shell.walk.walker import read_line
 
@@ -37,12 +40,19 @@ def journal_settings(rules: list[Json]) -> Json:
     undoing = [keys["earlier"]["since"] for keys in mappings if "earlier" in keys]
     follows_writes = any(isinstance(one, dict) and "writes" in one["keys"] for one in undoing)
     texts = {repr(picks): picks for rule in rules for picks in _spans_with_lines(rule)}
+    if any(_holds_a_stop_by_a_check(rule) for rule in rules):
+        texts = {"": {}}  # a baseline needs all the files as the turn found them
     settings = {
         "copies": saves and [max(one[key] for one in saves) for key in ("max_size", "keep")],
         "spans": bool(texts) or follows_writes or any(condition.needs_turn for condition in used),
         "texts": [*texts.values()],
     }
     return {key: value for key, value in settings.items() if value}
+
+
+def _holds_a_stop_by_a_check(rule: Json) -> bool:
+    is_run = rule["action"] == "require" and rule["options"]["run"]
+    return is_run and any(Traits(name).loops for name in rule["events"])
 
 
 def earlier_trackers(rules: list[Json]) -> list[Json]:
@@ -123,7 +133,7 @@ def _trackers(rules: list[Json], log: bool) -> Iterator[Json]:
         yield _tracker("track_turn", ["UserPromptSubmit", "Stop"], options=kept)
     if any(rule["action"] == "mask" and "spared" not in rule for rule in rules):
         yield _tracker("track_leaks", ["Stop"], agents=["codex", "cursor"])
-    if needs_files:
+    if needs_files or "require" in actions:
         yield _tracker("track_call", ["PreToolUse"])
     once = [rule for rule in rules if rule["action"] == "context" and not rule["options"]["repeat"]]
     if once:
@@ -174,12 +184,12 @@ def _spans_with_lines(rule: Json) -> Iterator[Json]:
 
 
 def _evidence(rule: Json) -> Iterator[Json]:
-    """One for the runs that `accept` names, and one for each of the rule's own commands."""
+    """For the runs that `accept` names, for each command, and for their other spellings."""
     options, name = rule["options"], rule["name"]
     folder = {"folder": rule["folder"]} if "folder" in rule else {}
     keys = ("report", "in", "inputs") if "report" in options else ()
     report = {key: options[key] for key in keys if key in options}
-    events = [*_AROUND_A_CALL, *(["PostToolUseFailure"] if report else [])]
+    events = [*_AROUND_A_CALL, "PostToolUseFailure"]
     bash: Json = {"tool": [{"glob": "Bash"}]}
     if "accept" in options:
         match, own = [{**bash, "command": options["accept"]}], {"accept": options["accept"]}
@@ -192,6 +202,18 @@ def _evidence(rule: Json) -> Iterator[Json]:
         named = {"command": [{"contains": fixed}]} if fixed else {}
         more = {"options": report, **folder} if report and command is reporting else {}
         yield _tracker("track_evidence", events, name, match=[{**bash, **named}], **more)
+    if programs := _other_spellings(options["command"]):
+        match = [{**bash, "command": [{"program": [[programs]]}]}]
+        own = {"command": options["command"]}
+        yield _tracker("track_evidence", events, name, match=match, options=own | report, **folder)
+
+
+def _other_spellings(commands: list[Json]) -> list[str]:
+    """The programs through which the agent may start the same runner."""
+    words = {word for command in commands for word in re.findall(r"[\w.]+", command["text"])}
+    programs = {start.split()[0] for runner in RUNNERS for start in runner.starts}
+    of_node = {*MANAGERS, "jest", "node", "vitest"}
+    return sorted((words & programs) | (of_node if words & of_node else set()))
 
 
 def _is_fixed(word: Word) -> bool:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from hookc_runtime.base import paths, state, system
 from hookc_runtime.records.journal.record import BROUGHT
 from hookc_runtime.repo.diffs import MAX_TEXT, text_at, text_of
-from hookc_runtime.repo.entries import ABSENT
+from hookc_runtime.repo.entries import ABSENT, FOLDER
 from hookc_runtime.repo.git import GitError
 from hookc_runtime.repo.objects import read_blobs
 
@@ -25,6 +25,7 @@ class Ownership:
     def __init__(self, store: Store, since: str, conversation: str, subagent: str) -> None:
         self._store = store
         self._own: set[str] = set()
+        self._ignored: dict[str, Entry] = {}  # its own that git ignores, as they first were
         self._foreign: dict[str, list[Change]] = {}
         self._is_whole = True  # a damaged record may have held a change of its own
         for name in [name for name in store.names() if name.partition(".")[0] > since]:
@@ -37,11 +38,18 @@ class Ownership:
             for path, change in record.changes.items():
                 if is_own and change.git != BROUGHT:
                     self._own.add(path)
+                    if change.before.is_ignored or change.after.is_ignored:
+                        self._ignored.setdefault(path, change.before)
                 else:
                     self._foreign.setdefault(path, []).append(change)
 
     def is_foreign(self, path: str) -> bool:
         return self._is_whole and path in self._foreign and path not in self._own
+
+    def ignored_before(self, root: str) -> dict[str, Entry]:
+        """The files beneath the root that git ignores and that it changed, as they first were."""
+        names = {paths.within(path, root): entry for path, entry in self._ignored.items()}
+        return {name: entry for name, entry in names.items() if name and entry.kind != FOLDER}
 
     def start_of(self, path: str, text: str | None) -> str | None:
         """The file's text at the span's start, with the lines that others have changed since."""

@@ -1,0 +1,1 @@
+"""Test runners: how each is started, and what its output says."""
