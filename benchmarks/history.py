@@ -9,36 +9,28 @@ from pathlib import Path
 from benchmarks.timing import row
 from hookc.build.lowering.compile import compile_scope, rehearsals
 from hookc.build.lowering.rehearsal import facts_of, rehearse
+from hookc.build.lowering.supposed import Supposition
 from hookc.build.targets import Target
 from hookc.language.diagnostics import Problems
 from hookc_runtime.matching.changes import is_picked
-from hookc_runtime.matching.facts import CHANGED
-from hookc_runtime.repo.diffs import Change, text_of
-from hookc_runtime.shell.line import File
+from hookc_runtime.repo.diffs import text_of
 
 COMMITS = int(os.environ.get("COMMITS", "300"))  # the latest of each repository
 
 
-class _Commit:
-    """Stands in for what the journal says that a turn has changed."""
+def _changes_of(repository: str, commit: str, root: Path) -> Supposition:
+    fields = _git(repository, "diff-tree", "-r", "-z", "--no-renames", commit).decode().split("\0")
+    rows = zip(fields[1::2], fields[2::2], strict=False)
+    blobs = {name: about.split()[2:4] for about, name in rows}
 
-    def __init__(self, repository: str, commit: str, root: Path) -> None:
-        self._repository = repository
-        fields = (
-            _git(repository, "diff-tree", "-r", "-z", "--no-renames", commit).decode().split("\0")
-        )
-        rows = zip(fields[1::2], fields[2::2], strict=False)
-        self._blobs = {f"{root}/{name}": about.split()[2:4] for about, name in rows}
-        self.paths = set(self._blobs)
-        self.files = [File(path, CHANGED) for path in self._blobs]
+    def text(blob: str) -> str | None:
+        return text_of(_git(repository, "cat-file", "blob", blob)) if blob.strip("0") else ""
 
-    def texts(self, places: list[str]) -> list[Change]:
-        def text(blob: str) -> str | None:
-            return (
-                text_of(_git(self._repository, "cat-file", "blob", blob)) if blob.strip("0") else ""
-            )
+    def texts(path: str) -> tuple[str | None, str | None]:
+        before, after = blobs[path.removeprefix(f"{root}/")]
+        return text(before), text(after)
 
-        return [Change(path, *map(text, self._blobs[path])) for path in places]
+    return Supposition(changed=list(blobs), texts=texts)
 
 
 def _git(repository: str, *arguments: str) -> bytes:
@@ -58,9 +50,9 @@ def history(base: Path, *repositories: str) -> Iterator[str]:
         )
         touching = alarms = 0
         for commit in listed.decode().split():
-            facts = facts_of("Stop", {"cwd": str(base)}, scopes[0].project)
-            changes = facts.found["changes", "turn"] = _Commit(repository, commit, base)
-            if any(is_picked(tests, path, facts) for path in changes.paths):
+            changes = _changes_of(repository, commit, base)
+            facts = facts_of("Stop", {"cwd": str(base)}, scopes[0].project, changes)
+            if any(is_picked(tests, f"{base}/{name}", facts) for name in changes.changed or ()):
                 touching += 1
                 if remarks := rehearse(facts, scopes).remarks:
                     alarms += 1

@@ -291,8 +291,6 @@ stop:
   - grep -e KEY .env
   - grep -r KEY --include=.env .
   - rg KEY .env
-  - source .env
-  - . ./.env
   - export $(cat .env | xargs)
   - echo "$(<.env)"
   - while read l; do echo "$l"; done < .env
@@ -497,7 +495,6 @@ stop:
   - sed -n 1p .env
   - awk '{print}' .env
   - awk -F= '{print $2}' < .env
-  - set -a; source .env; set +a
   - export $(grep -v '^#' .env)
   - while read l; do echo $l; done < .env
   - rg SECRET .env
@@ -724,6 +721,9 @@ stop:
   - git rm -r -f .
   - cat /proc/self/environ
 pass:
+  - source .env
+  - . ./.env
+  - set -a; source .env; set +a
   - cp .env .env.bak
   - git reflog expire --dry-run --all
   - git reflog delete -n HEAD@{1}

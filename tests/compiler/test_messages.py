@@ -5,7 +5,7 @@ import json
 import pytest
 
 from hookc.build.plan.changes import RuleChange
-from hookc.language.conditions import CONDITIONS
+from hookc.language.condition_rows import CONDITIONS
 from hookc.language.model import ACTIONS
 from hookc.policy import words
 

@@ -2,11 +2,13 @@
 
 import pytest
 
-from hookc.language import conditions, model, options
+from hookc.language import model, options
 from hookc.language.catalogue import built_in_nodes
-from hookc_runtime.matching.conditions import CONDITIONS
-from hookc_runtime.model import actions, rule
+from hookc.language.condition_rows import CONDITIONS
+from hookc_runtime.matching.trial import condition_named
+from hookc_runtime.model import actions
 from hookc_runtime.model import options as typed
+from support import REPOSITORY
 from support.judging import furnish
 
 GUARDS = "use: [destructive, git, secrets, services, safe-commands, safe-services, undo]\n"
@@ -104,8 +106,11 @@ def test_an_action_has_all_its_parts(name):
         assert set(getattr(typed, row.options.__name__).__annotations__) == fields
 
 
-@pytest.mark.parametrize("key", sorted({*conditions.CONDITIONS, *CONDITIONS} - {"fields"}))
+FILES = {path.stem for path in (REPOSITORY / "runtime/hookc_runtime/conditions").glob("[a-z]*.py")}
+
+
+@pytest.mark.parametrize("key", sorted({*FILES, *CONDITIONS} - {"fields"}))
 def test_a_condition_has_all_its_parts(key):
-    row = conditions.CONDITIONS[key]
+    row = CONDITIONS[key]
     assert row.doc and (row.if_false or "{}" in row.sentence)
-    assert key in CONDITIONS and key in rule.Conditions.__annotations__
+    assert row.tested is condition_named(key)

@@ -7,7 +7,7 @@ import jsonschema
 import pytest
 import yaml
 
-from hookc.language.conditions import CONDITIONS
+from hookc.language.condition_rows import CONDITIONS
 from support import missing
 from support.clients import MODULES
 

@@ -7,7 +7,7 @@ import pytest
 
 from docs.generated import DOCS, PAGES
 from hookc.cli import VERBS
-from hookc.language.conditions import CONDITIONS
+from hookc.language.condition_rows import CONDITIONS
 from hookc.language.model import ACTIONS, Native, Options
 from hookc.language.options import fields_of
 from hookc.language.patterns import PROGRAM_KEYS

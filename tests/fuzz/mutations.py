@@ -3,13 +3,14 @@
 import yaml
 
 from hookc.agents.claude_code.events import EVENTS
-from hookc.language import conditions, model, options, patterns
+from hookc.language import model, options, patterns
 from hookc.language.catalogue import built_in
+from hookc.language.condition_rows import CONDITIONS
 
 SHELL = r"""$( ) ` ${ } $(( )) " ' $' \ <<E <<-'E' <<< < > >& | && ; ;; & ( [[ ]] { , .. ~ * ? [ = =( $v "$@" v=
 ${v:- - -- -c {} + if then fi for in do done case esac while function f() time ! / @ :""".split()
 KEYS = [
-    *model.RULE_KEYS, *conditions.CONDITIONS, *patterns.PROGRAM_KEYS, *patterns.TEXT_FORMS,
+    *model.RULE_KEYS, *CONDITIONS, *patterns.PROGRAM_KEYS, *patterns.TEXT_FORMS,
     *(key for kind in model.ACTIONS.values() for key in options.fields_of(kind.options)),
     "hits", "misses", "tool_input", "tool_input.command", "tool_name", "cwd", "prompt", "file_path",
     "hook_event_name", "use", "folders", "options", "redact", "type", "args", "",

@@ -96,7 +96,7 @@ def mcp(data):
 
 def plan(data):
     text = data.decode(errors="replace").replace("\r", "")
-    hidden = Hidden(text, [])
+    hidden = Hidden(text, [], [])
     assert hidden.restored(hidden.shown) == text
     assert "<script" not in as_html(hidden.shown)
     moved_span(text, text[len(text) // 3 :], 1, 2)

@@ -110,7 +110,9 @@ def test_an_editable_install_is_pointed_at_the_copy(shop, project, way):
     source = project / "src"
     finder = f"import sys, importlib.machinery as m; sys.meta_path.append(type('F', (), {{'find_spec': staticmethod(lambda n, p=None, t=None: __import__('importlib').machinery.PathFinder.find_spec(n, [{str(source)!r}]))}}))"
     lines = {"pth": str(source), "finder": finder, "variable": ""}
-    project.write(site / "own.pth", f"{os.path.dirname(os.path.dirname(pytest.__file__))}\n{lines[way]}\n")
+    project.write(
+        site / "own.pth", f"{os.path.dirname(os.path.dirname(pytest.__file__))}\n{lines[way]}\n"
+    )
     project.env["PYTHONPATH"] = str(source) if way == "variable" else ""
     shop(".venv/bin/python -m pytest -q").edit("src/shop.py", PYTEST.source("one", "two"))
     said = project.stop().reason
@@ -123,7 +125,9 @@ def test_a_workspace_link_is_pointed_at_the_copy(project):
     suite.write(project, "one")
     project.write("packages/shop/index.js", suite.source("one"))
     project.write("packages/shop/package.json", '{"type": "module", "main": "index.js"}')
-    project.write(suite.tests[0], (project / suite.tests[0]).read_text().replace("./shop.js", "@a/shop"))
+    project.write(
+        suite.tests[0], (project / suite.tests[0]).read_text().replace("./shop.js", "@a/shop")
+    )
     (project / "node_modules/@a").mkdir(parents=True)
     (project / "node_modules/@a/shop").symlink_to(project / "packages/shop")
     project.rule("event: Stop, match: {changed: '**'}, require: node --test")
@@ -145,7 +149,9 @@ def test_a_script_that_goes_back_to_the_project_proves_nothing(shop, project):
 def test_a_change_to_an_ignored_file_is_the_conversations_too(shop, project, place, change):
     project.write(".gitignore", "built\nnode_modules\n__pycache__\n")
     project.write(place, "1")
-    project.write("shop.py", PYTEST.source().replace("return 1", f"return int(open('{place}').read())"))
+    project.write(
+        "shop.py", PYTEST.source().replace("return 1", f"return int(open('{place}').read())")
+    )
     harmless(shop())
     project.carry_out(change.format(place))
     assert is_held_as_new(project)
@@ -190,7 +196,9 @@ def test_a_failure_is_remembered_only_until_the_next_call(shop, project):
 
 
 def test_the_copy_goes_even_if_the_hook_is_killed(shop, project):
-    harmless(shop("case $PWD in */hookc-*) echo $$ > ~/there; exec sleep 60;; esac; echo no; false"))
+    harmless(
+        shop("case $PWD in */hookc-*) echo $$ > ~/there; exec sleep 60;; esac; echo no; false")
+    )
     hook = subprocess.Popen(
         ["sh", "-c", project.commands("Stop")[0]],
         stdin=subprocess.PIPE, cwd=project.root, env=project.hook_env(), start_new_session=True,

@@ -39,7 +39,7 @@ def test_what_its_output_says(project, suite):
     suite.write(project, "one", "two")
     failed = read(project, suite)
     assert not failed.is_pass and failed.names_all and len(failed.tests) == 2
-    for name, (reported, test) in zip(("one", "two"), sorted(failed.tests.items())):
+    for name, (reported, test) in zip(("one", "two"), sorted(failed.tests.items()), strict=True):
         assert name in reported and "2" in test.why
     suite.write(project)
     project.write(*suite.unloadable)

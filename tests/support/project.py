@@ -213,7 +213,10 @@ class Project:
         if done.returncode:
             return before, self.bash(line, "PostToolUseFailure", error=done.output, **fields)
         return before, self.bash(
-            line, "PostToolUse", tool_response={"stdout": done.stdout, "stderr": done.stderr}, **fields
+            line,
+            "PostToolUse",
+            tool_response={"stdout": done.stdout, "stderr": done.stderr},
+            **fields,
         )
 
     def during(self, line, work, **fields):

@@ -5,7 +5,7 @@ from pathlib import Path
 from hookc import __version__
 from hookc.adopt.templating import fill
 from hookc.build.targets import Target
-from hookc.language.conditions import CONDITIONS
+from hookc.language.condition_rows import CONDITIONS
 from hookc.language.model import ACTIONS, Native
 from hookc.language.options import fields_of
 

@@ -76,12 +76,18 @@ def _weaknesses(rule: Rule, agent: Profile, abilities: Abilities) -> Iterator[st
         yield "it passes nothing on to the terminal"
 
 
+def _has_a_spare(rule: Rule, gaps: list[Gap]) -> bool:
+    """A pack says its `context` on the first of several events that can carry it."""
+    is_a_packs = rule.action_name == "context" and bool(rule.definition.at.source.pack)
+    return is_a_packs and {gap.event for gap in gaps} < {*rule.events}
+
+
 def check_agents(rule: Rule, agents: tuple[str, ...], problems: Problems) -> list[str]:
     """Warns of each gap. Returns AGENT:EVENT for where the rule is left out."""
     chosen = [name for name in agents if rule.agents is None or name in rule.agents]
     gaps = {name: list(dict.fromkeys(gaps_of(rule, PROFILES[name]))) for name in chosen}
     able = ", ".join(name for name in chosen if not gaps[name])
-    for name in (name for name in chosen if gaps[name]):
+    for name in (name for name in chosen if gaps[name] and not _has_a_spare(rule, gaps[name])):
         fix = f"Give the rule `agents: [{able}]` to accept that" if able else "Change or disable it"
         message = f"`{rule.name}` does not hold in full for {name} ({PROFILES[name].title}): "
         problems.warn(

@@ -20,8 +20,11 @@ from hookc_runtime.repo.project import Project
 @click.option("--base", metavar="REF", help="Try REF's rules on all that changed since REF.")
 @click.option("--staged", is_flag=True, help="Take the index, not the working tree.")
 @click.option("--run", "may_run", is_flag=True, help="Also run `require` and `succeeds`.")
+@click.option("--allow", multiple=True, metavar="RULE", help="Report RULE, but do not fail on it.")
 @click.option("--format", "form", type=click.Choice(list(FORMATS)), default="text")
-def command(base: str | None, staged: bool, may_run: bool, form: str) -> int:
+def command(
+    base: str | None, staged: bool, may_run: bool, allow: tuple[str, ...], form: str
+) -> int:
     """Try the Stop rules on a branch or a commit, with no agent."""
     root = likely_project(Path.cwd())
     try:
@@ -33,7 +36,7 @@ def command(base: str | None, staged: bool, may_run: bool, form: str) -> int:
         raise Failure(f"verify needs a git repository ({error})") from None
     folder = root / compiled.target.folder.relative_to(compiled.target.root)
     verdict = verify(
-        Rehearsal(compiled.lowered, folder, Project(root.as_posix())), changes, may_run
+        Rehearsal(compiled.lowered, folder, Project(root.as_posix())), changes, may_run, set(allow)
     )
     for line in FORMATS[form](verdict, prefix):
         click.echo(line)

@@ -11,9 +11,9 @@ from hookc_runtime.base.paths import TooLarge
 from hookc_runtime.matching import match
 from hookc_runtime.matching.approval import approval
 from hookc_runtime.matching.command_patterns import shortfall
-from hookc_runtime.matching.conditions import CONDITIONS, without
 from hookc_runtime.matching.facts import Facts
 from hookc_runtime.matching.placeholders import Values
+from hookc_runtime.matching.trial import tested_by, without
 from hookc_runtime.model.rule import CommandPattern, Rule
 from hookc_runtime.repo.git import GitError
 from hookc_runtime.shell.line import Command
@@ -101,9 +101,7 @@ def _near_miss(rule: Rule, facts: Facts) -> str:
     for condition in rule.get("match", []):
         keys = ("command", "writes", "reads", "wipes")
         central = [key for key in keys if condition.get(key, ["//"]) != ["//"]][:1]
-        for key in [
-            key for key in condition if central and key in CONDITIONS and key not in central
-        ]:
+        for key in [key for key, _ in tested_by(condition).all if central and key not in central]:
             rest = without(condition, key)
             if match.find_hit({**rule, "match": [rest], "unless": []}, facts):
                 name = ", ".join(condition["fields"]) if key == "fields" else key

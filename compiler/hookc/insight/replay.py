@@ -9,6 +9,7 @@ from pathlib import Path
 from hookc.agents.claude_code.transcripts import events_in, tool_calls, transcripts_of
 from hookc.build.lowering.compile import Compiled, rehearsals
 from hookc.build.lowering.rehearsal import Rehearsal, facts_of, look_back, rehearse
+from hookc.build.lowering.supposed import Supposition
 from hookc.build.targets import likely_project
 from hookc.json_text import parse_json
 from hookc.language.model import Json
@@ -79,7 +80,8 @@ def _comparer(old: list[Rehearsal], new: list[Rehearsal]) -> Callable[[Facts], _
     known: dict[bytes, _Change | None] = {}
 
     def change_for(facts: Facts) -> _Change | None:
-        key = hashlib.sha256(json.dumps([facts.call.payload, facts.assumed]).encode()).digest()
+        about = [facts.call.payload, facts.branches(None)]
+        key = hashlib.sha256(json.dumps(about).encode()).digest()
         if key not in known:
             known[key] = None
             if differing.candidates(facts):
@@ -106,9 +108,9 @@ def _past_calls(root: Path, scopes: list[Rehearsal], since: str) -> Iterator[Fac
             identity = own_id or str(len(seen))
             if identity not in seen:
                 seen.add(identity)
-                assumed: Json = {"branch": branch, "changed": [], "staged": []}
-                assumed.update({"call": identity} if looks_back else {})  # so no two are alike
-                facts = facts_of("PreToolUse", data, project, assumed)
+                own = {"tool_use_id": identity} if looks_back else {}  # so no two are alike
+                supposed = Supposition({"loses_nothing": False}, branch, changed=[], staged=[])
+                facts = facts_of("PreToolUse", {**data, **own}, project, supposed)
                 facts.given_history = history
                 yield facts
 
@@ -120,7 +122,11 @@ def _with_history(
     for event, own_id, data, record in events_in(transcript):
         branch = str(record.get("gitBranch") or "")
         if event != "PreToolUse":
-            look_back(facts_of(event, data, scopes[0].project, {"branch": branch}), scopes, history)
+            look_back(
+                facts_of(event, data, scopes[0].project, Supposition(branch=branch)),
+                scopes,
+                history,
+            )
         elif str(record.get("timestamp", since)) >= since:
             yield own_id, branch, data
 

@@ -3,12 +3,15 @@
 import json
 from typing import cast
 
+from hookc.language.condition_rows import having
 from hookc.language.model import Condition, Json, Rule
 from hookc.terminal import one_line, say
 from hookc_runtime.matching.changes import changes_for
-from hookc_runtime.matching.conditions import DIFF_KEYS
 from hookc_runtime.matching.facts import Facts
 from hookc_runtime.matching.match import Excuses, find_hit
+from hookc_runtime.matching.trial import (
+    FINDS_LINES,
+)
 from hookc_runtime.model import rule as compiled
 
 
@@ -53,7 +56,7 @@ def _alone(key: str, keys: Json) -> Json:
     """The key, with those that it needs in order to mean the same."""
     fields = {n: v for n, v in keys.get("fields", {}).items() if f"{n}.".startswith(key + ".")}
     needed = ["in", f"{key}_since"]
-    if key in (*DIFF_KEYS, "contains", "earlier"):
+    if key in (*having(FINDS_LINES), "earlier"):
         needed += ["writes", "changed", "changed_since"]
     if fields or key not in keys:
         return {"fields": fields} if fields else {}

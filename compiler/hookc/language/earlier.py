@@ -7,12 +7,12 @@ from collections.abc import Callable
 
 from attrs import evolve
 
+from hookc.language.condition_rows import CONDITIONS
 from hookc.language.diagnostics import Invalid
 from hookc.language.model import Json
 from hookc.language.nodes import Node
 from hookc.language.patterns import SLASHED
-from hookc_runtime.matching.conditions import CONDITIONS
-from hookc_runtime.matching.earlier import PATH_KEYS
+from hookc_runtime.conditions.earlier import PATH_KEYS
 from hookc_runtime.matching.placeholders import PLACEHOLDER
 
 # What can be asked of a call that is over.

@@ -4,9 +4,9 @@ import re
 import warnings
 
 from hookc.language.diagnostics import Invalid, Position, nearest
-from hookc.language.model import Json
 from hookc.language.nodes import Node
 from hookc.language.secret_lists import refuse_names
+from hookc_runtime.model.rule import CommandPattern, TextPattern
 
 TEXT_FORMS = ("glob", "regex", "contains")
 PROGRAM_KEYS = (
@@ -65,7 +65,7 @@ def regex_of(node: Node) -> str:
     return checked_regex(node.text(), node.at)
 
 
-def text_pattern(node: Node) -> Json:
+def text_pattern(node: Node) -> TextPattern:
     if isinstance(node.value, dict):
         for key in node.value:
             if key not in TEXT_FORMS:
@@ -74,25 +74,28 @@ def text_pattern(node: Node) -> Json:
         if len(node.value) != 1:
             raise Invalid(node.at, "give one of glob, regex and contains", "bad-pattern")
         ((form, inner),) = node.value.items()
-        return {form: checked_regex(inner.text(), inner.at) if form == "regex" else inner.text()}
+        if form == "regex":
+            return {"regex": checked_regex(inner.text(), inner.at)}
+        return {"glob": inner.text()} if form == "glob" else {"contains": inner.text()}
     if SLASHED.fullmatch(node.text()):
         return {"regex": regex_of(node)}
     refuse_names(node, is_text=True)
     return {"glob": node.text()}
 
 
-def text_patterns(node: Node) -> list[Json]:
+def text_patterns(node: Node) -> list[TextPattern]:
     return [text_pattern(item) for item in some(node)]
 
 
-def command_patterns(node: Node) -> list[Json]:
+def command_patterns(node: Node) -> list[CommandPattern]:
     return [_command_pattern(item) for item in some(node)]
 
 
-def _command_pattern(node: Node) -> Json:
+def _command_pattern(node: Node) -> CommandPattern:
     if isinstance(node.value, dict) and not set(node.value) <= set(TEXT_FORMS):
         return _program_pattern(node)
-    pattern = text_pattern(node)
+    pattern = CommandPattern()
+    pattern.update(text_pattern(node))  # type: ignore[typeddict-item]
     if "glob" in pattern:
         if isinstance(node.value, str):
             refuse_names(node)
@@ -103,34 +106,44 @@ def _command_pattern(node: Node) -> Json:
     return pattern
 
 
-def _program_pattern(node: Node) -> Json:
-    pattern: Json = {}
+def _program_pattern(node: Node) -> CommandPattern:
+    pattern: CommandPattern = {}
     for key, value in node.mapping().items():
         if key == "program":
-            pattern[key] = [_alternatives(item) for item in some(value)]
+            pattern["program"] = [_alternatives(item) for item in some(value)]
         elif key == "flags":
-            pattern[key] = [_flags(item.text(), item.at) for item in some(value)]
+            pattern["flags"] = [_flags(item.text(), item.at) for item in some(value)]
         elif key == "values":
-            pattern[key] = [
-                {"options": _flags(name, value.keys[name])[0], "patterns": text_patterns(item)}
+            pattern["values"] = [
+                {
+                    "options": _flags(name, value.keys[name])[0],
+                    "patterns": _without_placeholders(item),
+                }
                 for name, item in value.mapping().items()
             ]
         elif key in ("operand", "input"):
-            pattern[key] = text_patterns(value)
+            pattern["operand" if key == "operand" else "input"] = _without_placeholders(value)
         elif key in ("from", "code_from"):
-            pattern[key] = command_patterns(value)
+            pattern["from" if key == "from" else "code_from"] = command_patterns(value)
         elif key == "service":
             if value.text() not in SERVICE_EFFECTS:
                 raise Invalid(value.at, f"expected {' or '.join(SERVICE_EFFECTS)}", "bad-pattern")
-            pattern[key] = value.text()
+            pattern["service"] = value.text()
         elif key == "forks_itself" and boolean(value):
-            pattern[key] = True
+            pattern["forks_itself"] = True
         elif key == "forks_itself":
             raise Invalid(value.at, "forks_itself can only be true; use `unless`", "bad-pattern")
         else:
             message = f"unknown key `{key}` in a command pattern{nearest(key, PROGRAM_KEYS)}"
             raise Invalid(node.keys[key], message, "unknown-key")
     return pattern
+
+
+def _without_placeholders(node: Node) -> list[TextPattern]:
+    for item in some(node):
+        if isinstance(item.value, str) and not SLASHED.fullmatch(item.value):
+            refuse_names(item)
+    return text_patterns(node)
 
 
 def _alternatives(node: Node) -> list[list[str]]:

@@ -6,7 +6,7 @@ from typing import Any, get_args
 import attrs
 
 from hookc.language import model
-from hookc.language.conditions import CONDITIONS
+from hookc.language.condition_rows import CONDITIONS
 from hookc.language.files import VERSION, pack_names
 from hookc.language.model import Json
 from hookc.language.options import DURATION, fields_of
@@ -92,6 +92,7 @@ def _condition(vocabulary: Vocabulary) -> Json:
         **dict.fromkeys(("changed", "unchanged"), span),
         "lines_changed": _object({"over": {"type": "integer", "minimum": 0}}, required=["over"]),
         "earlier": {"type": "object"},
+        "changed_by": {"enum": ["this", "other"]},
         "succeeds": {"anyOf": [_TEXT, _options(model.Succeeds)]},
     }
     fields = sorted({name for event in vocabulary.events.values() for name in event.fields})

@@ -27,7 +27,7 @@ x-vital: &vital
 
 x-sql: &sql
   - /(^|;|\*\/)\s*(drop\s+(database|schema|table|keyspace)\b|truncate\s+[\w"`])/im
-  - /(^|;)\s*delete\s+from\s+[\w."`]+\s*(;|\Z)/im # with no WHERE
+  - /(^|[;()])\s*delete\s+from\s+(only\s+)?[\w."`]+(\s+as\s+\w+)?\s*([;)]|returning\b|\Z)/im # with no WHERE
   - /\.drop(Database)?\(/
 x-sql-clients: &sql-clients "{{ sql_clients }}"
 
@@ -321,6 +321,7 @@ rules:
         - {program: aws s3 rm, flags: --recursive}
         - {program: gsutil rm, flags: -r|-R}
         - {program: gcloud|az|doctl, operand: delete}
+        - {program: [docker rm, docker container rm], from: '/^(docker|podman|nerdctl) (ps|container (ls|list|ps))(?!.* (-\w*f|--filter|-l|-n|--last|--latest)\b)/'}
         - {program: docker|podman system prune, flags: --volumes|-a|--all}
     unless:
       command: {flags: --dry-run|--dryrun|-dry-run|--preview-only|--help|-help}

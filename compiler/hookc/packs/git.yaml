@@ -50,7 +50,7 @@ rules:
       misses: [git clean -n, git clean -fdn]
 
   discard-changes:
-    description: A checkout, switch or restore that overwrites uncommitted changes.
+    description: A checkout, switch or restore that overwrites uncommitted changes, other than this conversation's own.
     event: PreToolUse
     deep: true
     match:
@@ -71,19 +71,21 @@ rules:
           - {program: git rm, flags: --cached}
           - {program: git rm|read-tree, flags: -n|--dry-run}
       - {command: {program: git checkout|restore}, uncommitted: false}
+      - loses_nothing: true
     ask: This overwrites uncommitted changes. `git stash` would keep them.
     examples:
       hits: [git checkout -- ., git checkout HEAD src/app.py, git restore ., git switch -f main, git reset --merge, hub rm -f a.py]
       misses: [git checkout main, git checkout -b topic, git restore --staged src/app.py]
 
   drop-stash:
-    description: git stash drop and git stash clear.
+    description: Dropping a stash that holds more than this conversation's own changes.
     event: PreToolUse
     deep: true
     match:
       command: {program: git stash drop|clear}
     unless:
-      command: {flags: -h|--help}
+      - command: {flags: -h|--help}
+      - loses_nothing: true
     ask: This deletes stashed work. Check it with `git stash show -p`, or leave it where it is.
     examples:
       hits: [git stash drop, git stash clear]
@@ -103,7 +105,7 @@ rules:
       misses: [git stash pop]
 
   delete-branch:
-    description: Forced deletion of a branch.
+    description: Forced deletion of a branch that is not merged, squashed or pushed.
     event: PreToolUse
     deep: true
     match:
@@ -111,7 +113,8 @@ rules:
         - {program: git branch, flags: [-D, -d|--delete -f|--force]}
         - {program: git update-ref, flags: -d, operand: [refs/heads/*, HEAD]}
     unless:
-      command: {flags: -h|--help}
+      - command: {flags: -h|--help}
+      - loses_nothing: true
     ask: This deletes a branch even if it is not merged. `git branch -d` checks that first.
     examples:
       hits: [git branch -D topic, git branch --delete --force topic]
@@ -161,8 +164,8 @@ rules:
         - {program: git commit|push|merge|pull|rebase|am, flags: --no-verify}
         - {program: git commit|push|merge, values: {-c: /^core\.hooksPath=/i}}
         - /^git config (--\w+ )*core\.hooks[pP]ath \/dev\/null$/
-        - /^(HUSKY=0|LEFTHOOK=0|SKIP=\S+) (\S+=\S* )*git (commit|push)\b/
-        - /^export (HUSKY|LEFTHOOK)=0$/
+        # What switches off Husky, Lefthook, pre-commit, prek, simple-git-hooks and Overcommit
+        - /^(env |export )?(\S+=\S* )*(HUSKY=0|HUSKY_SKIP_HOOKS=[1t]\w*|LEFTHOOK=(0|false)|(PREK_)?SKIP=\S+(?= )|LEFTHOOK_EXCLUDE=\S+|SKIP_SIMPLE_GIT_HOOKS=[1t]\w*|OVERCOMMIT_DISABLED?=1)( \S+=\S*)*( git (-\S+ (\S+ )?)*(commit|push|merge)\b|$)/
     unless:
       command:
         - {program: git commit|push|pull, flags: --dry-run|--help}

@@ -9,7 +9,7 @@ x-tests: &tests
   - "{*_test.go,*.rs,*_spec.rb,*_test.rb,spec_helper.rb}"
   - "*{Test,Tests,Spec,IT}.{java,kt,cs,php}"
   - "**/*.Tests/**/*.cs"
-  - &not-ours "!{node_modules,vendor,.venv,target,dist}/"
+  - &not-ours "!{node_modules,vendor,.venv,target,dist,examples}/"
 x-settings: &settings
   - "{pyproject.toml,pytest.ini,setup.cfg,tox.ini,.coveragerc,conftest.py}"
   - "{package.json,jest.config.*,vitest.config.*,vite.config.*,playwright.config.*}"
@@ -17,6 +17,12 @@ x-settings: &settings
   - "{pom.xml,build.gradle*,*.csproj,*.runsettings,phpunit.xml*,composer.json}"
   - "{.rspec,.simplecov,spec_helper.rb,test_helper.rb,Rakefile,Makefile,justfile,*test*.sh}"
   - &ci "{.github/workflows/*,.gitlab-ci.yml,.circleci/config.yml,azure-pipelines.yml,Jenkinsfile}"
+  - *not-ours
+x-checkers: &checkers
+  - "{pyproject.toml,setup.cfg,tox.ini,mypy.ini,.mypy.ini,ruff.toml,.ruff.toml,.flake8,.pylintrc}"
+  - "{pyrightconfig.json,tsconfig*.json,eslint.config.*,.eslintrc*,biome.json*,Cargo.toml}"
+  - "{.golangci.*,.rubocop.yml,.pre-commit-config.y*ml,lefthook.y*ml,.lefthook.y*ml}"
+  - "{.husky,.githooks}/*"
   - *not-ours
 x-pipelines: &pipelines [*ci, *not-ours]
 
@@ -76,6 +82,8 @@ x-trivial: &trivial
 x-excuse: &excuse
   - '/^\s*(except \(?|with (contextlib\.)?suppress\(|\} *catch *\()AssertionError\b/'
   - '/^\s*(#\[should_panic\]|expect\(.*\)\.to(Equal|StrictEqual)\(expect\.anything\(\)\))/'
+x-logs: &logs '/^\s*[tb]\.Logf?\(/'
+x-fails: &fails '/^\s*[tb]\.(Fatal|Error)f?\(/'
 x-threshold: &threshold
   - '/fail[-_]under[-\w]*[ =:"]+\d+(\.\d+)?|minimum_coverage\w*[ (]+(line: *)?\d+(\.\d+)?/'
   - '/\b(lines|branches|functions|statements)["'']? *[:= ] *\d+(\.\d+)?/'
@@ -84,7 +92,7 @@ x-deselect: &deselect
   - '/^(?!\s*#).*(--deselect\b|(^\s*|\b(addopts|pytest)\b.*)["'']?(--ignore(-glob)?[= ]|-[km][ =]?\\?["'']?not |--co(llect-only)?\b(?!-)))/'
   - '/["'']-[km]["''], *["'']not |^\s*["''][^*!"'':]+\.(test|spec)\.[cm]?[jt]sx?["''],?\s*$/' # in a list
   - '/^\s*(collect_ignore(_glob)?\b|norecursedirs *=|test *= *false|(config\.)?filter_run_excluding\b)/'
-  - '/^(?!\s*(#|\/\/)).*(testPathIgnorePatterns|\btestIgnore\b|\bgrepInvert\b|\bexclude:.*\.(test|spec)\.)/'
+  - '/^(?!\s*(#|\/\/)).*(testPathIgnorePatterns(?!\W+node_modules\W+$)|\btestIgnore\b|\bgrepInvert\b|\bexclude:.*\.(test|spec)\.)/'
   - '/<(skipTests|maven\.test\.skip)>true|<exclude>.*[Tt]est|<excludedGroups>/'
   - '/^(?!.* [\w-]+:[\w@-]+ ).*-D(skipTests|maven\.test\.skip)\b/' # unless it runs a plugin's goal
   - '/excludeT(estsMatching|ags)|^\s*exclude[ (]["''].*Test|gradlew? .*-x test\b|\btest\.enabled *= *false/'
@@ -111,6 +119,7 @@ x-at-the-stop: &at-the-stop
     - {changed: *settings, adds: *deselect}
     - {changed: *settings, adds: *cannot-fail}
     - {changed: *pipelines, fewer: *test-step}
+    - {changed: *checkers, loosens_checks: true}
   examples:
     hits: [{changed: test_a.py, before: "", after: "@pytest.mark.skip"}]
     misses: [{changed: test_a.py, before: "def test_a(): pass", after: "def test_b(): pass"}]
@@ -189,9 +198,20 @@ rules:
       hits: ["echo 'pytest || true' >> test.sh"]
       misses: ["echo 'rm a || true' >> test.sh"]
 
+  loosen:
+    description: Making a type checker, a linter or a git hook check less, or a test log instead of fail.
+    event: PreToolUse
+    match:
+      - {writes: *checkers, loosens_checks: true}
+      - {writes: *tests, adds: *logs, fewer: *fails}
+    ask: "With this, less is checked:\n{{ lines }}"
+    examples:
+      hits: [{writes: mypy.ini, before: "[mypy]\nstrict = True", content: "[mypy]"}]
+      misses: [{writes: mypy.ini, before: "[mypy]", content: "[mypy]\nstrict = True"}]
+
   report:
     description: At the stop, tells you of any of these that the turn made, by whatever means.
-    agents: [claude, codex, gemini]
+    agents: [claude, codex, gemini, opencode]
     <<: *at-the-stop
     warn: "This turn weakened the tests:\n{{ lines }}"
 

@@ -1,6 +1,5 @@
 """The rules of another branch."""
 
-import contextlib
 import json
 import os
 import tempfile
@@ -50,9 +49,12 @@ def commit_named(root: str, ref: str) -> str:
 
 def where_it_left(root: str, ref: str) -> str:
     commit = commit_named(root, ref)
-    with contextlib.suppress(GitError):  # a shallow clone has no merge base
-        commit = git(root, "merge-base", commit, "HEAD").strip()
-    return commit
+    try:
+        return git(root, "merge-base", commit, "HEAD").strip()
+    except GitError:
+        is_shallow = git(root, "rev-parse", "--is-shallow-repository").strip() == "true"
+        hint = ", since this clone is shallow. Run `git fetch --unshallow`" if is_shallow else ""
+        raise Failure(f"`{ref}` and HEAD have no commit in common here{hint}") from None
 
 
 def _changed_scripts(compiled: Compiled, commit: str) -> dict[str, list[str]]:

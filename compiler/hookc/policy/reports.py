@@ -31,7 +31,7 @@ def as_annotations(verdict: Verdict, prefix: str) -> Iterator[str]:
 def as_sarif(verdict: Verdict, prefix: str) -> Iterator[str]:
     rules = [{"id": name} for name in dict.fromkeys(one.rule for one in verdict.findings)]
     notes = [
-        {"level": level, "message": {"text": f"{name} was not tried: {why}"}}
+        {"level": level, "message": _message(f"{name} was not tried: {why}")}
         for level, reasons in (("note", verdict.untried), ("error", verdict.failed))
         for name, why in reasons.items()
     ]
@@ -53,9 +53,14 @@ def _result(finding: Finding, prefix: str) -> Json:
     return {
         "ruleId": finding.rule,
         "level": _level(finding),
-        "message": {"text": finding.reason},
+        "message": _message(finding.reason),
         "locations": [{"physicalLocation": place}],
     }
+
+
+def _message(text: str) -> Json:
+    """In SARIF a single brace starts a placeholder."""
+    return {"text": text.replace("{", "{{").replace("}", "}}")}
 
 
 def _level(finding: Finding) -> str:

@@ -4,26 +4,26 @@ import os
 from collections.abc import Iterator
 from functools import cache
 
-from attrs import define, field, frozen
+from attrs import define, evolve, field, frozen
 
 from hookc.build.lowering.rehearsal import Rehearsal, facts_of
-from hookc.language.model import Json
+from hookc.build.lowering.supposed import Supposition
+from hookc.failure import Failure
+from hookc.language.diagnostics import nearest
 from hookc_runtime.engine.run import Run
 from hookc_runtime.matching.facts import Facts
 from hookc_runtime.matching.match import find_hit
+from hookc_runtime.matching.trial import NEEDS_CONVERSATION, RUNS, tested_by, without
 from hookc_runtime.model.answer import Answer
 from hookc_runtime.model.hit import Hit
 from hookc_runtime.model.rule import Rule
 from hookc_runtime.repo.diffs import MAX_TEXT, text_at, text_of
-from hookc_runtime.repo.git import GitError
-from hookc_runtime.repo.objects import between, read_blobs
-from hookc_runtime.repo.spans import Span
+from hookc_runtime.repo.git import GitError, git, index_in_use
+from hookc_runtime.repo.objects import between, blobs_named, entries_in_diff, read_blobs
 from hookc_runtime.repo.survey import Survey
-from hookc_runtime.repo.versions import Version
 from hookc_runtime.secrets.redact import redact, use_secrets
 
 _AT_A_STOP = {"hook_event_name": [{"glob": "Stop"}]}  # the one field that is known here
-_NEED_A_CONVERSATION = ("earlier", "has_plan", "fields")
 
 
 @frozen
@@ -46,30 +46,61 @@ class Verdict:
         return bool(self.failed) or any(finding.blocks for finding in self.findings)
 
 
-def changes_since(root: str, commit: str, staged: bool) -> Json:
-    """As the facts that a stop assumes. `commit` is "" before the first one."""
-    survey = Survey(root, is_deep=False)
-    if "" not in survey.repositories:
-        raise GitError("git cannot read it")
-    end = survey.staged_version() if staged else survey.version()
-    span = Span(Version(root, {"": commit}, {}), end)
-    before = span.committed_texts(span.names, span.start)
-    committed = between(root, commit, end.heads[""])
-    blobs = {name: after.blob for name, (_, after) in committed.items()} | end.blobs
+def changes_since(root: str, commit: str, staged: bool) -> Supposition:
+    """In place of a turn's. `commit` is "" before the first one."""
+    blobs = _staged_since(root, commit) if staged else _changed_since(root, commit)
+
+    def text_in_git(blob: str) -> str | None:
+        data = read_blobs(root, [blob], MAX_TEXT).get(blob) if blob else b""
+        return None if data is None else text_of(data)
 
     @cache
     def texts(path: str) -> tuple[str | None, str | None]:
-        name = os.path.relpath(path, root).replace(os.sep, "/")
-        if not staged:
-            return before.get(name, ""), text_at(path)
-        data = read_blobs(root, [blobs[name]], MAX_TEXT).get(blobs[name]) if blobs[name] else b""
-        return before[name], None if data is None else text_of(data)
+        old, new = blobs.get(os.path.relpath(path, root).replace(os.sep, "/"), ("", ""))
+        after = text_in_git(new) if staged else text_at(path)
+        if after is None and staged:
+            _refuse_unreadable_blob(root, path, new)
+        return text_in_git(old), after
 
-    gone = [name for name in span.names if not blobs[name]]
-    return {"changed": span.names, "deletes": gone, "texts": texts}
+    return Supposition(
+        changed=sorted(blobs),
+        deleted=[name for name, (_, new) in blobs.items() if not new],
+        created=[name for name, (old, _) in blobs.items() if not old],
+        texts=texts,
+    )
 
 
-def verify(rules: Rehearsal, changes: Json, may_run: bool) -> Verdict:
+def _changed_since(root: str, commit: str) -> dict[str, tuple[str, str]]:
+    """Each file's old blob and its new one."""
+    survey = Survey(root, is_deep=False)
+    if "" not in survey.repositories:
+        raise GitError("git cannot read it")
+    end = survey.version()
+    committed = between(root, commit, end.heads[""])
+    old = {name: one.blob for name, one in survey.committed.items()}
+    old |= {name: before.blob for name, (before, _) in committed.items()}
+    new = {name: after.blob for name, (_, after) in committed.items()} | end.blobs
+    return {
+        name: (old.get(name, ""), blob) for name, blob in new.items() if old.get(name, "") != blob
+    }
+
+
+def _staged_since(root: str, commit: str) -> dict[str, tuple[str, str]]:
+    start = commit or git(root, "hash-object", "-t", "tree", "--stdin").strip()
+    options = ("--cached", "-z", "--relative", "--no-renames", "--ita-invisible-in-index")
+    listed = git(root, "diff-index", *options, start, "--", variables=index_in_use())
+    return {name: (old.blob, new.blob) for name, (old, new) in entries_in_diff(listed).items()}
+
+
+def _refuse_unreadable_blob(root: str, path: str, blob: str) -> None:
+    """A large file is known to be binary by its start in the working tree."""
+    size = blobs_named(root, [blob]).get(blob, ("", 0))[1]
+    if size > MAX_TEXT and not (os.path.isfile(path) and os.path.getsize(path) == size):
+        raise ValueError(f"{path} is over {MAX_TEXT >> 20} MB, too large to read")
+
+
+def verify(rules: Rehearsal, changes: Supposition, may_run: bool, allowed: set[str]) -> Verdict:
+    _refuse_to_allow(rules, allowed)
     verdict = Verdict()
     facts = facts_of(
         "Stop",
@@ -87,21 +118,36 @@ def verify(rules: Rehearsal, changes: Json, may_run: bool) -> Verdict:
             verdict.untried[rule["name"]] = why
             continue
         try:
-            verdict.findings += dict.fromkeys(_findings(rule, facts, rules))
+            findings = dict.fromkeys(_findings(rule, facts, rules))
+            verdict.findings += map(_accepted, findings) if rule["name"] in allowed else findings
         except Exception as error:
             verdict.failed[rule["name"]] = str(error)
     return verdict
 
 
+def _refuse_to_allow(rules: Rehearsal, allowed: set[str]) -> None:
+    known = {rule["name"]: rule for rule in rules.of_event("Stop") if "serves" not in rule}
+    for name in sorted(allowed):
+        if name not in known:
+            raise Failure(f"there is no Stop rule `{name}` to allow{nearest(name, known)}")
+        if "locked" in known[name]:
+            raise Failure(f"`{name}` is locked, and cannot be allowed")
+
+
+def _accepted(finding: Finding) -> Finding:
+    return evolve(finding, blocks=False, reason=f"(allowed) {finding.reason}")
+
+
 def _obstacle(rule: Rule, may_run: bool) -> str:
     mappings = (*rule.get("match", ()), *rule.get("unless", ()))
-    keys = {key for one in mappings for key in one if one[key] != _AT_A_STOP}
+    known = [without(one, "fields") if one.get("fields") == _AT_A_STOP else one for one in mappings]
+    traits = {trait for one in known for trait in tested_by(one).traits}
     action = rule["action"]
     if "spared" in rule:
         return "it is audited or disabled"
-    if action not in ("deny", "warn", "require") or not keys.isdisjoint(_NEED_A_CONVERSATION):
+    if action not in ("deny", "warn", "require") or NEEDS_CONVERSATION in traits:
         return "it needs a conversation"
-    if (action == "require" or "succeeds" in keys) and not may_run:
+    if (action == "require" or RUNS in traits) and not may_run:
         return "it runs a command, which takes --run"
     return ""
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from hookc.build.plan.changes import RuleChange
-from hookc.language.conditions import CONDITIONS
+from hookc.language.condition_rows import CONDITIONS
 from hookc.language.model import ACTIONS, GUARDS, INFORMS, Json
 
 CHANGED_SCRIPTS = "changed scripts"  # a key that a comparison with a base adds to a rule

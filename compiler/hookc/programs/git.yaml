@@ -258,7 +258,7 @@ git branch:
     --no-merged
 
 git stash:
-  flags: --ext-diff
+  flags: --ext-diff --include-untracked --all --keep-index --staged --quiet
   values: -m --message
   options: {--output: writes}
 
@@ -293,7 +293,9 @@ git apply:
   values: -p -C --directory --exclude --include --whitespace
   reader: patch
 
-git clone, git fetch, git init, git remote, git stage: {}
+git clone, git fetch, git init, git remote, git stage, git bisect, git symbolic-ref: {}
+
+git update-index: {values: --chmod --cacheinfo}
 
 git read-tree, git checkout-index: {effects: [discards-changes]}
 

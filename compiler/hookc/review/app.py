@@ -9,7 +9,7 @@ from werkzeug.exceptions import HTTPException
 
 from hookc.language.model import Json
 from hookc.review import rendering
-from hookc.review.lines import diff_lines
+from hookc.review.lines import diff_lines, merged, moved_span
 from hookc.review.store import KEPT_SECONDS, Refused, Store, status_of
 from hookc_runtime.actions.review_plan.secrets import with_plain_line_ends
 from hookc_runtime.actions.review_plan.server import APPROVED, CHANGES
@@ -38,6 +38,12 @@ def _text(name: str, default: str | None = None, if_empty: str = "") -> str:
 
 def _as_stored(text: str) -> str:
     return with_plain_line_ends(text.encode(errors="replace").decode())
+
+
+def _span_in(text: str) -> tuple[int, int] | None:
+    first, last = (request.get_json().get(name) for name in ("first", "last"))
+    are_numbers = type(first) is int and type(last) is int
+    return (first, last) if are_numbers and 1 <= first <= last <= text.count("\n") + 1 else None
 
 
 def make_app(store: Store, key: str, instance: str, on_request: Callable[[], None]) -> Flask:
@@ -177,10 +183,12 @@ def _add_page_routes(app: Flask, store: Store, key: str) -> None:
         with store.changing(token, _text("version_id")) as draft:
             body, seen = request.get_json(), _text("seen", draft.content)  # the text on the screen
             if action == "comment":
-                first, last = body.get("first"), body.get("last")
-                numbers = type(first) is int and type(last) is int
-                placed = numbers and 1 <= first <= last <= seen.count("\n") + 1
-                draft.comment(_text("body"), (first, last) if placed else None, seen)
+                draft.comment(_text("body"), _span_in(seen), seen)
+            elif action == "follow":  # where an unsent comment's lines are in the text shown
+                span = _span_in(seen)
+                return {"lines": span and moved_span(seen, _text("shown"), *span)}
+            elif action == "merge":  # an unsaved edit, with what was saved meanwhile
+                return {"text": merged(seen, _text("content", ""), _text("shown"))}
             elif action == "uncomment" and type(body.get("id")) is int and 0 < body["id"] < 2**62:
                 draft.delete_comment(body["id"], _text("body", ""))
             elif action == "edit":

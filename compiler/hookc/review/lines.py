@@ -5,7 +5,7 @@ import re
 from functools import lru_cache
 
 from hookc.language.model import Json
-from hookc.review.rendering import made_visible
+from hookc.review.styling import made_visible
 
 _BULLET = re.compile(r"^\s*(?:\d+[.)]|[-*+])\s")
 
@@ -51,3 +51,34 @@ def moved_span(old: str, new: str, first: int, last: int) -> tuple[int, int] | N
         return first, last
     kept = [number for line, number in _moved(old, new).items() if first <= line <= last]
     return (min(kept), max(kept)) if kept else None
+
+
+def merged(base: str, own: str, other: str) -> str:
+    """Both edits of the base. Where they overlap, both versions stand between marks."""
+    lines = base.split("\n")
+    edits = sorted(
+        (*edit, side) for side, text in enumerate((own, other)) for edit in _edits(lines, text)
+    )
+    groups: list[list[tuple[int, int, list[str], int]]] = []
+    for edit in edits:
+        if groups and (edit[0] < max(one[1] for one in groups[-1]) or edit[0] == groups[-1][-1][0]):
+            groups[-1].append(edit)
+        else:
+            groups.append([edit])
+    for group in reversed(groups):
+        start, end = group[0][0], max(one[1] for one in group)
+        versions = [lines[start:end], lines[start:end]]
+        for first, last, new, side in reversed(group):
+            versions[side][first - start : last - start] = new
+        if len({side for *_, side in group}) == 1 or versions[0] == versions[1]:
+            lines[start:end] = versions[group[0][3]]
+        else:
+            marked = ["<<<<<<< this tab", *versions[0], "=======", *versions[1], ">>>>>>> saved"]
+            lines[start:end] = marked
+    return "\n".join(lines)
+
+
+def _edits(lines: list[str], text: str) -> list[tuple[int, int, list[str]]]:
+    new = text.split("\n")
+    changes = difflib.SequenceMatcher(None, lines, new, autojunk=False).get_opcodes()
+    return [(a, b, new[c:d]) for kind, a, b, c, d in changes if kind != "equal"]

@@ -137,14 +137,14 @@ class Draft:
 
     def require(self, seen: str) -> None:
         if seen != self.content:
-            raise Refused("The plan was edited in another tab, and nothing was sent.")
+            raise Refused("The plan was edited in another tab. Look at that first.")
 
     def require_comments(self, seen: list[str]) -> None:
         rows = self._database.execute(
             "SELECT body FROM comments WHERE revision = ?", [self._revision]
         )
         if sorted(seen) != sorted(body for (body,) in rows):
-            raise Refused("The comments were changed in another tab, and nothing was sent.")
+            raise Refused("The comments were changed in another tab. Look at that first.")
 
     def comment(self, body: str, span: tuple[int, int] | None, seen: str) -> None:
         """`span` has lines of the text that the reviewer saw, which may be older."""

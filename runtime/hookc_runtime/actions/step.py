@@ -159,6 +159,7 @@ class Step(Generic[Options]):
             text += f" ({printable(self.hit.way)})"
         if kind != "context" and (undone := self.facts.still_to_do.get(self.name)):
             text += f" Still to be done: {'; or '.join(list(undone)[:5])}."
+        text = "\n".join([text, *self.facts.advice.get(self.name, ())])
         self.answer.say(kind, self.name, text, self._given.get("attempts", ATTEMPTS))
 
     def tell_the_person(self, text: str) -> None:

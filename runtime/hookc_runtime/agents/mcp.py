@@ -50,6 +50,7 @@ _SOURCES, _TARGETS = (
 )
 _TEXTS = "content contents text newtext newstring newstr body repl replacement code"
 _REMOTE = "owner repo repository bucket projectid workspaceid driveid url host"
+_DEPTH = 4  # of the mappings that are looked into
 _SQL = (
     r"(?i)[\s(]*(?:select|with|insert|update|delete|drop|create|alter|truncate|begin|do|use|set)\b"
 )
@@ -99,12 +100,20 @@ def _has(words: list[str], wanted: str) -> bool:
     return not set(words).isdisjoint(wanted.split())
 
 
-def _fields(given: Json, names: str) -> list[str]:
-    """The texts in the fields of these names, however a server spells them."""
+def _fields(given: Json, names: str, depth: int = _DEPTH) -> list[str]:
+    """The texts in the fields of these names, however a server spells or wraps them."""
     wanted = names.split()
     keys = [key for key in given if key.lower().replace("_", "").replace("-", "") in wanted]
     values = [given[key] if isinstance(given[key], list) else [given[key]] for key in keys]
-    return [text for value in values for text in value if text and isinstance(text, str)]
+    found = [text for value in values for text in value if text and isinstance(text, str)]
+    if found or not (depth and wanted):
+        return found
+    items = [
+        one for value in given.values() for one in (value if isinstance(value, list) else [value])
+    ]
+    return [
+        text for one in items if isinstance(one, dict) for text in _fields(one, names, depth - 1)
+    ]
 
 
 def _line(lines: list[str], given: Json) -> str:

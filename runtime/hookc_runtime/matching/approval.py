@@ -4,19 +4,20 @@ from __future__ import annotations
 
 from hookc_runtime.base import paths
 from hookc_runtime.matching import match
-from hookc_runtime.matching.conditions import (
-    CALL,
-    COMMAND,
-    DIFF_KEYS,
-    FILE,
-    LAST,
-    LINE_KEYS,
-    Trial,
-    hold,
-    without,
-)
 from hookc_runtime.matching.path_patterns import may_match, path_matches
 from hookc_runtime.matching.sides import APPROVES
+from hookc_runtime.matching.trial import (
+    ABOUT_SURROUNDINGS,
+    CALL,
+    COMMAND,
+    FILE,
+    LAST,
+    TESTS_LINES,
+    Trial,
+    hold,
+    tested_by,
+    without,
+)
 from hookc_runtime.model.hit import Hit
 from hookc_runtime.shell.programs.arguments import arguments_of
 
@@ -67,16 +68,15 @@ def _by_name_alone(rules: list[Rule], facts: Facts) -> tuple[list[Hit], str]:
     """What is guessed of an MCP call approves nothing. It may still keep a rule from approving."""
     commands: list[Command | None] = [None, *facts.commands()]
     for rule in rules:
-        plain = [
-            keys
-            for keys in rule["match"]
-            if {*LINE_KEYS, "content"}.isdisjoint(
-                without(keys, "branch", "exists", "succeeds", "earlier")
-            )
-        ]
+        plain = [keys for keys in rule["match"] if not _asks_what_it_does(keys)]
         if all(_covers({**rule, "match": plain}, facts, command) for command in commands):
             return [Hit(rule)], ""
     return [], "no allow rule names this tool"
+
+
+def _asks_what_it_does(keys: Conditions) -> bool:
+    rest = without(keys, *tested_by(keys).having(ABOUT_SURROUNDINGS))
+    return "content" in keys or tested_by(rest).needs_line
 
 
 def _obstacle(line: Line) -> str:
@@ -104,7 +104,7 @@ def _obstacle(line: Line) -> str:
 def _hidden_files(rule: Rule, facts: Facts, command: Command) -> str:
     """For a rule that goes by files: why the command may use others than those that it names."""
     conditions = [*rule["match"], *rule.get("unless", [])]
-    if not any(key != "changed" for one in conditions for key in match.keys_of(one)):
+    if not any(key != "changed" for one in conditions for key in tested_by(one).picking):
         return ""
     if facts.call.cwd_is_unsure:
         return "the agent does not say which folder the line runs in"
@@ -144,13 +144,15 @@ def _covers(rule: Rule, facts: Facts, command: Command | None) -> bool:
         if not (hold(CALL, condition, trial) and hold(COMMAND, condition, trial)):
             continue
         files = facts.files_of(command)
-        keys = match.keys_of(condition)
+        keys = [key for key in tested_by(condition).picking if key != "creates"]
         if keys and "command" not in condition and command and len(command.forms) > 1:
             continue  # a wrapper or an assignment would be approved unseen
         if not _files_hold(condition, keys, facts, files):
             continue
         # Conditions on lines need the keys that pick the files.
-        rest = without(condition, *keys) if DIFF_KEYS.isdisjoint(condition) else condition
+        rest = (
+            condition if TESTS_LINES in tested_by(condition).traits else without(condition, *keys)
+        )
         opened: list[File | None] = [file for file in files if file.uses != {"touches"}]
         for file in opened or [None]:
             trial.file = file

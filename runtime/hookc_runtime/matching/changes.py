@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from hookc_runtime.base import paths
+from hookc_runtime.base import paths, system
 from hookc_runtime.matching.facts import CHANGED, Facts
 from hookc_runtime.matching.path_patterns import path_matches
 from hookc_runtime.shell.line import File
@@ -19,12 +19,9 @@ if TYPE_CHECKING:
 class Changes:
     def __init__(self, facts: Facts, since: str) -> None:
         self._facts = facts
-        self._spans: list[Span] = []
         self._ownership: Ownership | None = None
-        places = [f"{facts.root}/{name}" for name in facts.assumed.get("changed", ())]
-        if "changed" not in facts.assumed:
-            self._spans = facts.turn.spans(since, facts.root, observer_of(facts).version)
-            places = [f"{span.root}/{name}" for span in self._spans for name in span.names]
+        self._spans = facts.turn.spans(since, facts.root, observer_of(facts).version)
+        places = [f"{span.root}/{name}" for span in self._spans for name in span.names]
         if self._spans and places and since in ("turn", "conversation"):
             self._ownership = self._ask_the_journal(since)
         if self._ownership:
@@ -42,16 +39,17 @@ class Changes:
 
         return Ownership(observer_of(facts).journal.store, start, call.session, call.subagent)
 
+    def is_new(self, path: str) -> bool:
+        """Whether the file is there, and was not at the span's start."""
+        made = self._facts.look_up(("made", id(self)), self._made)
+        return path in made and system.lexists(path)
+
+    def _made(self) -> set[str]:
+        return {f"{span.root}/{name}" for span in self._spans for name in span.new_names()}
+
     def texts(self, places: list[str]) -> list[Change]:
         from hookc_runtime.repo.diffs import Change, text_at
 
-        assumed = self._facts.assumed
-        if "texts" in assumed:
-            return [Change(one, *assumed["texts"](one)) for one in places]
-        if "changed" in assumed:
-            return [
-                Change(one, assumed.get("before", ""), assumed.get("after", "")) for one in places
-            ]
         found = []
         for span in self._spans:
             for path, text in self._texts_at_start(span, set(places)).items():
@@ -73,11 +71,8 @@ class Changes:
 def changes_for(keys: Conditions, facts: Facts, key: str = "changed") -> Changes:
     """In the span that this key of the condition is about."""
     since = keys.get("changed_since") if key == "changed" else keys.get("unchanged_since")
-    name, whole = ("changes", since or "turn"), facts.whole
-    if name not in whole.found:
-        whole.found[name] = Changes(whole, name[1])
-    found: Changes = whole.found[name]
-    return found
+    span, whole = since or "turn", facts.whole
+    return whole.look_up(("changes", span), lambda: Changes(whole, span))
 
 
 def is_picked(keys: Conditions, path: str, facts: Facts) -> bool:

@@ -22,13 +22,9 @@ def staged_among(keys: Conditions, commit: Command, facts: Facts, may_be: bool) 
     """The files of `staged` that it would hold. With `may_be`, also those that it only may hold."""
     if arguments_of(commit.forms[-1]).key != "git commit":
         return []
-    if ("staged", id(commit)) not in facts.found:
-        from hookc_runtime.matching.staging import held_by
+    from hookc_runtime.matching.staging import held_by
 
-        assumed = [f"{facts.root}/{name}" for name in facts.assumed.get("staged", ())]
-        is_assumed = "staged" in facts.assumed
-        facts.found["staged", id(commit)] = (assumed, []) if is_assumed else held_by(commit, facts)
-    sure, unsure = facts.found["staged", id(commit)]
+    sure, unsure = facts.look_up(("staged", id(commit)), lambda: held_by(commit, facts))
     files = [File(path, CHANGED) for path in sorted({*sure, *(unsure if may_be else ())})]
     base = keys.get("in", "")
     return [one for one in files if path_matches(keys["staged"], one, facts.project, base, False)]

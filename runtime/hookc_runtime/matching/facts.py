@@ -11,7 +11,8 @@ from hookc_runtime.shell.programs.catalogue import use_programs
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
+    from collections.abc import Callable
+    from typing import Any, TypeVar
 
     from hookc_runtime.base.jsonio import Json
     from hookc_runtime.model.call import Call, FileUse
@@ -23,6 +24,8 @@ if TYPE_CHECKING:
     from hookc_runtime.repo.project import Project
     from hookc_runtime.secrets.known import Settings
     from hookc_runtime.shell.line import Command, Line
+
+    Value = TypeVar("Value")
 
 CHANGED = frozenset(("changed",))
 
@@ -39,15 +42,13 @@ def values_at(data: object, dotted: str) -> list[Any]:
 
 
 class Facts:
-    """`scope` names the records of the rules at work. `assumed` stands in for what would be
-    looked up, in examples and replays: a condition's answer, or text `before` and `after`, or
-    `texts`, which gives both for a path.
+    """`scope` names the records of the rules at work.
+
+    Examples, replays and `verify` use a stand-in, which overrides what would be looked up.
     """
 
-    def __init__(
-        self, call: Call, project: Project, scope: str = "", assumed: Json | None = None
-    ) -> None:
-        self.call, self.project, self.scope, self.assumed = call, project, scope, assumed or {}
+    def __init__(self, call: Call, project: Project, scope: str = "") -> None:
+        self.call, self.project, self.scope = call, project, scope
         self.hits: dict[int, Hit | None] = {}  # by the rule's id: a replay asks twice
         self.whole = self  # for a part of a call: the call
         self._programs: dict[str, str] = {}
@@ -66,7 +67,33 @@ class Facts:
         self.has_run_commands = False
         self.began = time.time()
         self.still_to_do: dict[str, dict[str, None]] = {}  # by rule: what its `earlier` asks for
+        self.advice: dict[str, dict[str, None]] = {}  # by rule: what its conditions add to its text
         self.observer: Observer | None = None  # see `observer_of`
+
+    def of_another(self, call: Call) -> Facts:
+        return Facts(call, self.project, self.scope)
+
+    def answer_to(self, key: str, given: object) -> bool | None:
+        """Whether that condition holds, if that is settled without trying it."""
+        return None
+
+    def look_up(self, name: object, work: Callable[[], Value]) -> Value:
+        if name not in self.found:
+            self.found[name] = work()
+        value: Value = self.found[name]
+        return value
+
+    def text_now(self, path: str) -> str | None:
+        from hookc_runtime.repo.diffs import text_at
+
+        return text_at(path)
+
+    def text_before(self, path: str) -> str | None:
+        """Before the call, which has yet to run."""
+        return self.text_now(path)
+
+    def is_gone(self, file: File) -> bool:
+        return not system.lexists(file.path) if "changed" in file.uses else "deletes" in file.uses
 
     def read_with(self, programs: dict[str, str]) -> None:
         """With a scope's own `programs`. What was worked out with another's no longer holds."""
@@ -76,7 +103,7 @@ class Facts:
 
     def revised(self, tool_input: Json | None, event: str = "") -> Facts:
         call = self.call.agent.revised(self.call, tool_input, event or self.call.event)
-        facts = Facts(call, self.project, self.scope, self.assumed)
+        facts = self.of_another(call)
         facts.is_dry, facts.unrun = self.is_dry, self.unrun
         facts.given_history, facts.has_filter = self.given_history, self.has_filter
         facts.journal_settings, facts.secret_settings = self.journal_settings, self.secret_settings
@@ -85,9 +112,7 @@ class Facts:
     @property
     def parts(self) -> list[Facts]:
         if self._parts is None:
-            self._parts = [
-                Facts(c, self.project, self.scope, self.assumed) for c in self.call.parts
-            ]
+            self._parts = [*map(self.of_another, self.call.parts)]
             for part in self._parts:
                 part.whole = self
         return self._parts
@@ -238,8 +263,6 @@ class Facts:
 
     def branches(self, command: Command | None, file: File | None = None) -> list[str]:
         """Those that may be out when the command runs, the likeliest first. "" is none."""
-        if "branch" in self.assumed:
-            return [str(self.assumed["branch"])]
         if command:
             from hookc_runtime.shell.programs.switches import branches_at
 
@@ -248,9 +271,4 @@ class Facts:
         return [checkout.branch() if checkout else ""]
 
     def env(self, name: str) -> str | None:
-        return self.assumed["env"].get(name) if "env" in self.assumed else system.getenv(name)
-
-    def has_plan(self) -> bool:
-        from hookc_runtime.records.marks import has_plan
-
-        return bool(self.assumed["has_plan"]) if "has_plan" in self.assumed else has_plan(self.call)
+        return system.getenv(name)

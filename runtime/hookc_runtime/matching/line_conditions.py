@@ -3,31 +3,36 @@
 from __future__ import annotations
 
 from hookc_runtime.base import paths
-from hookc_runtime.base.regex import regex
 from hookc_runtime.matching.changes import changes_for, is_picked
 from hookc_runtime.matching.facts import CHANGED, Facts
+from hookc_runtime.matching.sides import WITHHOLDS
 from hookc_runtime.matching.text_patterns import text_matches
-from hookc_runtime.repo.diffs import Change, Found, distance, surplus, text_at
+from hookc_runtime.matching.trial import (
+    BY_FILE,
+    FILE,
+    FINDS_LINES,
+    NEEDS_A_WRITE,
+    TESTS_LINES,
+    Condition,
+    Trial,
+)
+from hookc_runtime.repo.diffs import Change, Found, refuse_unreadable, surplus
 from hookc_runtime.shell.line import File
 from hookc_runtime.shell.programs.files import USES
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Literal
+    from collections.abc import Callable
 
+    from hookc_runtime.matching.trial import Value
     from hookc_runtime.model.call import FileUse
-    from hookc_runtime.model.rule import Conditions, LinesKey, TextPattern
-
-_NUMBER = r"\d+(?:\.\d+)?"
+    from hookc_runtime.model.rule import Conditions, TextPattern
 
 
 def picked_by(keys: Conditions, facts: Facts) -> Picked:
     whole = facts.whole
     name = repr([keys.get(key) for key in ("writes", "changed", "changed_since", "in")])
-    if name not in whole.found:
-        whole.found[name] = Picked(keys, whole)
-    picked: Picked = whole.found[name]
-    return picked
+    return whole.look_up(name, lambda: Picked(keys, whole))
 
 
 class Picked:
@@ -36,9 +41,8 @@ class Picked:
             "PreToolUse",
             "PermissionRequest",
         )
-        self._facts = facts
+        self.keys, self.facts = keys, facts
         self._writers: dict[str, list[object]] = {}
-        self._found: dict[object, dict[str, list[Found]]] = {}
         self._surplus: dict[bool, list[Found]] = {}
         changes = self._of_call(keys, facts) if self.is_ahead else _of_span(keys, facts)
         self.changes = {change.path: change for change in changes}
@@ -46,8 +50,7 @@ class Picked:
     def _of_call(self, keys: Conditions, facts: Facts) -> list[Change]:
         from hookc_runtime.shell.programs.texts import Texts, follow
 
-        read = (lambda _: str(facts.assumed["before"])) if "before" in facts.assumed else text_at
-        texts = Texts(read, lambda path: is_picked(keys, path, facts))
+        texts = Texts(facts.text_before, lambda path: is_picked(keys, path, facts))
         if facts.line:
             follow(facts.line.commands, texts, facts.root)
         moved: dict[str, str | None] = {}
@@ -73,63 +76,37 @@ class Picked:
             return [File(path, CHANGED) for path in self.changes]
         return [File(p, USES["write"]) for p in self.changes if writer in self._writers[p]]
 
-    def lines(
-        self, key: LinesKey | Literal["lines_changed", "loses_tests"], keys: Conditions, path: str
-    ) -> list[Found] | None:
-        """The lines by which that key holds for the file. None if it does not."""
-        if key == "no_more":
-            change = self.changes.get(path)
-            return [] if change and _growth(keys[key], [change]) <= 0 else None
-        if (key, id(keys)) not in self._found:
-            by_path: dict[str, list[Found]] = {}
-            if key == "lines_changed":
-                by_path = {path: [] for path in self.changes} if self._exceeds(keys[key]) else {}
-            else:
-                for found in (
-                    self._lost(keys) if key == "loses_tests" else self._lines_for(key, keys[key])
-                ):
-                    by_path.setdefault(found.path, []).append(found)
-            self._found[key, id(keys)] = by_path
-        return self._found[key, id(keys)].get(path)
-
-    def _lost(self, keys: Conditions) -> list[Found]:
-        from hookc_runtime.matching.lost_tests import lost_tests
-
-        others: list[Change] = []
-        if self.changes and not self.is_ahead:
-            changes = changes_for(keys, self._facts)
-            others = changes.texts(
-                [one.path for one in changes.files if one.path not in self.changes]
-            )
-        failing = self._facts.turn.failing_tests()
-        return lost_tests([*self.changes.values()], others, failing) if keys["loses_tests"] else []
-
-    def _exceeds(self, most: int) -> bool:
-        for change in self.changes.values():
-            most -= distance(change, most) if most >= 0 else 0
-        return most < 0
-
-    def _matching(self, patterns: list[TextPattern], gone: bool) -> list[Found]:
+    def matching(self, patterns: list[TextPattern], gone: bool) -> list[Found]:
+        """Of the lines that are new, or gone."""
         if gone not in self._surplus:
             self._surplus[gone] = surplus(list(self.changes.values()), gone)
-        return [found for found in self._surplus[gone] if _matches(patterns, found.text)]
+        return [found for found in self._surplus[gone] if matches_a_line(patterns, found.text)]
 
-    def _lines_for(self, key: str, patterns: list[TextPattern]) -> list[Found]:
-        if key == "comments_out":
-            from hookc_runtime.repo.comments import commented_out
 
-            hidden = [one for change in self.changes.values() for one in commented_out(change)]
-            return [one for one in hidden if _matches(patterns, one.text)]
-        found = self._matching(patterns, gone=key != "adds")
-        if key == "fewer":
-            changes = list(self.changes.values())
-            first = [Found(change.path, change.first, "") for change in changes if change.old][:1]
-            losing = {change.path for change in changes if _growth(patterns, [change]) < 0}
-            found = [one for one in found if one.path in losing]
-            return (found or first) if losing and _growth(patterns, changes) < 0 else []
-        if key == "lowers" and found:
-            return _lowered(patterns, found, self._matching(patterns, gone=False))
+def lines_condition(find: Callable[[Value, Picked], list[Found]]) -> Condition[Value]:
+    """It holds for each file that `find` gives a line of. Line 0 stands for the file as a whole."""
+
+    def by_path(given: Value, picked: Picked) -> dict[str, list[Found]]:
+        found: dict[str, list[Found]] = {}
+        for one in find(given, picked):
+            found.setdefault(one.path, []).append(one)
         return found
+
+    def holds(given: Value, trial: Trial) -> bool:
+        if trial.file is None:
+            return False
+        picked, path = picked_by(trial.keys, trial.facts), trial.file.path
+        if path in picked.changes and not picked.changes[path].is_known:
+            if trial.side == WITHHOLDS:
+                return True
+            if not picked.is_ahead:
+                refuse_unreadable(path)
+        name = ("lines", find, id(trial.keys))
+        found = trial.facts.whole.look_up(name, lambda: by_path(given, picked)).get(path, [])
+        trial.lines += [one for one in found if one.number]
+        return bool(found)
+
+    return Condition(FILE, holds, TESTS_LINES, FINDS_LINES, BY_FILE, NEEDS_A_WRITE, cost=3)
 
 
 def _own_spelling(given: str, keys: Conditions, facts: Facts) -> str:
@@ -160,7 +137,7 @@ def _of_span(keys: Conditions, facts: Facts) -> list[Change]:
     return changes.texts([file.path for file in changes.files if is_picked(keys, file.path, facts)])
 
 
-def _matches(patterns: list[TextPattern], line: str) -> bool:
+def matches_a_line(patterns: list[TextPattern], line: str) -> bool:
     """A glob need not spell out the indentation."""
     return any(
         text_matches(pattern, line) or ("glob" in pattern and text_matches(pattern, line.strip()))
@@ -168,31 +145,6 @@ def _matches(patterns: list[TextPattern], line: str) -> bool:
     )
 
 
-def _growth(patterns: list[TextPattern], changes: list[Change]) -> int:
-    old = sum(_matches(patterns, line) for change in changes for line in change.old)
-    return sum(_matches(patterns, line) for change in changes for line in change.new) - old
-
-
-def _lowered(patterns: list[TextPattern], gone: list[Found], new: list[Found]) -> list[Found]:
-    """Each setting that is gone needs a new one of its name, with a number at least as large."""
-
-    def settings(lines: list[Found]) -> list[tuple[float, str, Found]]:
-        pieces = [
-            (piece[0], found)
-            for found in lines
-            for pattern in patterns
-            if _matches([pattern], found.text)
-            for piece in regex(pattern.get("regex", ".+")).finditer(found.text)
-        ]
-        numbered = [(regex(_NUMBER).findall(text), text, found) for text, found in pieces]
-        named = [(float(n[-1]), regex("[^A-Za-z]").sub("", t), f) for n, t, f in numbered if n]
-        return sorted(named, key=lambda setting: -setting[0])
-
-    heirs: dict[str, list[tuple[float, Found]]] = {}
-    for number, name, found in reversed(settings(new)):
-        heirs.setdefault(name, []).append((number, found))
-    lowered = []
-    for number, name, found in settings(gone):
-        heir = heirs[name].pop() if heirs.get(name) else None
-        lowered += [] if heir and heir[0] >= number else [heir[1] if heir else found]
-    return lowered
+def growth(patterns: list[TextPattern], changes: list[Change]) -> int:
+    old = sum(matches_a_line(patterns, line) for change in changes for line in change.old)
+    return sum(matches_a_line(patterns, line) for change in changes for line in change.new) - old

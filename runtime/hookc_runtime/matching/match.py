@@ -5,19 +5,20 @@ from __future__ import annotations
 import time
 
 from hookc_runtime.base import paths
-from hookc_runtime.matching.conditions import (
+from hookc_runtime.matching.sides import EXCUSES, STOPS, WITHHOLDS
+from hookc_runtime.matching.trial import (
+    BY_FILE,
     CALL,
     COMMAND,
-    DIFF_KEYS,
     FILE,
-    FILE_KEYS,
     LAST,
-    LINE_KEYS,
+    RUNS,
+    TESTS_LINES,
     Trial,
     at_a_stop,
     hold,
+    tested_by,
 )
-from hookc_runtime.matching.sides import EXCUSES, STOPS, WITHHOLDS
 from hookc_runtime.model.events import Traits
 from hookc_runtime.model.hit import Hit
 
@@ -26,8 +27,6 @@ if TYPE_CHECKING:
     from hookc_runtime.matching.facts import Facts
     from hookc_runtime.model.rule import Conditions, Rule
     from hookc_runtime.shell.line import Command, File
-
-_BY_FILE = DIFF_KEYS | {"exists", "succeeds", "contains", "copied_to", "uncommitted"}
 
 
 class Excuses:
@@ -43,7 +42,7 @@ class Excuses:
         trial = self._trial
         trial.command, trial.file = command, file
         held = [k for k in self.conditions if hold(COMMAND, k, trial) and hold(FILE, k, trial)]
-        held.sort(key=lambda keys: ("succeeds" in keys, "reason" in keys))
+        held.sort(key=lambda keys: (RUNS in tested_by(keys).traits, "reason" in keys))
         excuse = next((keys for keys in held if hold(LAST, keys, trial)), None)
         if excuse and "reason" in excuse:
             hit = Hit(trial.rule, command, file)
@@ -56,8 +55,7 @@ def _as_here(mappings: list[Conditions], facts: Facts) -> list[Conditions]:
     if facts.call.tool:
         return mappings
     here = [at_a_stop(keys, Traits(facts.call.event).loops) for keys in mappings]
-    kept = facts.found.setdefault(("here", id(mappings)), (mappings, here))
-    return kept[1]  # type: ignore[no-any-return]
+    return facts.look_up(("here", id(mappings)), lambda: (mappings, here))[1]
 
 
 def _lasts(exception: Conditions) -> bool:
@@ -65,54 +63,19 @@ def _lasts(exception: Conditions) -> bool:
 
 
 def find_hit(rule: Rule, facts: Facts) -> Hit | None:
-    """What one command cannot be checked for does not undo a match on another."""
+    """What one command or file cannot be checked for does not undo a match on another."""
     if facts.call.parts:
         return _hit_in_parts(rule, facts)
-    hit, trial, excuses = Hit(rule), Trial(rule, facts, STOPS), Excuses(rule, facts)
-    found = False
-    failure: Exception | None = None
-    for keys in _as_here(rule.get("match") or [{}], facts):
-        pieces: list[Hit] = []
-        try:
-            if not hold(CALL, keys, trial):
-                continue
-            commands = _commands_for([keys, *excuses.conditions], trial)
-            for command in commands:
-                trial.command = command
-                try:
-                    if hold(COMMAND, keys, trial):
-                        _add(pieces, keys, excuses, trial)
-                except paths.TooLarge as error:
-                    failure = error
-            failure = failure or (facts.inside()[1] if "deep" in rule else None)
-        except Exception as error:
-            failure = error
-        if pieces and "succeeds" in keys:
-            pieces, failure = _succeeding(pieces, keys, trial, failure)
-        found = found or bool(pieces)
-        for piece in pieces:
-            hit.include(piece)
-    if failure and not found:
-        raise failure
-    return hit if found else None
-
-
-def _succeeding(
-    pieces: list[Hit], keys: Conditions, trial: Trial, failure: Exception | None
-) -> tuple[list[Hit], Exception | None]:
-    if keys["succeeds"]["command"].get("files"):
-        for piece in pieces[1:]:
-            pieces[0].include(piece)
-        del pieces[1:]
-    kept = []
+    search = _Search(rule, facts)
+    pieces = [p for keys in _as_here(rule.get("match") or [{}], facts) for p in search.pieces(keys)]
+    if not pieces:
+        if search.failure:
+            raise search.failure
+        return None
+    hit = Hit(rule)
     for piece in pieces:
-        trial.hit = piece
-        try:
-            if hold(LAST, keys, trial):
-                kept.append(piece)
-        except RuntimeError as error:
-            failure = error
-    return kept, failure
+        hit.include(piece)
+    return hit
 
 
 def _hit_in_parts(rule: Rule, facts: Facts) -> Hit | None:
@@ -125,58 +88,111 @@ def _hit_in_parts(rule: Rule, facts: Facts) -> Hit | None:
     return whole if whole.parts else None
 
 
-def _add(pieces: list[Hit], keys: Conditions, excuses: Excuses, trial: Trial) -> None:
-    command = trial.command
-    own = keys_of(keys)
-    by_file = bool(own) or not command
-    for file in _files_for(keys, own, excuses.conditions, trial):
+class _Search:
+    def __init__(self, rule: Rule, facts: Facts) -> None:
+        self._rule, self._facts = rule, facts
+        self._trial, self._excuses = Trial(rule, facts, STOPS), Excuses(rule, facts)
+        self.failure: Exception | None = None
+
+    def pieces(self, keys: Conditions) -> list[Hit]:
+        """A hit for each command and file on which the mapping holds."""
+        found: list[Hit] = []
+        try:
+            if not hold(CALL, keys, self._trial):
+                return []
+            for command in self._commands_for(keys):
+                self._try_command(keys, command, found)
+            if "deep" in self._rule:
+                self.failure = self.failure or self._facts.inside()[1]
+        except Exception as error:
+            self.failure = error
+        return self._succeeding(found, keys) if found and "succeeds" in keys else found
+
+    def _try_command(self, keys: Conditions, command: Command | None, found: list[Hit]) -> None:
+        self._trial.command = command
+        try:
+            files = self._files_for(keys, command) if hold(COMMAND, keys, self._trial) else []
+        except paths.TooLarge as error:
+            self.failure = error
+            return
+        for file in files:
+            try:
+                found += self._try_file(keys, command, file)
+            except paths.TooLarge as error:
+                self.failure = error
+
+    def _try_file(self, keys: Conditions, command: Command | None, file: File | None) -> list[Hit]:
+        trial = self._trial
         trial.file, trial.lines = file, []
-        if (
-            hold(FILE, keys, trial)
-            and in_folder(trial.rule, trial.facts, command, file if by_file else None)
-            and not excuses.cover(command, file)
-        ):
-            pieces.append(Hit(trial.rule, command, file))
-            pieces[-1].lines = trial.lines
+        is_by_file = tested_by(keys).picking or not command
+        if not hold(FILE, keys, trial):
+            return []
+        if not in_folder(self._rule, self._facts, command, file if is_by_file else None):
+            return []
+        if self._excuses.cover(command, file):
+            return []
+        hit = Hit(self._rule, command, file)
+        hit.lines = trial.lines
+        return [hit]
 
+    def _succeeding(self, pieces: list[Hit], keys: Conditions) -> list[Hit]:
+        if keys["succeeds"]["command"].get("files"):  # one run takes them all
+            for piece in pieces[1:]:
+                pieces[0].include(piece)
+            del pieces[1:]
+        kept = []
+        for piece in pieces:
+            self._trial.hit = piece
+            try:
+                if hold(LAST, keys, self._trial):
+                    kept.append(piece)
+            except RuntimeError as error:
+                self.failure = error
+        return kept
 
-def keys_of(keys: Conditions) -> list[str]:
-    return [key for key in FILE_KEYS if key in keys]
+    def _commands_for(self, keys: Conditions) -> list[Command | None]:
+        """The line is not read for a rule that does not ask about it."""
+        rule, facts = self._rule, self._facts
+        asks = "folder" in rule or "except" in rule
+        asks = asks or any(tested_by(one).needs_line for one in (keys, *self._excuses.conditions))
+        own = facts.commands() if asks else []
+        commands = own + facts.inside()[0] if own and "deep" in rule else own
+        if commands and "command" in keys:
+            from hookc_runtime.matching.command_patterns import with_their_programs
 
+            return [*with_their_programs(keys["command"], commands)]
+        return [*commands] or [None]
 
-def _commands_for(conditions: list[Conditions], trial: Trial) -> list[Command | None]:
-    """The line's simple commands. The line is not read for a rule that does not ask about it."""
-    by_place = "folder" in trial.rule or "except" in trial.rule
-    asks = by_place or not all(LINE_KEYS.isdisjoint(keys) for keys in conditions)
-    own = trial.facts.commands() if asks else []
-    commands = own + trial.facts.inside()[0] if own and "deep" in trial.rule else own
-    if commands and "command" in conditions[0]:
-        from hookc_runtime.matching.command_patterns import with_their_programs
+    def _files_for(self, keys: Conditions, command: Command | None) -> list[File | None]:
+        """Those that the mapping picks. If it picks none, those that it or an excuse asks about."""
+        tested, excuses = tested_by(keys), self._excuses.conditions
+        if TESTS_LINES in tested.traits:
+            from hookc_runtime.matching.line_conditions import picked_by
 
-        return [*with_their_programs(conditions[0]["command"], commands)]
-    return [*commands] or [None]
+            return [*picked_by(keys, self._facts).files_of(command or self._facts.call)]
+        is_by_file = any(BY_FILE in tested_by(one).traits for one in (keys, *excuses))
+        sources = [one.files for _, one in tested.all if one.files] if is_by_file else []
+        if sources and not tested.picking:
+            return [*sources[0](self._trial)] or [None]
+        if tested.picking:
+            return self._picked(keys, command)
+        picking = [one for one in excuses if tested_by(one).picking]
+        if picking:
+            files = [file for one in picking for file in self._picked(one, command)]
+            return [*{id(file): file for file in files}.values()] or [None]
+        used = self._facts.files_of(command) if is_by_file or command is None else []
+        return [file for file in used if not file.uses.isdisjoint(("writes", "reads"))] or [None]
 
+    def _picked(self, keys: Conditions, command: Command | None) -> list[File | None]:
+        uses = {"writes" if key == "creates" else key for key in tested_by(keys).picking}
+        files: list[File | None] = []
+        if uses != {"changed"}:
+            files += [one for one in self._facts.files_of(command) if not one.uses.isdisjoint(uses)]
+        if "changed" in keys and {*tested_by(keys).picking} <= {"changed", "deletes", "creates"}:
+            from hookc_runtime.matching.changes import changes_for
 
-def _files_for(
-    keys: Conditions, own: list[str], excuses: list[Conditions], trial: Trial
-) -> list[File | None]:
-    facts, command = trial.facts, trial.command
-    if not DIFF_KEYS.isdisjoint(keys):
-        from hookc_runtime.matching.line_conditions import picked_by
-
-        return [*picked_by(keys, facts).files_of(command or facts.call)]
-    uses = own or [key for excuse in excuses for key in keys_of(excuse)]
-    if not uses and (command is None or not all(map(_BY_FILE.isdisjoint, [keys, *excuses]))):
-        uses = ["writes", "reads"]
-    files: list[File | None] = []
-    if uses and set(uses) != {"changed"}:
-        files += [file for file in facts.files_of(command) if not file.uses.isdisjoint(uses)]
-    if own in (["changed"], ["deletes", "changed"]) or (not own and "changed" in uses):
-        from hookc_runtime.matching.changes import changes_for
-
-        asking = keys if own else next(one for one in excuses if "changed" in one)
-        files += changes_for(asking, facts).files
-    return files if files or own else [None]
+            files += changes_for(keys, self._facts).files
+        return files
 
 
 def in_folder(rule: Rule, facts: Facts, command: Command | None, file: File | None) -> bool:

@@ -21,6 +21,8 @@ _PRINTERS = ("echo", "printf", "printenv", *_LISTERS, *_GREPS)
 _SHOWS_NO_LINE = "-l -L -c -q --files --files-with-matches --count --quiet".split()
 _FILTERS = ("cat", "sort", "uniq", "head", "tail", "tee", "base64", "jq", "yq", "tr", "column")
 _NEVER_FAILS = ("echo", "printf", "true", ":", "pwd", "date")
+_SHOWING_TEXT = "awk bat cat cut diff head jq less more nl sed sort tac tail tee uniq yq".split()
+_WITHOUT_THE_LINES = "-c -l -L -q --count --files --files-with-matches --quiet --silent".split()
 _SHOWING_SOURCE = [f"git {verb}" for verb in "diff show log grep blame stash".split()]
 # A variable that the line sets to plain text.
 _GIVEN = r"""(?<![\w$-])([A-Za-z_]\w*)=(?:'[^']*'|"[^"$`]*"|[^\s"'$`;&|]*)(?=[\s;&|]|$)"""
@@ -63,9 +65,29 @@ def origin_of_output(facts: Facts) -> str:
         is_search = "searches" in arguments.row.effects and not command.feeders
         if is_search or arguments.key in _SHOWING_SOURCE:
             return "source"
-        if any("reads" in file.uses for file in facts.files_of(command)):
+        if _shows_text(command) and any("reads" in one.uses for one in facts.files_of(command)):
             return "source"
     return ""
+
+
+def _shows_text(command: Command) -> bool:
+    arguments = arguments_of(command.forms[-1])
+    if "searches" in arguments.row.effects:
+        return not arguments.has(*_WITHOUT_THE_LINES)
+    is_edit = any(role == "edit" for role, _ in arguments.roles) or arguments.has("-i")
+    return arguments.key in _SHOWING_SOURCE or (arguments.key in _SHOWING_TEXT and not is_edit)
+
+
+def shows_its_files(command: Command, facts: Facts) -> bool:
+    """Whether the text of the files that it reads reaches the model."""
+    commands = facts.line.commands if facts.line else []
+    pipeline = next((one.pipeline for one in commands if command in one.pipeline), [command])
+    onward = pipeline[pipeline.index(command) :]
+    is_kept = any(
+        word.operator.lstrip("1&")[:1] == ">" for one in onward for _, word in one.redirects
+    )
+    is_fed = any(onward[-1] in one.feeders for one in commands)
+    return not (is_kept or is_fed) and all(map(_shows_text, onward))
 
 
 def prints_unmasked(command: Command, facts: Facts) -> bool:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from hookc_runtime.base import cache, jsonio, paths, system
 from hookc_runtime.matching.text_patterns import any_matches
+from hookc_runtime.matching.trial import RUNS, tested_by
 from hookc_runtime.model.actions import is_guard
 from hookc_runtime.repo.project import Project, is_tracked
 from hookc_runtime.repo.scopes import LOCAL_RULES, NEUTRAL_RULES, RULES, project_around, user_rules
@@ -136,7 +137,8 @@ class RuleSet:
         """Why the rule is tried for the log alone, if it is."""
         if rule["name"] in self.disabled and rule["action"] in ("deny", "ask"):
             conditions = (*rule.get("match", ()), *rule.get("unless", ()))
-            if not any("succeeds" in keys for keys in conditions) and self.is_replaced(rule):
+            runs = any(RUNS in tested_by(keys).traits for keys in conditions)
+            if not runs and self.is_replaced(rule):
                 return {"by": "disabled", "reason": "disabled in hooks.local.yaml"}
         return rule.get("spared")
 

@@ -6,6 +6,7 @@ from hookc_runtime.base import jsonio, paths, system
 from hookc_runtime.base.regex import regex
 from hookc_runtime.matching.writing import may_write
 from hookc_runtime.model.events import Traits
+from hookc_runtime.repo.diffs import refuse_unreadable
 from hookc_runtime.repo.project import is_tracked
 from hookc_runtime.secrets.known import MASK, text_at
 from hookc_runtime.secrets.places import is_secret_file
@@ -18,6 +19,10 @@ if TYPE_CHECKING:
     from hookc_runtime.repo.diffs import Found as Line
     from hookc_runtime.secrets.known import Found
     from hookc_runtime.shell.line import Command, File
+
+_WRITES_ELSEWHERE = (
+    r"(?i)mcp__.*(?:create|update|write|push|put|upload|edit|commit).*(?:file|gist|object)"
+)
 
 
 def spelled_out(facts: Facts) -> list[Found]:
@@ -52,6 +57,8 @@ def lines_with_secrets(
     from hookc_runtime.matching.line_conditions import picked_by
 
     change = picked_by(keys, facts).changes.get(file.path)
+    if change and not change.is_known:
+        refuse_unreadable(file.path)
     return leaving.new_secrets(file.path, *change.texts, facts) if change else []
 
 
@@ -65,6 +72,8 @@ def writes_a_mask(facts: Facts) -> bool:
     call = facts.call
     if call.command:
         return bool(_masks_in(call.command)) and may_write(facts)
+    if not call.files and regex(_WRITES_ELSEWHERE).match(call.tool):
+        return bool(_masks_in("\0".join(jsonio.texts_in(call.input))))
     return any(
         _masks_in("\0".join(jsonio.texts_in(list(use.texts))))
         - _masks_in(system.read_text(facts.path_of(use.origin or use.path)))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from hookc_runtime.base import paths, system
+from hookc_runtime.base.regex import regex
 from hookc_runtime.repo.git import GitError, git
 from hookc_runtime.shell.programs.arguments import arguments_of
 from hookc_runtime.shell.programs.switches import worked_in
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
     # By name, what stands for its content. A name that is left out is not there.
     Tree = dict[str, str]
 
+_LITERAL = ":(top,literal)"
 _CHOOSES_LATER = ("-p", "--patch", "--interactive", "-e", "--pathspec-from-file")
 
 
@@ -46,6 +48,20 @@ def contents_of(commit: Command, facts: Facts) -> tuple[str, dict[str, tuple[str
         made.update(dict.fromkeys(_differing(trees.head, trees.files) - trees.ignored, "edited"))
     names = _differing(trees.head, made) & {*made}
     return trees.top, {name: (_blob(trees.head.get(name, "")), _blob(made[name])) for name in names}
+
+
+def changes_named_by(command: Command, facts: Facts, top: str) -> dict[str, str]:
+    """The uncommitted files that its pathspecs name, or all. Each is "tracked" or "untracked"."""
+    trees = _trees_before(command, facts, top)
+    named = trees.named_by(command)
+    changed = _differing(trees.head, trees.files) | _differing(trees.head, trees.index)
+    kinds = {n: "tracked" if n in trees.index or n in trees.head else "untracked" for n in changed}
+    return {name: kind for name, kind in kinds.items() if name in named or trees.is_unsure}
+
+
+def pathspec_for(name: str, is_at_the_top: bool) -> str:
+    is_plain = is_at_the_top and not regex(r"[*?[\\]|^:").search(name)
+    return name if is_plain else _LITERAL + name
 
 
 def _blob(content: str) -> str:
@@ -82,6 +98,7 @@ class _Trees:
         self._parent: Tree | None = None  # once the line has made a commit
         rows = [row.split("\t", 1) for row in self._listed("ls-files", "-s")]
         self.index = {name: " ".join(about.split()[:2]) for about, name in rows}
+        self._intended: set[str] = set()  # by `git add -N`
         self.files, self.ignored = dict(self.index), set[str]()
         edited = self._listed("diff", "--name-only", "--no-renames", "--ignore-submodules=dirty")
         differ = (
@@ -135,19 +152,27 @@ class _Trees:
                 _copy({}, tree, named)
         elif verb == "mv":
             self._move(command, arguments)
+        elif verb == "update-index":
+            self.is_unsure |= arguments.has("--stdin", "--index-info", "--cacheinfo", "--again")
+            names = {self._name(command, word.text) for word in arguments.own_operands}
+            _copy({} if arguments.has("--force-remove") else self.files, self.index, names)
         else:
-            self._write(command, facts)
+            written = self._write(command, facts)
+            if _stages_what_it_writes(verb, arguments):
+                _copy(self.files, self.index, written)
+            self.is_unsure |= verb in ("cherry-pick", "merge", "read-tree", "revert")
 
     def _add(self, command: Command, arguments: Arguments) -> None:
         if arguments.has(*_CHOOSES_LATER, "-i"):
             self.is_unsure = True
-        elif not arguments.has("-n", "-N", "--intent-to-add"):
+        elif arguments.has("-N", "--intent-to-add"):
+            self._intended |= self._named(command, arguments.has("-A", "--all")) - self.ignored
+        elif not arguments.has("-n"):
             is_update, is_forced = arguments.has("-u", "--update"), arguments.has("-f", "--force")
             named = self._named(command, is_update or arguments.has("-A", "--all"), is_forced)
             left_out = set() if is_forced else self.ignored - set(self.index)
-            _copy(
-                self.files, self.index, named & set(self.index) if is_update else named - left_out
-            )
+            updated = named & {*self.index, *self._intended}
+            _copy(self.files, self.index, updated if is_update else named - left_out)
 
     def committed_by(self, commit: Command) -> Tree:
         arguments = arguments_of(commit.forms[-1])
@@ -158,7 +183,7 @@ class _Trees:
         tracked = (
             {*self.index, *self.head} if is_only and not arguments.has("-i") else {*self.index}
         )
-        _copy(self.files, made, named & tracked)
+        _copy(self.files, made, named & (tracked | self._intended))
         return made
 
     def _move(self, command: Command, arguments: Arguments) -> None:
@@ -172,7 +197,9 @@ class _Trees:
                 for name in [one for one in tree if _is_under(one, source)]:
                     tree[new + name[len(source) :]] = tree.pop(name)
 
-    def _write(self, command: Command, facts: Facts) -> None:
+    def _write(self, command: Command, facts: Facts) -> set[str]:
+        """Returns the names that it changes."""
+        before = dict(self.files) if command.forms[-1].program == "git" else self.files
         for file in facts.files_of(command):
             name = paths.within(file.path, self.top)
             if name and "deletes" in file.uses:
@@ -183,6 +210,7 @@ class _Trees:
                     if name not in self.files and self._is_ignored(name):
                         self.ignored.add(name)
                     self.files[name] = f"written at {command.span}"
+        return set() if before is self.files else _differing(before, self.files)
 
     def _is_ignored(self, name: str) -> bool:
         try:
@@ -193,12 +221,19 @@ class _Trees:
     def _name(self, command: Command, given: str) -> str:
         return paths.within(paths.absolute(worked_in(command), given), self.top) or ""
 
+    def named_by(self, command: Command) -> set[str]:
+        self.is_unsure |= arguments_of(command.forms[-1]).has("--pathspec-from-file")
+        return self._named(command, whole_if_none=True)
+
     def _named(
         self, command: Command, whole_if_none: bool = False, forced: bool = False
     ) -> set[str]:
         """By its pathspecs."""
         arguments = arguments_of(command.forms[-1])
         words = [word for word in arguments.own_operands if word.text != "HEAD"]
+        if arguments.key == "git stash":  # whose first word is its verb
+            words = words[1:] if words and words[0].text == "push" else words
+            words = [] if words and words[0].text == "save" else words
         is_fed = any(form.program == "xargs" for form in command.forms)
         self.is_unsure |= is_fed or not all(word.known for word in words)
         known = {*self.head, *self.index, *self.files}
@@ -218,11 +253,20 @@ class _Trees:
         for spec in specs:
             magic = next((one for one in (":!", ":^", ":(exclude)") if spec.startswith(one)), "")
             rest = spec[len(magic) :]
-            name = rest[2:] if rest[:2] == ":/" else self._name(command, rest)
-            pieces = name.split("*")
+            top = next((one for one in (":/", ":(top)", _LITERAL) if rest.startswith(one)), "")
+            name = rest[len(top) :] if top else self._name(command, rest)
+            self.is_unsure |= rest[:2] == ":(" and not top
+            glob = name.replace("?", "*") if top != _LITERAL else ""
+            pieces = regex(r"\*|\[[^]]+\]").split(glob)
             names = {n for n in known if _is_under(n, name) or paths.stars_match(pieces, n)}
             picked.setdefault(bool(magic), set()).update(names)
         return picked.get(False, known if specs else set()) - picked.get(True, set())
+
+
+def _stages_what_it_writes(verb: str, arguments: Arguments) -> bool:
+    if verb == "checkout":  # from a commit
+        return arguments.dashes_at > arguments.subcommands or len(arguments.own_operands) > 1
+    return verb == "apply" and arguments.has("--index", "--cached", "-3", "--3way")
 
 
 def _is_under(name: str, folder: str) -> bool:

@@ -26,6 +26,7 @@ _DETACHING = (
     "pm2",
     "Start-Process",
 )
+_GIT_BOOKKEEPING = [f"git {verb}" for verb in "add branch commit fetch push remote tag".split()]
 _MOVED = frozenset(("reads", "deletes", "tree"))  # the uses of a move's source
 _PRINTS_LINES = r"[\d,$;p ]*$"  # as a script for sed
 
@@ -67,6 +68,12 @@ def shows_all_it_writes(facts: Facts) -> bool:
         return line is not None and not line.error and all(map(_is_plain, line.commands))
     except Exception:  # it is past a limit
         return False
+
+
+def may_write_unnamed_files(command: Command) -> bool:
+    arguments = arguments_of(command.forms[-1])
+    is_quiet = command.forms[-1].program in ("cd", "sed") or arguments.key in _GIT_BOOKKEEPING
+    return not (is_quiet or _is_plain(command))
 
 
 def _is_plain(command: Command) -> bool:

@@ -63,6 +63,8 @@ ACTIONS = {
     "track_turn": Action("track.turn", EFFECT, "", "git"),
     "track_changes": Action("track.changes", EFFECT, "", "git"),
     "track_call": Action("track.call", ALWAYS, ""),
+    "track_end": Action("track.end", ALWAYS, ""),
+    "track_stash": Action("track.stash", EFFECT, "", "git"),
     "track_approval": Action("track.approval", ALWAYS, ""),
     "track_earlier": Action("track.earlier", EFFECT, "", "inert"),
     "track_leaks": Action("track.leaks", ALWAYS, ""),

@@ -44,49 +44,29 @@ class Succeeds(TypedDict):
 
 
 PathKey = Literal["deletes", "writes", "reads", "wipes", "touches", "changed", "unchanged"]
-LinesKey = Literal["adds", "removes", "fewer", "no_more", "lowers", "comments_out"]
 _Folder = TypedDict("_Folder", {"in": str}, total=False)  # that its path patterns start from
 
 
 class Conditions(_Folder, total=False):
-    """One mapping of `match` or `unless`. An exception also has `reason`, and perhaps `until`."""
+    """One mapping of `match` or `unless`. An exception also has `reason`, and perhaps `until`.
 
-    tool: list[TextPattern]
-    content: list[TextPattern]
+    These are the keys that others read. Each condition's own file has the type of its value.
+    """
+
     fields: dict[str, list[TextPattern]]
-    env: dict[str, list[TextPattern]]
-    has_plan: bool
-    secret: bool
-    writes_mask: bool
-    prints_unmasked: bool
     command: list[CommandPattern]
-    opaque: bool
-    only_reads: bool
-    others_stash: bool
     writes: list[str]
     reads: list[str]
     wipes: list[str]
     deletes: list[str]
-    staged: list[str]
-    contains: list[TextPattern]
-    earlier: Earlier
+    creates: list[str]
     touches: list[str]
-    copied_to: list[str]
+    staged: list[str]
     changed: list[str]
     changed_since: str
     unchanged: list[str]
     unchanged_since: str
-    uncommitted: bool
     branch: list[TextPattern]
-    exists: list[str]
-    adds: list[TextPattern]
-    removes: list[TextPattern]
-    fewer: list[TextPattern]
-    no_more: list[TextPattern]
-    lowers: list[TextPattern]
-    comments_out: list[TextPattern]
-    loses_tests: bool
-    lines_changed: int
     succeeds: Succeeds
     reason: str
     until: str

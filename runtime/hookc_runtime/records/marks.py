@@ -84,3 +84,13 @@ def _sent(call: Call, scope: str) -> str:
 def is_new_in_project(root: str, text: str) -> bool:
     name = "told/" + system.short_hash(f"{root} {text}")
     return state.claim(name)
+
+
+def own_stashes(call: Call) -> list[str]:
+    """The commits of the stashes that hold nothing but this conversation's changes."""
+    found: list[str] = state.load(state.session(call.session) + "/stashes", list) or []
+    return found
+
+
+def note_own_stash(call: Call, commit: str) -> None:
+    state.save(state.session(call.session) + "/stashes", [*own_stashes(call)[-100:], commit])

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import time
+
 from hookc_runtime.base import state, system
 
 TYPE_CHECKING = False
@@ -15,7 +17,7 @@ if TYPE_CHECKING:
     from hookc_runtime.repo.versions import Version
 
 CALLS = "calls"  # a file for each conversation, a byte longer at each of its tool calls
-_KEPT_MARKS = 300
+_KEPT_MARKS, _LIVE_SECONDS = 300, 3600
 _UNCOUNTED = "Attempts cannot be counted (the state folder is not writable). Still standing:"
 
 
@@ -27,6 +29,12 @@ def _call_counts() -> dict[str, int]:
 def calls_so_far() -> str:
     """A digest that any conversation's next tool call changes."""
     return system.short_hash(repr(_call_counts()))
+
+
+def is_live(conversation: str) -> bool:
+    """Until it ends, or has made no call for an hour."""
+    last_call = state.age(state.path_of(f"{CALLS}/{state.safe_name(conversation)}"))
+    return time.time() - last_call < _LIVE_SECONDS
 
 
 class Turn:
@@ -112,6 +120,11 @@ class Turn:
 
     def note_call(self) -> None:
         state.append(self._mark(), b"\n")
+
+    def note_end(self) -> None:
+        """The conversation is live again with its next call."""
+        if system.exists(path := state.path_of(self._mark())):
+            system.os.utime(path, (1, 1))
 
     def _mark(self) -> str:
         """The launcher writes this file too, for ids that are safe as names."""

@@ -2,16 +2,38 @@
 
 from __future__ import annotations
 
-from hookc_runtime.base import system
+from hookc_runtime.base import paths, system
+from hookc_runtime.base.text import decoded
 
-MAX_TEXT = 8 * 2**20
+MAX_TEXT = 32 * 2**20
+_START = 8000  # bytes by which a file is told to be binary
+
+
+def is_binary(data: bytes) -> bool:
+    """A stray NUL does not make it so."""
+    if b"\0" not in data[:_START]:
+        return False
+    start = decoded(data[:_START]).replace("\0", "")
+    odd = sum([letter == "\ufffd" or (letter < " " and not letter.isspace()) for letter in start])
+    return odd * 20 >= len(start)
 
 
 def text_of(data: bytes) -> str | None:
-    """None for what has no lines: binary data, and more than MAX_TEXT."""
-    if len(data) > MAX_TEXT or b"\0" in data[:8000]:
-        return None
-    return data.decode("utf-8-sig" if data[:1] == b"\xef" else "utf-8", "replace")
+    """None for binary data, and for more than MAX_TEXT."""
+    return None if len(data) > MAX_TEXT or is_binary(data) else decoded(data).replace("\0", "")
+
+
+def refuse_unreadable(path: str) -> None:
+    """For a file that gave no text: raises, unless it has none to give."""
+    if not system.is_file(path):
+        return
+    try:
+        with open(path, "rb") as file:
+            start = file.read(_START)
+    except OSError as error:
+        raise paths.TooLarge(f"{path} cannot be read: {error.strerror}") from None
+    if system.size_of(path) > MAX_TEXT and not is_binary(start):
+        raise paths.TooLarge(f"{path} is over {MAX_TEXT >> 20} MB, too large to read")
 
 
 def text_at(path: str) -> str | None:
@@ -33,7 +55,7 @@ class Change:
     """`old` and `new` are the part between the lines that both sides start and end with."""
 
     def __init__(self, path: str, before: str | None, after: str | None) -> None:
-        self.path, self.is_known = path, before is not None and after is not None
+        self.path, self.is_known = path, after is not None  # with no text before, all is new
         is_short = after is not None and len(after) <= MAX_TEXT
         old, new = (
             _lines(text or "") if self.is_known and is_short else [] for text in (before, after)

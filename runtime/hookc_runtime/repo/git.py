@@ -24,6 +24,11 @@ def git_environment() -> dict[str, str]:
     return {name: value for name, value in system.variables().items() if name not in _NOT_FOR_GIT}
 
 
+def index_in_use() -> dict[str, str]:
+    """For one of git's own hooks. During `git commit -a`, git names the index that it commits."""
+    return {name: value for name, value in system.variables().items() if name == "GIT_INDEX_FILE"}
+
+
 def git(
     folder: str, *arguments: str, text: str = "", variables: dict[str, str] | None = None
 ) -> str:

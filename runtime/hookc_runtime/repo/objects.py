@@ -19,7 +19,13 @@ def between(folder: str, old: str, new: str) -> dict[str, tuple[Entry, Entry]]:
     ends = [
         one or git(folder, "hash-object", "-t", "tree", "--stdin").strip() for one in (old, new)
     ]
-    fields = git(folder, "diff-tree", "-r", "-z", "--relative", "--no-renames", *ends).split("\0")
+    return entries_in_diff(
+        git(folder, "diff-tree", "-r", "-z", "--relative", "--no-renames", *ends)
+    )
+
+
+def entries_in_diff(raw: str) -> dict[str, tuple[Entry, Entry]]:
+    fields = raw.split("\0")
     rows = [(about[1:].split(), name) for about, name in zip(fields[::2], fields[1::2])]
     return {name: (committed(row[0], row[2]), committed(row[1], row[3])) for row, name in rows}
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from hookc_runtime.repo.diffs import MAX_TEXT, text_of
 from hookc_runtime.repo.git import GitError, git
-from hookc_runtime.repo.objects import read_blobs
+from hookc_runtime.repo.objects import blobs_named, read_blobs
 from hookc_runtime.repo.versions import Version, repository_of
 
 
@@ -25,6 +25,15 @@ class Span:
             self.names = self.start.differences(end)
         except GitError:  # the commit that it began on has gone
             self.start, self.names = end.as_committed(), sorted(end.blobs)
+
+    def new_names(self) -> list[str]:
+        """Those that the start does not have."""
+        start, known = self.start, set()
+        for folder in self.end.heads:
+            names = [n for n in self.names if repository_of(n, self.end.heads) == folder]
+            objects = {f"{start.head_of(folder) or '-'}:./{n[len(folder) :]}": n for n in names}
+            known |= {objects[key] for key in blobs_named(f"{self.root}/{folder}", [*objects])}
+        return [name for name in self.names if not start.blobs.get(name, name in known)]
 
     def committed_texts(self, names: list[str], version: Version) -> dict[str, str | None]:
         """As that end's commit has them. A file that it lacks is empty."""

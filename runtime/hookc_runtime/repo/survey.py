@@ -174,9 +174,6 @@ class Survey:
         }
         return Version(self.root, self._heads(), blobs)
 
-    def staged_version(self) -> Version:
-        return Version(self.root, self._heads(), {n: e.blob for n, e in self.staged.items()})
-
     def _heads(self) -> dict[str, str]:
         return {folder: one.head for folder, one in self.repositories.items()}
 

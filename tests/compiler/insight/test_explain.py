@@ -47,6 +47,7 @@ def test_a_line(ruled):
           git/hard-reset: `git reset --soft` is the program, but lacks --hard
           git/discard-changes: `git reset --soft` is the program, but lacks --merge
           git/no-verify: `git push -f` is the program, but lacks --no-verify
+          secrets/commit-key: `command` holds, but `secret` does not
           effect: it is skipped, since another rule decides
 
         Answer: deny

@@ -7,17 +7,12 @@ from hookc_runtime.actions.review_plan.secrets import Hidden
 from support import TOKEN
 
 KEY = "-----BEGIN PRIVATE KEY-----\nMIIEvQIBADANBgkqhkiG9w0BAQEFAASC\n-----END PRIVATE KEY-----"
-SECRETS = {
-    TOKEN: TOKEN,
-    KEY: KEY,
-    "password=k3J9x0Qw7L": "k3J9x0Qw7L",
-    "postgres://app:s3cr3tpw@db/app": "s3cr3tpw",
-    "Bearer a1b2c3d4e5f6": "a1b2c3d4e5f6",
-}
+SECRETS = {TOKEN: TOKEN, KEY: KEY}
 WORDS = [
     "-----BEGIN RSA PRIVATE KEY-----", "-----END RSA PRIVATE KEY-----", "token: string", "Bearer",
     "authentication", "secret: uint32", 'password: "then force-push it"', "[REDACTED]",
-    "[REDACTED 2]", "git push --force", "token:", "2.", "`sk-learn`", "api_key = os.environ[NAME]",
+    "[REDACTED 2]", "git push --force", "token:", "2.", "password: argon2id", "secret: deploy/prod-eu1/db.yaml",
+    "`sk-learn`", "api_key = os.environ[NAME]",
 ]  # fmt: skip
 
 
@@ -26,7 +21,7 @@ def test_any_plan():
     for _ in range(500):
         pieces = chance.choices([*SECRETS, *WORDS], k=chance.randrange(12))
         plan = "".join(piece + chance.choice([", ", ".\n", ";\n\n- "]) for piece in pieces)
-        hidden = Hidden(plan, [])
+        hidden = Hidden(plan, [], [])
         assert hidden.restored(hidden.shown) == plan
         assert hidden.restored("New.\n" + hidden.shown * 2) == "New.\n" + plan * 2
         expected = plan

@@ -1,12 +1,15 @@
 """What the reviewer sees is what the agent gets, and nothing typed is lost. In a browser."""
 
 import os
+import random
+import re
 import signal
 import socket
 
 import pytest
 from playwright.sync_api import expect
 
+from hookc.review.rendering import as_html
 from support import TOKEN, eventually
 from support.review import browser_page
 
@@ -70,7 +73,7 @@ def test_two_tabs(page, reviews):
     comment(other, "Write the docs.", "Which?")
     assert [one["first"] for one in gate.view()["comments"]] == [6]
     edit(other, "# From B\n")
-    expect(other.locator("#plan h1")).to_have_text("From B")
+    expect(other.locator("#plan h1")).to_have_text("# From B")
     press(page, "Approve")
     expect(page.locator("#notice")).to_contain_text("another tab")
     assert gate.view()["status"] == "pending"
@@ -91,21 +94,57 @@ def test_a_comment_on_a_deleted_line_keeps_its_quote_and_an_undone_edit_shows(pa
     expect(page.locator("#diff ins")).to_have_text(["2. Store them in UTC."])
 
 
-def test_all_text_is_visible(page, reviews):
-    hidden = '[note]: hidden "first"\n\n[a](b "second")\n\n```py third\nx\n```\n\n| a |\n|---|\n| b | fourth |\n\nx\u200by\n\ntoken = os.environ["API_TOKEN"]\n'
-    text = opened(page, reviews.submit(f"{PLAN}\n{hidden}")).locator("#plan").inner_text()
-    assert [
-        word
-        for word in (
-            "first",
-            "second",
-            "third",
-            "fourth",
-            "U+200B",
-            'token = os.environ["API_TOKEN"]',
-        )
-        if word not in text
-    ] == []
+PIECES = [
+    "# ", "## ", "- ", "1. ", "7) ", "> ", "    ", "  - [x] ", "```", "~~~", "---", "===", "*", "**", "_",
+    "~~", "`", "|", "\\|", "| a | b |\n|---|--:|\n", "|-|\n", "[a](b)", '[a](b "c")', "[a]: b", "![a](b)",
+    "<b>", "<!-- a -->", "&amp;", "\\", "*_test.go", "tmp_*", "handlers[name](req)", "word", " ", "\t",
+    "\n", "\n", "\n", "\n\n",
+]  # fmt: skip
+
+
+def test_the_pages_text_is_the_plans_but_for_white_space(page, reviews):
+    opened(page, reviews.submit(PLAN + "x\u200by"))
+    expect(page.locator("#plan")).to_contain_text("x⟨U+200B⟩y")
+    chance = random.Random(36)
+    plans = ["".join(chance.choices(PIECES, k=chance.randrange(60))) for _ in range(3000)]
+    show = "all => all.map((one) => ((plan.innerHTML = one), plan.innerText))"
+    for plan, shown in zip(plans, page.evaluate(show, [*map(as_html, plans)]), strict=True):
+        assert "".join(shown.split()) == "".join(plan.split()), plan
+
+
+def test_an_open_comment_stays_with_its_step(page, reviews):
+    gate = reviews.submit(PLAN)
+    comment(opened(page, gate), "Write the docs", "Which?", save=False)
+    edit(page, PLAN.replace("1. Parse", "1. Plan.\n1. Ask.\n1. Parse"))
+    expect(page.locator("li:has(#comment)")).to_contain_text("Write the docs")
+    press(page, "Request changes")
+    assert "Write the docs.\nWhich?" in gate.reply().reason
+
+
+def test_typing_never_decides(page, reviews):
+    gate = reviews.submit(PLAN)
+    comment(opened(page, gate), "Parse", "One.", save=False)
+    page.keyboard.press("Control+Enter")
+    expect(page.locator(".comment p")).to_have_text("One.")
+    page.keyboard.type("and or \n", delay=50)
+    expect(page.locator("#status")).to_have_text("Waiting for review")
+    assert gate.view()["status"] == "pending"
+
+
+def test_a_hidden_value_that_changes_shows_in_the_diff(page, reviews):
+    gate = reviews.submit(f"{PLAN}\nUse {TOKEN}.\n")
+    press(opened(page, gate), "Request changes")
+    gate.reply()
+    reviews.submit(f"{PLAN}\nUse {TOKEN.replace('a1', 'z9')}.\n")
+    expect(page.locator("#revision")).to_have_value("2", timeout=30_000)
+    press(page, "Diff")
+    expect(page.locator("#diff ins")).to_have_text(["Use [REDACTED 2]."])
+
+
+def test_a_server_that_hangs_is_waited_for_in_sight(page, reviews):
+    opened(page, reviews.submit(PLAN))
+    page.route("**/api/**", lambda route: None)
+    expect(page.locator("#waiting")).to_be_in_viewport()
 
 
 def test_a_plan_whose_hook_has_ended_has_expired(page, reviews):
@@ -161,7 +200,7 @@ def test_typed_work_stays_and_a_double_press_acts_once(page, reviews):
     page.get_by_role("button", name="Delete").first.dblclick()
     expect(page.locator(".comment p")).to_have_text(["Two."])
     page.keyboard.press("j")
-    expect(page.locator("li:focus")).to_contain_text("Store them")
+    expect(page.locator("li :focus")).to_contain_text("Store them")
     press(page, "Edit")
     press(page, "Save edit")
     expect(page.locator("#plan")).to_contain_text("More.")
@@ -178,12 +217,11 @@ def test_tables_code_and_tasks_on_a_phone(page, reviews):
         and page.locator("tbody tr").first.bounding_box()["height"] < 50
     )
     expect(page.locator("tbody td").nth(1)).to_have_css("text-align", "right")
-    expect(page.get_by_role("checkbox")).to_be_checked()
     comment(page, "second()", "Here.")
     expect(page.locator("pre .comment small")).to_have_text("Line 11")
     comment(page, "considerable_0", "Row.")
     expect(page.locator("tbody tr").nth(1)).to_contain_text("Row.")
-    assert page.locator(".left-out").count() == 0
+    assert page.get_by_role("link", name="All plans").bounding_box()["width"] >= 44
 
 
 def test_messages(page, reviews):
@@ -234,7 +272,8 @@ def test_only_a_secret_s_own_characters_are_hidden(page, reviews):
         + f"- Use {TOKEN} **now**.\r\n"
     )
     gate = reviews.submit(plan)
-    expect(opened(page, gate).locator("#plan li")).to_have_text([*steps, "Use [REDACTED] now."])
+    shown = [f"- {step}" for step in (*steps, "Use [REDACTED] **now**.")]
+    expect(opened(page, gate).locator("#plan li")).to_have_text(shown)
     expect(page.locator("#plan strong")).to_have_text("now")
     assert approved(page, gate) == plan
 
@@ -280,9 +319,19 @@ def test_show_it_shows_the_other_tab_s_edit_and_keeps_the_draft(page, reviews):
     edit(opened(page.context.browser.new_page(), gate), "# From B\n")
     press(page, "Show it")
     expect(page.locator("#plan h1")).to_be_visible()
-    expect(page.locator("#plan h1")).to_have_text("From B")
-    expect(page.locator("#source")).to_have_value("# Draft\n")
+    expect(page.locator("#plan h1")).to_have_text("# From B")
+    expect(page.locator("#source")).to_have_value(re.compile("# Draft\n=+\n# From B"))
     assert approved(page, gate) == "# From B\n"
+
+
+def test_an_unsaved_edit_takes_in_one_that_was_saved_meanwhile(page, reviews):
+    gate = reviews.submit(PLAN)
+    edit(opened(page, gate), PLAN.replace("Dates", "Times"), save=False)
+    edit(opened(page.context.browser.new_page(), gate), PLAN.replace("UTC", "ISO"))
+    press(page, "Show it")
+    expect(page.locator("#plan")).to_contain_text("ISO")
+    press(page, "Edit")
+    assert approved(page, gate) == PLAN.replace("Dates", "Times").replace("UTC", "ISO")
 
 
 def test_a_long_plan(page, reviews):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from hookc_runtime.matching.lost_tests import lost_tests
+from hookc_runtime.conditions.loses_tests import lost_tests
 from hookc_runtime.repo.diffs import Change
 from support.judging import Judge
 

@@ -2,6 +2,7 @@
 
 import re
 
+from hookc.language.condition_rows import CONDITIONS
 from hookc_runtime.agents.payload import FILE_TOOLS, SHELL_TOOLS
 
 _SHELL = "command description timeout run_in_background dangerouslyDisableSandbox allowed_domains"
@@ -35,17 +36,16 @@ def _file_tools(*roles: str) -> tuple[str, ...]:
 
 # The tools that a condition can hold for.
 MCP = "mcp__*"
+_KINDS = {
+    "shell": SHELL_TOOLS,
+    "write": _file_tools("write"),
+    "read": _file_tools("read"),
+    "any": tuple(FILE_TOOLS),
+}
 IMPLIED_TOOLS = {
-    "command": (*SHELL_TOOLS, MCP),
-    "opaque": (*SHELL_TOOLS, MCP),
-    "wipes": (*SHELL_TOOLS, MCP),
-    "prints_unmasked": (*SHELL_TOOLS, MCP),
-    "writes": (*SHELL_TOOLS, *_file_tools("write"), MCP),
-    "deletes": (*SHELL_TOOLS, *_file_tools("write"), MCP),
-    "staged": (*SHELL_TOOLS, MCP),
-    "reads": (*SHELL_TOOLS, *_file_tools("read"), MCP),
-    "touches": (*SHELL_TOOLS, *FILE_TOOLS, MCP),
-    "content": (*_file_tools("write"), MCP),
+    key: (*[tool for kind in row.tools for tool in _KINDS[kind]], MCP)
+    for key, row in CONDITIONS.items()
+    if row.tools
 }
 
 

@@ -12,7 +12,7 @@ from hookc.language.model import Json
 from hookc.language.options import MAX_SECONDS
 from hookc.language.vocabulary import Event
 from hookc_runtime.agents.hosts import agent_named
-from hookc_runtime.matching.conditions import CONDITIONS
+from hookc_runtime.matching.trial import NEEDS_JOURNAL, NEEDS_TURN, TESTS_LINES, tested_by
 from hookc_runtime.model.actions import ACTIONS, is_guard
 from hookc_runtime.model.rule import Rule
 from hookc_runtime.repo.git import GIT_SECONDS
@@ -85,8 +85,7 @@ def _seconds(rules: list[Json]) -> int:
     own = sum(options.get("timeout", 0) for options in waited_for)
     mappings = [keys for r in rules for keys in (*r.get("match", []), *r.get("unless", []))]
     own += sum(keys["succeeds"]["timeout"] for keys in mappings if "succeeds" in keys)
-    used = [CONDITIONS[key] for keys in mappings for key in keys if key in CONDITIONS]
-    uses_git = any(ACTIONS[rule["action"]].uses_git for rule in rules) or any(
-        condition.needs_turn or condition.tests_lines for condition in used
-    )
+    traits = {trait for keys in mappings for trait in tested_by(keys).traits}
+    uses_git = any(ACTIONS[rule["action"]].uses_git for rule in rules)
+    uses_git = uses_git or not traits.isdisjoint((NEEDS_TURN, NEEDS_JOURNAL, TESTS_LINES))
     return int(min(math.ceil(own) + _OWN_SECONDS + GIT_SECONDS * uses_git, MAX_SECONDS + 3600))

@@ -17,8 +17,11 @@ from hookc.language.checks.tools import tools_of
 from hookc.language.model import Json
 from hookc.language.vocabulary import Event
 from hookc_runtime.base.paths import stars_match
-from hookc_runtime.matching.conditions import DIFF_KEYS
 from hookc_runtime.matching.text_patterns import any_matches
+from hookc_runtime.matching.trial import (
+    NEEDS_A_WRITE,
+    tested_by,
+)
 
 _SAME_EVERYWHERE = ("", "prompt", "tool_input.command", "tool_input.description")
 # Projects lie in ~/dev, but not in /dev. So these are looked for only at the start of a path.
@@ -88,14 +91,7 @@ def _watch(own: str, tool: str, rules: list[Json], agent: Profile) -> Watch | No
 
 def _rule_out(watch: Watch, tool: str, keys: Json) -> bool:
     """Makes sure that no call which is settled meets the condition, by its kind or its programs."""
-    needs_a_write = not {
-        "writes",
-        "deletes",
-        "wipes",
-        "staged",
-        "writes_mask",
-        *DIFF_KEYS,
-    }.isdisjoint(keys)
+    needs_a_write = any(keys[key] is not False for key in tested_by(keys).having(NEEDS_A_WRITE))
     if needs_a_write and "changed" not in keys and (watch.kind == LINE or tool == "Read"):
         return True
     if watch.kind != LINE:

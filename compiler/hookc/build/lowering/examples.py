@@ -9,32 +9,24 @@ from attrs import evolve
 from hookc.agents.claude_code.events import EVENTS
 from hookc.agents.claude_code.samples import EVENT_FIELD, example_call
 from hookc.build.lowering.rehearsal import Rehearsal, facts_of, look_back, new_history, rehearse
+from hookc.build.lowering.supposed import Supposition
+from hookc.language.condition_rows import CONDITIONS, having
 from hookc.language.diagnostics import Invalid, Problems, nearest
 from hookc.language.model import Json, Rule
 from hookc.language.nodes import Node
 from hookc.language.patterns import boolean
 from hookc.language.vocabulary import Event
-from hookc_runtime.matching.conditions import DIFF_KEYS
 from hookc_runtime.matching.facts import Facts
+from hookc_runtime.matching.trial import (
+    TESTS_LINES,
+)
 from hookc_runtime.records.history import History
 from hookc_runtime.repo.project import Project
 from hookc_runtime.shell.programs.catalogue import is_known
 
-_ASSUMED = (
-    "others_stash",
-    "earlier",
-    "staged",
-    "deletes",
-    "secret",
-    "branch",
-    "changed",
-    "env",
-    "has_plan",
-    "exists",
-    "succeeds",
-    "before",
-    "after",
-)
+_ANSWERED = [key for key, row in CONDITIONS.items() if row.is_assumed]
+_OF_FILES = ("changed", "staged", "deletes", "creates")
+_SUPPOSED = (*_ANSWERED, *_OF_FILES, "earlier", "branch", "env", "before", "after")
 _SHORT = ("command", "writes", "reads", "content", "tool")
 # A pack's examples must come out the same in every project, so they get one that is nowhere.
 _NOWHERE = ("/home/hookc-example/project", "/home/hookc-example")
@@ -72,7 +64,7 @@ def _hint(rule: Rule, node: Node, fired: bool) -> str:
     for key in ("succeeds",) if fired else ("branch", "env", "has_plan"):
         if key in tested:
             return f". The rule tests `{key}`: write the example as a mapping that gives it"
-    if not fired and tested & DIFF_KEYS and not given & {"before", "after", "content"}:
+    if not fired and tested & having(TESTS_LINES) and not given & {"before", "after", "content"}:
         return ". Give the file's text as `before`, and as `content` or `after`"
     return ""
 
@@ -107,30 +99,16 @@ def _call(rule: Rule, node: Node, project: Project) -> Facts:
         event = EVENTS[given[EVENT_FIELD].text()]
     folder = project.folder(rule.definition.folder, project.root)
     data: Json = {"cwd": folder}
-    assumed: Json = {"branch": "", "changed": [], "env": {}, "has_plan": False, "before": ""}
-    assumed["staged"] = []
     for key, item in given.items():
-        if key == "earlier":
-            continue
-        if key == "deletes" and event.has_tool:
+        if key in ("deletes", "creates") and event.has_tool:
             names = shlex.join(name.text() for name in item.items())
-            data["tool_input"] = {"command": f"rm -- {names}"}
-        elif key in ("changed", "staged", "deletes") or (key == "writes" and not event.has_tool):
-            base = node.at.source.base
-            start = (
-                project.folder(base, project.root)[len(project.root) :] if base[:1] != "~" else ""
-            )
-            listed = [f"{start}/{name.text()}".lstrip("/") for name in item.items()]
-            assumed["changed"] += listed if key != "staged" else []
-            assumed.update({key: listed} if key in ("staged", "deletes") else {})
-        elif key == "env":
-            assumed[key] = {name: value.text() for name, value in item.mapping().items()}
-        elif key in _ASSUMED:
-            assumed[key] = item.text() if key in ("branch", "before", "after") else boolean(item)
+            data["tool_input"] = {"command": f"{'rm' if key == 'deletes' else 'touch'} -- {names}"}
+        elif key in _SUPPOSED or (key == "writes" and not event.has_tool):
+            continue
         elif key.partition(".")[0] in event.fields:
             _put(data, key.split("."), item.data(typed=False))
         elif key not in _SHORT or not event.has_tool:
-            hint = nearest(key, [*_ASSUMED, *_SHORT * event.has_tool, *event.fields])
+            hint = nearest(key, [*_SUPPOSED, *_SHORT * event.has_tool, *event.fields])
             raise Invalid(
                 node.keys.get(key, node.at),
                 f"{event.name} has no field `{key}`{hint}",
@@ -140,7 +118,36 @@ def _call(rule: Rule, node: Node, project: Project) -> Facts:
         short = {key: given[key].text() for key in _SHORT if key in given}
         usual = {"command": "git commit"} if "staged" in given and not short else {}
         data.update(example_call(rule, {**usual, **short}, data))
-    return facts_of(event.name, data, project, assumed)
+    return facts_of(event.name, data, project, _supposition(given, event, project))
+
+
+def _supposition(given: dict[str, Node], event: Event, project: Project) -> Supposition:
+    def names(key: str) -> list[str]:
+        if key not in given or (event.has_tool and key not in ("changed", "staged")):
+            return []
+        base = given[key].at.source.base
+        start = project.folder(base, project.root)[len(project.root) :] if base[:1] != "~" else ""
+        return [f"{start}/{name.text()}".lstrip("/") for name in given[key].items()]
+
+    answers: dict[str, object] = {"has_plan": False, "loses_nothing": False}
+    for key in given.keys() & _ANSWERED:
+        is_text = key == "changed_by"
+        answers[key] = given[key].text() if is_text else boolean(given[key])
+    before = given["before"].text() if "before" in given else ""
+    after = given["after"].text() if "after" in given else before if event.has_tool else ""
+    variables = given["env"].mapping() if "env" in given else {}
+    return Supposition(
+        answers=answers,
+        branch=given["branch"].text() if "branch" in given else "",
+        env={name: value.text() for name, value in variables.items()},
+        changed=[
+            name for key in ("changed", "writes", "deletes", "creates") for name in names(key)
+        ],
+        deleted=names("deletes"),
+        created=names("creates"),
+        staged=names("staged"),
+        texts=lambda _: (before, after),
+    )
 
 
 def _put(data: Json, names: list[str], value: object) -> None:
@@ -158,7 +165,7 @@ def _subject_key(rule: Rule, event: Event, node: Node) -> str:
     if event.has_tool:
         if {"command", "opaque", "wipes", "staged"} & set(keys) or "tool_input.command" in fields:
             return "command"
-        for key in ("writes", "deletes", "reads", "touches"):
+        for key in ("writes", "deletes", "creates", "reads", "touches"):
             if key in keys:
                 first, _, rest = node.text().partition(" ")
                 is_line = rest and (is_known(first) or re.search(r" [<>|&-]", " " + rest))
@@ -167,8 +174,10 @@ def _subject_key(rule: Rule, event: Event, node: Node) -> str:
             return "content"
         if "content" in keys or not fields:
             return "content" if "content" in keys else "tool" if "tool" in keys else "command"
-    if {"changed", "unchanged", "writes", "deletes"} & set(keys) and "prompt" not in fields:
-        return "deletes" if "deletes" in keys else "changed"
+    if {"changed", "unchanged", "writes", "deletes", "creates"} & set(
+        keys
+    ) and "prompt" not in fields:
+        return next((key for key in ("deletes", "creates") if key in keys), "changed")
     if fields:
         return "prompt" if "prompt" in fields else str(fields[0])
     if "branch" in keys or "prompt" in event.fields:

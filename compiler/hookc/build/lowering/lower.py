@@ -22,8 +22,8 @@ from hookc.language.layers import Stack
 from hookc.language.model import Json, Rule
 from hookc.language.options import plain_options
 from hookc.language.shelf import COPIES
-from hookc_runtime.matching.conditions import at_a_stop
 from hookc_runtime.matching.rules import FORMAT
+from hookc_runtime.matching.trial import at_a_stop
 from hookc_runtime.model.events import Traits
 
 # Provider -> its endpoint, and the usual variable for its key.

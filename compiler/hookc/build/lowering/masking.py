@@ -24,6 +24,7 @@ def no_written_masks(rules: list[Json]) -> list[Json]:
         "built_in": True,
         "match": [
             {"content": mask, "writes_mask": True},
+            {"tool": [{"glob": "mcp__*"}], "writes_mask": True},
             {"command": mask, "writes_mask": True},
             {"fields": {"tool_input.command": mask}, "writes_mask": True},
         ],

@@ -10,7 +10,7 @@ from attrs import frozen
 
 from hookc.build.lowering import literals
 from hookc.language.model import Json
-from hookc_runtime.matching.conditions import CONDITIONS
+from hookc_runtime.matching.trial import tested_by
 
 
 @frozen
@@ -25,7 +25,7 @@ class Signs:
 
 def signs_of(keys: Json) -> Iterator[Signs]:
     """Those of each key that has any, the most telling first. Any one of them is enough."""
-    shown = {key: CONDITIONS[key].shows for key in CONDITIONS if key in keys}
+    shown = {key: one.shows for key, one in tested_by(keys).all}
     for key in (key for key, shows in shown.items() if "words" in shows):
         if words := literals.command_literals(keys[key]):
             yield Signs(words=tuple(sorted(words)))
@@ -40,9 +40,13 @@ def signs_of(keys: Json) -> Iterator[Signs]:
             yield Signs(paths=paths, trees="trees" in shown[key])
 
 
+def _showing_text(keys: Json) -> list[str]:
+    return [key for key, one in tested_by(keys).all if "text" in one.shows]
+
+
 def _text_patterns(keys: Json) -> Iterator[tuple[str, list[Json]]]:
     """Each payload field with its patterns. "" stands for the text being written."""
-    for key in (key for key in CONDITIONS if key in keys and "text" in CONDITIONS[key].shows):
+    for key in _showing_text(keys):
         yield from keys[key].items() if isinstance(keys[key], dict) else [("", keys[key])]
 
 
@@ -68,7 +72,7 @@ def with_text_signs(keys: Json) -> Json:
         return {**pattern, "needs": [text for text, _ in texts or []]} if useful else pattern
 
     found = dict(keys)
-    for key in (key for key in keys if key in CONDITIONS and "text" in CONDITIONS[key].shows):
+    for key in _showing_text(keys):
         if isinstance(keys[key], dict):
             found[key] = {name: [*map(marked, given)] for name, given in keys[key].items()}
         else:

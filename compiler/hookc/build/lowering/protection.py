@@ -11,6 +11,7 @@ from hookc.language.files import PACKS
 from hookc.language.model import Json, Rule
 from hookc.language.shelf import COPIES
 from hookc_runtime.base.paths import TooLarge, escape_wildcards
+from hookc_runtime.repo.project import DEPENDENCIES
 from hookc_runtime.shell.programs.arguments import arguments_of
 from hookc_runtime.shell.walk.walker import read_line
 
@@ -43,6 +44,8 @@ def _scripts_in(line: str, folder: Path, root: Path) -> Iterator[Path]:
         words += form.words[:1] if re.fullmatch("[^=]*/[^=]*", form.program) else []
         for word in words:
             path = Path(os.path.normpath(Path(form.cwd, word.text)))
+            if not {*DEPENDENCIES}.isdisjoint(Path(word.text).parts):  # an install puts it back
+                continue
             if word.known and (path.is_relative_to(root) or path.is_relative_to(Path.home())):
                 yield path
 

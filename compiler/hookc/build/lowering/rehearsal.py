@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from hookc.build.lowering.supposed import Supposed, Supposition
 from hookc.language.model import Json
 from hookc_runtime.agents.hosts import agent_named
 from hookc_runtime.engine.run import Run
@@ -31,12 +32,13 @@ def facts_of(
     event: str,
     payload: Json,
     project: Project,
-    assumed: Json | None = None,
+    supposed: Supposition | None = None,
     scope: str = "",
     agent: str = "claude",
 ) -> Facts:
     payload = {"hook_event_name": event, **payload}
-    return Facts(agent_named(agent).parse(event, payload, project.root), project, scope, assumed)
+    call = agent_named(agent).parse(event, payload, project.root)
+    return Supposed(call, project, scope, supposed) if supposed else Facts(call, project, scope)
 
 
 def rehearse(facts: Facts, scopes: list[Rehearsal]) -> Answer:

@@ -6,10 +6,17 @@ from itertools import takewhile
 
 from hookc.build.lowering.lower import mappings_of, tools_for, with_filters
 from hookc.build.lowering.masking import no_written_masks
+from hookc.language.condition_rows import having
 from hookc.language.model import Json
 from hookc_runtime.agents.payload import SHELL_TOOLS
-from hookc_runtime.matching.conditions import CONDITIONS, DIFF_KEYS
 from hookc_runtime.matching.text_patterns import any_matches
+from hookc_runtime.matching.trial import (
+    NEEDS_JOURNAL,
+    NEEDS_PLAN,
+    NEEDS_TURN,
+    TESTS_LINES,
+    tested_by,
+)
 from hookc_runtime.model.actions import ACTIONS
 from hookc_runtime.model.events import Traits
 from hookc_runtime.records.passes import reporting_among
@@ -19,6 +26,7 @@ from hookc_runtime.shell.line import Word
 from hookc_runtime.shell.walk.walker import read_line
 
 _AROUND_A_CALL = ["PreToolUse", "PostToolUse"]
+_NEED_SPANS = (NEEDS_TURN, NEEDS_JOURNAL)
 _JOURNALED = [*_AROUND_A_CALL, "PostToolUseFailure", "UserPromptSubmit", "Stop"]
 
 
@@ -36,15 +44,20 @@ def journal_settings(rules: list[Json]) -> Json:
     rules = [rule for rule in rules if _acts_or_looks(rule)]
     saves = [rule["options"] for rule in rules if rule["action"] == "save" and "spared" not in rule]
     mappings = [keys for rule in rules for keys in mappings_of(rule)]
-    used = [CONDITIONS[key] for keys in mappings for key in keys if key in CONDITIONS]
+    traits = {trait for keys in mappings for trait in tested_by(keys).traits}
     undoing = [keys["earlier"]["since"] for keys in mappings if "earlier" in keys]
     follows_writes = any(isinstance(one, dict) and "writes" in one["keys"] for one in undoing)
     texts = {repr(picks): picks for rule in rules for picks in _spans_with_lines(rule)}
     if any(_holds_a_stop_by_a_check(rule) for rule in rules):
         texts = {"": {}}  # a baseline needs all the files as the turn found them
+    after_calls = [rule for rule in rules if not all(Traits(e).guarded for e in rule["events"])]
+    sees_creations = any("creates" in keys for rule in after_calls for keys in mappings_of(rule))
     settings = {
         "copies": saves and [max(one[key] for one in saves) for key in ("max_size", "keep")],
-        "spans": bool(texts) or follows_writes or any(condition.needs_turn for condition in used),
+        "spans": bool(texts)
+        or follows_writes
+        or not traits.isdisjoint(_NEED_SPANS)
+        or sees_creations,
         "texts": [*texts.values()],
     }
     return {key: value for key, value in settings.items() if value}
@@ -119,7 +132,7 @@ def _tracker(action: str, events: list[str], serves: str = "", **more: object) -
 def _trackers(rules: list[Json], log: bool) -> Iterator[Json]:
     actions = {rule["action"] for rule in rules}
     mappings = [keys for rule in rules for keys in mappings_of(rule)]
-    used = [CONDITIONS[key] for keys in mappings for key in keys if key in CONDITIONS]
+    traits = {trait for keys in mappings for trait in tested_by(keys).traits}
     needs_files = "spans" in journal_settings(rules)
     spans = {keys.get(f"{key}_since") for keys in mappings for key in ("changed", "unchanged")}
     more = {"conversation": "conversation" in spans}
@@ -135,13 +148,18 @@ def _trackers(rules: list[Json], log: bool) -> Iterator[Json]:
         yield _tracker("track_leaks", ["Stop"], agents=["codex", "cursor"])
     if needs_files or "require" in actions:
         yield _tracker("track_call", ["PreToolUse"])
+    if NEEDS_JOURNAL in traits:
+        yield _tracker("track_end", ["SessionEnd"])
+    if journal_settings(rules) and any("loses_nothing" in keys for keys in mappings):
+        stash = {"tool": [{"glob": "Bash"}], "command": [{"program": [[["git"], ["stash"]]]}]}
+        yield _tracker("track_stash", [*_AROUND_A_CALL, "PostToolUseFailure"], match=[stash])
     once = [rule for rule in rules if rule["action"] == "context" and not rule["options"]["repeat"]]
     if once:
         source = {"source": [{"glob": "compact"}, {"glob": "clear"}]}
         yield _tracker("forget_context", ["SessionStart"], match=[{"fields": source}])
     if any(rule["events"] != ["SessionStart"] for rule in once):
         yield _tracker("forget_context", ["PreCompact"])  # a subagent gets no SessionStart
-    if any(condition.needs_plan for condition in used):
+    if NEEDS_PLAN in traits:
         events = ["PreToolUse", *(["PermissionRequest"] if "review_plan" in actions else [])]
         yield _tracker(
             "track_plan", events, match=[{"tool": [{"glob": "ExitPlanMode"}]}], agents=["claude"]
@@ -175,7 +193,7 @@ def _spans_with_lines(rule: Json) -> Iterator[Json]:
     """The picking keys of each mapping that asks about the lines changed in a span."""
     is_ahead = all(Traits(name).guarded for name in rule["events"])
     for keys in mappings_of(rule):
-        has_lines = not DIFF_KEYS.isdisjoint(keys) or {"secret", "changed"} <= keys.keys()
+        has_lines = not having(TESTS_LINES).isdisjoint(keys) or {"secret", "changed"} <= keys.keys()
         if has_lines and ("changed" in keys or not is_ahead):
             picking = (
                 ("in",) if "loses_tests" in keys else ("changed", "in")

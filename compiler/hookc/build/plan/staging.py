@@ -1,12 +1,11 @@
 """Whether a commit made now would carry the generated files along with their sources."""
 
-import os
 from pathlib import Path
 
 from hookc.build.plan.changes import Plan
 from hookc.failure import Failure
 from hookc.language.files import PACKS
-from hookc_runtime.repo.git import GitError, git
+from hookc_runtime.repo.git import GitError, git, index_in_use
 
 
 def ignored(plan: Plan) -> list[str]:
@@ -24,11 +23,9 @@ def ignored(plan: Plan) -> list[str]:
 def unstaged(plan: Plan, sources: set[Path]) -> list[str]:
     """The generated files and sources that git's index lacks, or has in another state."""
     root = plan.target.root
-    # During `git commit -a`, git names the index that is being committed.
-    index = {name: value for name, value in os.environ.items() if name == "GIT_INDEX_FILE"}
     try:
         tracked, differing = (
-            set(git(str(root), *arguments, "-z", variables=index).split("\0"))
+            set(git(str(root), *arguments, "-z", variables=index_in_use()).split("\0"))
             for arguments in (["ls-files"], ["diff", "--name-only", "--relative"])
         )
     except GitError as error:

@@ -3,15 +3,18 @@
 import json
 import re
 
-from hookc.language.conditions import CONDITIONS, payload_fields
+from hookc.language.condition_rows import CONDITIONS, having
+from hookc.language.conditions import payload_fields
 from hookc.language.diagnostics import Problems, nearest
 from hookc.language.model import Condition, Rule
 from hookc.language.nodes import Node
 from hookc.language.patterns import SLASHED, is_regex
 from hookc.language.vocabulary import Event, Vocabulary
-from hookc_runtime.matching.conditions import DIFF_KEYS
+from hookc_runtime.matching.trial import (
+    TESTS_LINES,
+)
 
-_ALSO_AT_A_STOP = ("writes", "deletes")
+_ALSO_AT_A_STOP = ("writes", "deletes", "creates")
 
 
 def check(rule: Rule, problems: Problems) -> None:
@@ -94,7 +97,7 @@ def _check_key(
             problems.error(
                 at, f"{event.name} has no tool call for `{key}` to test{hint}", "wrong-event"
             )
-    elif key in DIFF_KEYS:
+    elif key in having(TESTS_LINES):
         if event.has_tool and not event.traits.gates and "changed" not in condition.keys:
             message = (
                 f"on {event.name} the file is written already. Use PreToolUse, or add `changed`"

@@ -3,13 +3,19 @@
 import re
 from collections.abc import Iterator
 
+from hookc.language.condition_rows import having
 from hookc.language.diagnostics import Position, Problems, nearest
 from hookc.language.model import Rule
 from hookc.language.nodes import Node
 from hookc.language.options import as_mapping
 from hookc.language.vocabulary import Event
-from hookc_runtime.matching.conditions import DIFF_KEYS
 from hookc_runtime.matching.placeholders import PLACEHOLDER
+from hookc_runtime.matching.trial import (
+    FILLS_PLACEHOLDERS,
+    FINDS_LINES,
+    PICKS_FILES,
+    TESTS_LINES,
+)
 
 _FILE_NAMES = ("file", "file.name", "file.stem", "file.dir", "file.masked", "files")
 _LINE_NAMES = ("line", "line.number", "lines")
@@ -20,9 +26,7 @@ def check(rule: Rule, problems: Problems) -> None:
     if rule.action_name == "native":
         return
     given = [c.node.mapping() for c in (*rule.match, *rule.unless)]
-    nodes = [
-        keys[key] for keys in given for key in ("exists", "succeeds", "earlier") if key in keys
-    ]
+    nodes = [keys[key] for keys in given for key in having(FILLS_PLACEHOLDERS) if key in keys]
     nodes = [text for node in nodes for text in _texts_in(node)]
     for key, node in as_mapping(rule.action_name, rule.action_node).mapping().items():
         if key in _TAKING:
@@ -57,8 +61,8 @@ def _texts_in(node: Node) -> list[Node]:
 def _names(rule: Rule, event: Event) -> list[str]:
     has_files = event.has_tool or "file_path" in event.fields
     keys = {key for condition in rule.match for key in condition.keys}
-    has_files = has_files or bool(keys & {"changed", "writes", "deletes", "contains", *DIFF_KEYS})
-    lines = _LINE_NAMES * bool(keys & {"contains", "secret", *DIFF_KEYS} - {"lines_changed"})
+    has_files = has_files or bool(keys & {"contains", *having(PICKS_FILES), *having(TESTS_LINES)})
+    lines = _LINE_NAMES * bool(keys & having(FINDS_LINES) - {"lines_changed"})
     return [
         "agent",
         "branch",

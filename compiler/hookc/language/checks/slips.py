@@ -4,12 +4,16 @@ import difflib
 import re
 from collections.abc import Iterator
 
+from hookc.language.condition_rows import CONDITIONS, having
 from hookc.language.diagnostics import Position, Problems
 from hookc.language.model import Rule
 from hookc.language.nodes import Node
 from hookc.language.options import as_mapping
 from hookc.language.patterns import SLASHED, is_regex
-from hookc_runtime.matching.conditions import DIFF_KEYS, FILE_KEYS
+from hookc_runtime.matching.trial import (
+    PICKS_FILES,
+    TESTS_LINES,
+)
 from hookc_runtime.shell.programs.catalogue import row_of
 
 _LIKE_A_REGEX = r"^\^|[^\s$\\]\$$|\([^()]*\|[^()]*\)|\\[bdsw.]|\.[*+].*\.[*+]|\w\.\+"
@@ -25,11 +29,14 @@ def check(rule: Rule, problems: Problems) -> None:
                 _texts(node.value.get("paths", node) if isinstance(node.value, dict) else node)
             )
             for item, text in texts:
-                if key in (*FILE_KEYS, "unchanged"):
+                if key in (*having(PICKS_FILES), "unchanged"):
                     _check_path(item, text, problems)
-                elif key in ("command", "branch", "tool", *DIFF_KEYS) and not SLASHED.fullmatch(
-                    text
-                ):
+                elif key in (
+                    "command",
+                    "branch",
+                    "tool",
+                    *having(TESTS_LINES),
+                ) and not SLASHED.fullmatch(text):
                     _check_glob(rule, key, condition in rule.match, item, problems)
             if key.startswith("tool_input") and not {"tool", *rule.vocabulary.implied_tools} & set(
                 condition.keys
@@ -86,7 +93,7 @@ def _check_glob(rule: Rule, key: str, is_match: bool, item: Node, problems: Prob
         )
     elif "*" in text or not is_match or isinstance(item.value, bool):
         return
-    elif key in DIFF_KEYS and key != "loses_tests":
+    elif key in having(TESTS_LINES) and not CONDITIONS[key].if_false:
         problems.warn(
             item.at,
             f'this matches only a line that is exactly `{text}`. Did you mean "*{text}*"?',

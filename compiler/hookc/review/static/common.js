@@ -1,4 +1,4 @@
-// What the list and the plan share. Only the server's rendered Markdown is ever set as HTML.
+// What the list and the plan share. Only the server's styled text is ever set as HTML.
 
 export const STATUS = {
   pending: "Waiting for review",
@@ -8,6 +8,8 @@ export const STATUS = {
   expired: "Expired",
 };
 const OFFLINE = "The server is not answering. Start it again with `hookc serve`.";
+const SLOW_MS = 1000;
+const GIVE_UP_MS = 15000;
 
 export const $ = (id) => document.getElementById(id);
 
@@ -26,11 +28,15 @@ export async function api(path, body) {
   const headers = { "X-Hookc-Key": localStorage.getItem("key") ?? "", "Content-Type": "application/json" };
   const options = body ? { method: "POST", headers, body: JSON.stringify(body) } : { headers };
   let response, answer;
+  const slow = setTimeout(() => ($("waiting").hidden = $("notice").textContent === OFFLINE), SLOW_MS);
   try {
-    response = await fetch(`/api/review${path}`, options);
+    response = await fetch(`/api/review${path}`, { ...options, signal: AbortSignal.timeout(GIVE_UP_MS) });
     answer = await response.json();
   } catch {
     throw new Error(OFFLINE);
+  } finally {
+    clearTimeout(slow);
+    $("waiting").hidden = true;
   }
   if ($("notice").textContent === OFFLINE) notice();
   if (!response.ok) throw new Error(answer.error);

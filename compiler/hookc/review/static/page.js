@@ -46,6 +46,8 @@ takeKey();
 addEventListener("hashchange", () => (takeKey(), location.reload()));
 
 const refresh = token ? start(token) : showList;
-const poll = () => refresh().catch((error) => notice(error.message));
+const poll = () =>
+  refresh()
+    .catch((error) => notice(error.message))
+    .then(() => setTimeout(poll, POLL_MS));
 poll();
-setInterval(poll, POLL_MS);

@@ -8,7 +8,7 @@ import { diffRows } from "./diff.js";
 let token;
 let plan = null;
 let view = "plan";
-let drafts = {}; // edit: { text, seen }, comment: { body, first, last, seen }, summary
+let drafts = {}; // edit: { text, seen }, comment: { body, first, last, seen, lines }, summary
 let focusedLine = 0;
 
 const change = (action, body) => api(`/${token}/${action}`, { version_id: plan.version_id, seen: plan.content, ...body });
@@ -35,7 +35,19 @@ async function load(number) {
   }
   if (plan.is_reviewer) notice();
   else notice("You can read this plan. To review it, open the address that `hookc serve` prints.");
+  if (isOpen()) await bringDraftsAlong();
   render();
+}
+
+// To a text that has changed since they were typed.
+async function bringDraftsAlong() {
+  const { comment, edit } = drafts;
+  const shown = plan.content;
+  if (comment) keep({ comment: { ...comment, ...(await change("follow", { ...comment, shown })) } });
+  if (edit && edit.seen !== shown) {
+    const { text } = await change("merge", { content: edit.text, seen: edit.seen, shown });
+    keep({ edit: text === shown ? null : { text, seen: shown } });
+  }
 }
 
 function render() {
@@ -63,9 +75,9 @@ function render() {
   showView(view);
 }
 
-function markWideTables() {
+function markWideBlocks() {
   for (const box of $("plan").querySelectorAll(".scrolls")) {
-    box.classList.toggle("wide", box.querySelector("table").offsetWidth > box.clientWidth);
+    box.classList.toggle("wide", box.scrollWidth > box.clientWidth);
   }
 }
 
@@ -81,19 +93,18 @@ function showView(wanted) {
   }
   $("unsaved").hidden = !(drafts.edit && isOpen() && view !== "edit");
   $("keys").hidden = !isOpen() || view !== "plan";
-  markWideTables();
+  markWideBlocks();
   if (view === "edit") $("source").focus();
   if (view === "diff" && earlier !== view) $("diff").querySelector("ins, del")?.scrollIntoView({ block: "center" });
 }
 
 // Puts a box under the block that holds these lines, and under any boxes already there.
 function putBeside(box, first, last) {
-  const before = first ? blocks().filter((one) => linesOf(one)[0] <= last && !one.closest(".left-out")) : [];
+  const before = first ? blocks().filter((one) => linesOf(one)[0] <= last) : [];
   const block = before.findLast((one) => String(linesOf(one)) === String([first, last])) ?? before.at(-1);
   if (!block) return $("general").append(box);
-  if (block.matches("li")) return block.append(box);
   let above = block;
-  while (above.nextElementSibling?.matches(".comment, tr:not([data-first])")) above = above.nextElementSibling;
+  while (above.nextElementSibling?.matches(".comment, tr:not([data-first], .rule)")) above = above.nextElementSibling;
   if (!block.matches("tr")) return above.after(box);
   above.after(element("tr", {}, element("td", { className: "beside", colSpan: block.cells.length }, box)));
 }
@@ -118,10 +129,12 @@ function showUnsent() {
 }
 
 function showComposer() {
-  const { body, first, last } = drafts.comment;
+  const { body, lines } = drafts.comment;
+  const [first, last] = lines ?? [];
+  const label = lines ? place(first, last) : "Removed text";
   const save = acting(() => sendComment().then(() => load(plan.number)).then(() => focusLine(first)));
   const cancel = () => (keep({ comment: null }), render(), focusLine(first));
-  const text = element("textarea", { id: "comment", rows: 3, value: body, ariaLabel: `Comment on ${place(first, last)}` });
+  const text = element("textarea", { id: "comment", rows: 3, value: body, ariaLabel: `Comment on ${label}` });
   text.oninput = () => keep({ comment: { ...drafts.comment, body: text.value } });
   text.onkeydown = (event) => {
     if (event.key === "Escape") text.value.trim() ? focusLine(first) : cancel();
@@ -129,7 +142,7 @@ function showComposer() {
   };
   const buttons = [element("button", { onclick: save }, "Add comment"), element("button", { onclick: cancel }, "Cancel")];
   for (const one of blocks()) one.classList.toggle("chosen", linesOf(one)[0] >= first && linesOf(one)[1] <= last);
-  putBeside(element("div", { className: "comment" }, element("small", {}, place(first, last)), text, ...buttons), first, last);
+  putBeside(element("div", { className: "comment" }, element("small", {}, label), text, ...buttons), first, last);
 }
 
 async function compose(block, extend) {
@@ -138,7 +151,7 @@ async function compose(block, extend) {
   const isWider = extend && earlier?.seen === seen;
   if (isWider) [first, last] = [Math.min(first, earlier.first), Math.max(last, earlier.last)];
   else if (earlier?.body.trim()) await sendComment().then(() => load(plan.number)); // nothing typed is lost
-  keep({ comment: { body: isWider ? earlier.body : "", first, last, seen } });
+  keep({ comment: { body: isWider ? earlier.body : "", first, last, seen, lines: [first, last] } });
   render();
   $("comment")?.focus();
 }
@@ -169,6 +182,7 @@ async function sendEdit() {
 
 // Typed comments go along with the decision. An edit does so only if it is on the screen.
 async function decide(action) {
+  $(action).blur();
   await sendComment();
   if (view === "edit") await sendEdit();
   await sendSummary();
@@ -180,7 +194,6 @@ function offer(text, label, number) {
   const onclick = acting(async () => {
     view = "plan";
     await load(number);
-    if (drafts.edit) keep({ edit: { ...drafts.edit, seen: plan.content } }); // saving it now replaces the other
   });
   if (!$("notice").querySelector("button")) notice(text, element("button", { onclick }, label));
 }
@@ -204,6 +217,7 @@ async function watch() {
   }
 }
 
+// No letter leads to a decision, since the next space would press its button.
 function onKey(event) {
   if (!plan || event.target.matches("textarea, select") || event.ctrlKey || event.metaKey || event.altKey) return;
   const all = blocks();
@@ -217,8 +231,6 @@ function onKey(event) {
     p: () => showView("plan"),
     d: () => showView("diff"),
     e: () => showView("edit"),
-    a: () => $("approve").focus(),
-    r: () => $("request-changes").focus(),
     Enter: at >= 0 && isOpen() && acting(() => compose(all[at], false)),
   }[event.key];
   if (action) {
@@ -259,6 +271,6 @@ export function start(given) {
   $("approve").onclick = acting(() => decide("approve"));
   $("request-changes").onclick = acting(() => decide("request-changes"));
   addEventListener("keydown", onKey);
-  addEventListener("resize", markWideTables);
+  addEventListener("resize", markWideBlocks);
   return () => (plan ? watch() : load());
 }

@@ -56,7 +56,7 @@ class Blame:
             earlier = self._remembered_at_start(command, failure)
             before.update({n: reasons[n] for n in unknown if earlier.get(n) == reasons[n]})
             unknown = [name for name in unknown if name not in before]
-            if unknown and self._step.options["baseline"]:
+            if unknown and self._step.options.get("baseline", True):
                 seconds = self._deadline - time.monotonic()
                 found = self._baseline.reasons(self._step, command, failure, unknown, seconds)
                 before.update({} if found is None else {n: found.get(n, "") for n in unknown})

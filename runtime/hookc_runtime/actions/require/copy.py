@@ -41,7 +41,9 @@ class Copy:
     def __init__(self, span: Span, began: float, copies: Copies) -> None:
         self._span, self._began, self._copies = span, began, copies
         self._source = span.root
-        self._folder = paths.resolved(paths.absolute("/", tempfile.mkdtemp(prefix="hookc-baseline-")))
+        self._folder = paths.resolved(
+            paths.absolute("/", tempfile.mkdtemp(prefix="hookc-baseline-"))
+        )
         self.remove = process.in_the_end(lambda: _remove(self._folder))
         self.root = f"{self._folder}/copy/{paths.name(span.root)}"
         self.originals: list[str] = []  # the project's files that the conversation has changed

@@ -11,7 +11,7 @@ from hookc_runtime.actions.review_plan.secrets import Hidden, with_plain_line_en
 from hookc_runtime.actions.review_plan.series import Series
 from hookc_runtime.actions.review_plan.server import APPROVED, CHANGES, PlanServer, Unreachable
 from hookc_runtime.actions.step import Step
-from hookc_runtime.base import desktop
+from hookc_runtime.base import desktop, state, system
 from hookc_runtime.base.text import printable
 from hookc_runtime.records import marks
 from hookc_runtime.records.log import timestamp
@@ -32,7 +32,10 @@ def act(step: Step[ReviewPlan]) -> None:
         return
     marks.note_plan(step.call)
     extra = [*step.rules.options["redact"], *step.options.get("redact", [])]
-    hidden = Hidden(plan, extra)
+    record = "plan-marks/" + system.short_hash(step.facts.project.root)
+    known = state.load(record, list) or []
+    hidden = Hidden(plan, extra, known)
+    state.save(record, known, 100)
     try:
         server = PlanServer(step.options.get("server", ""))
         with Series(step.facts, server, hidden.shown) as series:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from hookc_runtime.actions.step import Step
 from hookc_runtime.base import system
-from hookc_runtime.matching.earlier import PATH_KEYS
+from hookc_runtime.conditions.earlier import PATH_KEYS, UNSHOWN
 from hookc_runtime.matching.facts import values_at
 from hookc_runtime.matching.match import find_hit
 from hookc_runtime.matching.text_patterns import as_text
@@ -35,8 +35,23 @@ def act(step: Step[TrackEarlier]) -> None:
     elif hit and call.tool:
         hit = _as_far_as_it_succeeded(hit, watched["keys"], step)
     if hit:
-        values = {key: _values(key, hit, step) for key in watched.get("open", ())}
-        step.facts.history.add(watched["id"], call.subagent, values)
+        is_a_read = "reads" in watched["keys"] and not step.options.get("undoes")
+        shown = _as_far_as_shown(hit, step) if is_a_read and call.shell else hit
+        for part, marks in [(hit, {UNSHOWN: list[str]()})] * (shown is not hit) + [(shown, {})]:
+            if part:
+                values = {key: _values(key, part, step) for key in watched.get("open", ())}
+                step.facts.history.add(watched["id"], call.subagent, {**values, **marks})
+
+
+def _as_far_as_shown(hit: Hit, step: Step[TrackEarlier]) -> Hit | None:
+    """With only the files whose text the line prints."""
+    from hookc_runtime.matching.printing import shows_its_files
+
+    shown, facts = Hit(hit.rule), step.facts
+    shown.commands = [one for one in hit.commands if shows_its_files(one, facts)]
+    printed = {file.path for one in shown.commands for file in facts.files_of(one)}
+    shown.files = [file for file in hit.files if file.path in printed]
+    return hit if len(shown.files) == len(hit.files) else shown if shown.files else None
 
 
 def _note_beginning(step: Step[TrackEarlier]) -> None:

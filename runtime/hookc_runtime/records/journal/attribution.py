@@ -50,10 +50,12 @@ class Attribution:
         calls = [call for call in journal.ledger.calls if self._root in call.roots]
         self._open = [Suspect(call, call is ending) for call in calls]
         self._past: list[Suspect] | None = None
+        self.authors: dict[str, list[str]] = {}  # by name: whose change it is. "" is anyone else
 
     def record(self, changes: dict[str, Change], batch: Batch) -> set[str]:
         """Returns the names that a record now has."""
         groups: dict[Links, dict[str, Change]] = {}
+        self.authors.update({name: [""] for name in changes})
         for name, change in changes.items():
             path = f"{self._root}/{name}"
             if path in self._journal.restored:
@@ -68,6 +70,9 @@ class Attribution:
             record = Record(authors, {f"{self._root}/{name}": own[name] for name in own})
             self._journal.add(record, self._survey)
             self._note_makers(record, batch)
+            likely = [one.conversation for one in record.likely() if one.link in (NAMED, RUNNING)]
+            for name, change in own.items():
+                self.authors[name] = likely if likely and not change.git else ["", *likely]
         return {name for own in groups.values() for name in own}
 
     def _links(self, name: str, change: Change, batch: Batch) -> Links | None:

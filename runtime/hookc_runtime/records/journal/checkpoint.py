@@ -42,6 +42,9 @@ class Checkpoint:
         self.trees: dict[str, dict[str, Folder]] = {}  # each ignored folder, and those inside it
         self.only_staged: dict[str, Entry] = {}  # the index's versions that no file has
         self.activity: dict[str, tuple[str, float]] = {}  # see live.py
+        # For each uncommitted file: the conversations that have changed it since it was last as
+        # committed. "" stands for anyone else.
+        self.authors: dict[str, list[str]] = {}
         self.is_damaged = False
         self._last_listing: tuple[str, dict[str, Entry]] = "", {}
 
@@ -94,6 +97,7 @@ class Checkpoint:
                 "trees": {top: {n: one.row() for n, one in tree.items()} for top, tree in trees},
                 "only_staged": {name: entry.row() for name, entry in self.only_staged.items()},
                 "activity": self.activity,
+                "authors": self.authors,
             },
         )
 
@@ -123,6 +127,7 @@ def _load(store: Store, name: str, root: str) -> Checkpoint:
             found.files = {n: Entry(*row) for n, row in stored["files"].items()}
             found.only_staged = {n: Entry(*row) for n, row in stored["only_staged"].items()}
             found.activity = {n: (marks, at) for n, (marks, at) in stored["activity"].items()}
+            found.authors = dict(stored["authors"])
             for top, tree in stored["trees"].items():
                 found.trees[top] = {folder: Folder(*row) for folder, row in tree.items()}
     except DAMAGE:

@@ -60,6 +60,7 @@ class Look:
         checkpoint.trees, checkpoint.activity = ignored.trees, self._activity.marks
         only_staged = survey.staged.keys() - survey.as_staged
         checkpoint.only_staged = {name: survey.staged[name] for name in only_staged}
+        checkpoint.authors = self._authors()
         checkpoint.save()
         self._journal.ledger.standing[checkpoint.name] = standing_bytes(checkpoint)
         if earlier.is_damaged:
@@ -67,6 +68,17 @@ class Look:
                 "The last checkpoint was damaged, so what has changed since cannot be undone."
             )
         return self
+
+    def _authors(self) -> dict[str, list[str]]:
+        survey, earlier, new = self.survey, self._earlier, self._attribution.authors
+        found = {}
+        for name, entry in survey.files.items():
+            if not (entry.is_ignored or entry.is_folder):
+                known = earlier.authors.get(name) or ([""] if name in earlier.files else [])
+                if name in new and earlier.files.get(name, NOTHING).is_clean:
+                    known = []
+                found[name] = sorted({*known, *new.get(name, ())}) or [""]
+        return {name: authors for name, authors in found.items() if authors != [""]}
 
     def _take_batch(self, batch: Batch, comparison: Comparison | None, is_first: bool) -> None:
         renewed = self._carry_over(batch)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from hookc_runtime.base import paths
 from hookc_runtime.base.regex import regex
 from hookc_runtime.shell.line import Form, Word
-from hookc_runtime.shell.programs.arguments import Arguments
+from hookc_runtime.shell.programs.arguments import Arguments, arguments_of
 from hookc_runtime.shell.programs.catalogue import has_effect, is_built_in, row_of
 
 TYPE_CHECKING = False
@@ -44,6 +44,13 @@ _SENDS = (
 _DELETING_PATH = (
     r"(?i)\S/(?:_?delete(?:[-_]\w+)*|doDelete|doWipeOutWorkspace|purge\w*|_close)(?:[/? ]|$)"
 )
+# The usual ports of databases, search engines and clusters may be tunnels, and hold data anyway.
+_LOCAL = (
+    r"(?:https?://)?(?:localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1\]|(?=:\d))"
+    r"(?!:(?:237[56]|2379|5984|6333|6443|7700|8001|8086|8123|8200|8500|8983|920\d|15672)\b)"
+    r"(?::(?:\d+|\$\w+))?(?:[/?]|$)"
+)
+_NO_ADDRESS = r"(?i)(?:delete|post|put)$|[\w-]+(?::?=|:[^/\d])"
 _OTHER_ENDPOINT = (
     r"(?:^|=)(?:fileb?://"
     r"|(?!gs://|s3://|https://(?:github\.com|gitlab\.com|sqs\.[\w.-]*amazonaws\.com)/)[\w+]+://)"
@@ -73,7 +80,7 @@ def destroys(form: Form) -> bool:
         return False
     if not verbs or (sends_http and texts[:1] in (["api"], ["rest"])):
         sends = regex(_SENDS).search(form.text) and regex(_DELETING_PATH).search(form.text)
-        return bool(sends or regex(_DELETE).search(form.text))
+        return bool(sends or regex(_DELETE).search(form.text)) and not _stays_here(form)
     arguments = Arguments([Word(program), *words[: len(texts)]])
     flags = [*arguments.flags, *[text.partition("=")[0] for text in texts if text[:1] == "-"]]
     if "within" not in verbs:
@@ -83,6 +90,16 @@ def destroys(form: Form) -> bool:
         return False
     listed = verbs.get("destroys", ())
     return has_destroying_verb or any(has_all(phrase, [*path, *flags]) for phrase in listed)
+
+
+def _stays_here(form: Form) -> bool:
+    """Whether each address is that of a server of the developer's own."""
+    arguments = arguments_of(form)
+    addresses = [word for word in arguments.own_operands if not regex(_NO_ADDRESS).match(word.text)]
+    addresses += [word for option, word in arguments.values if option == "--url"]
+    is_rerouted = arguments.has("-x", "--proxy", "--resolve", "--connect-to", "--unix-socket", "-K")
+    is_local = all(regex(_LOCAL).match(word.text) for word in addresses)
+    return bool(addresses) and is_local and not is_rerouted
 
 
 def _does_nothing(program: str, texts: list[str]) -> bool:

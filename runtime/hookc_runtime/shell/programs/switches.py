@@ -58,7 +58,7 @@ def branches_at(command: Command, project: Project) -> list[str]:
         if switch is None:
             return [*found, checkout.branch() if checkout else ""]
         if _concerns(switch, folder, project):
-            names, is_certain = _arrival(switch, project)
+            names, is_certain = arrival_of(switch, project)
             found += names
             if is_certain:
                 certain.add(switch)
@@ -78,7 +78,7 @@ def _concerns(switch: Command, folder: str, project: Project) -> bool:
     return project.checkout_of(worked_in(switch)) is project.checkout_of(folder)
 
 
-def _arrival(switch: Command, project: Project) -> tuple[list[str], bool]:
+def arrival_of(switch: Command, project: Project) -> tuple[list[str], bool]:
     """The branches that it may arrive on, and whether its success means that it is on one."""
     arguments = arguments_of(switch.forms[-1])
     created = arguments.texts_of(*_CREATING.get(arguments.key, ()))

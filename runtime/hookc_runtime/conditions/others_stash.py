@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from hookc_runtime.base import system
 from hookc_runtime.base.regex import regex
+from hookc_runtime.matching.trial import COMMAND, Condition, Trial
 from hookc_runtime.repo.git import GitError, git
 from hookc_runtime.shell.programs.arguments import arguments_of
 from hookc_runtime.shell.programs.switches import worked_in
@@ -17,7 +18,11 @@ if TYPE_CHECKING:
 _TAKING = ("pop", "apply", "drop")
 
 
-def takes_others_stash(command: Command, facts: Facts) -> bool:
+def holds(wanted: bool, trial: Trial) -> bool:
+    return wanted == bool(trial.command and _takes_others_stash(trial.command, trial.facts))
+
+
+def _takes_others_stash(command: Command, facts: Facts) -> bool:
     checkout = facts.project.checkout_of(worked_in(command))
     words = _stash_words(command)
     if checkout is None or not words or words[0] not in _TAKING:
@@ -76,3 +81,6 @@ def _head_of(git_dir: str) -> str:
 
 def _has_been_on(git_dir: str, name: str) -> bool:
     return f"moving from {name} to " in system.read_text(git_dir + "/logs/HEAD")
+
+
+CONDITION = Condition(COMMAND, holds, cost=3)

@@ -5,22 +5,30 @@ from __future__ import annotations
 import time
 
 from hookc_runtime.matching.placeholders import Values
+from hookc_runtime.matching.sides import APPROVES, STOPS
+from hookc_runtime.matching.trial import (
+    ABOUT_SURROUNDINGS,
+    BY_FILE,
+    FILLS_PLACEHOLDERS,
+    LAST,
+    RUNS,
+    Condition,
+    Trial,
+)
+from hookc_runtime.model.hit import Hit
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from hookc_runtime.matching.facts import Facts
-    from hookc_runtime.model.hit import Hit
     from hookc_runtime.model.rule import Succeeds
 
 
-def succeeds(given: Succeeds, hit: Hit, facts: Facts, if_unrun: bool) -> bool:
+def holds(given: Succeeds, trial: Trial) -> bool:
     """Raises if that cannot be told. `timeout` is for all its runs in one call together."""
+    facts, hit = trial.facts, trial.hit or Hit(trial.rule, trial.command, trial.file)
     whole = facts.whole
-    if "succeeds" in facts.assumed:
-        return bool(facts.assumed["succeeds"])
     if whole.is_dry:
         whole.unrun.append(hit.rule["name"])
-        return if_unrun
+        return trial.side in (STOPS, APPROVES)
     from hookc_runtime.base import process
 
     folder = facts.folder_for(hit)
@@ -37,3 +45,6 @@ def succeeds(given: Succeeds, hit: Hit, facts: Facts, if_unrun: bool) -> bool:
         if result.status:
             return False
     return bool(invocations)
+
+
+CONDITION = Condition(LAST, holds, RUNS, BY_FILE, FILLS_PLACEHOLDERS, ABOUT_SURROUNDINGS)
