@@ -1,6 +1,6 @@
-"""Imports the runtime's modules from the one file that holds them all, through a cache.
+"""Imports the runtime's modules from the archive that holds them all, through a cache.
 
-The launcher runs this part of the file first, from its source or from the cache, and then calls
+The launcher runs this module first, from its source or from the cache, and then calls
 `start`. The cache spares compiling and the import system's search, and keeps bytecode out of the
 project. It has a checksum, a length, a head (this code and an index), then the values. Each value
 has a checksum too, and is read only when it is needed. The cache can always be made again.
@@ -18,13 +18,13 @@ if TYPE_CHECKING:
     from typing import Any, BinaryIO
 
 HEADING = "\n# ==== "  # starts the line that names the next module
-LAST_LINE = "# End of the generated file.\n"
+SOURCES = "runtime.py"  # in runtime.zip
 MAX_CACHE = 8 * 2**20
 _usual_import = builtins.__import__
 
 
 class Bundle:
-    """runtime.py, which is read only when the cache lacks something."""
+    """runtime.zip, which is read only when the cache lacks something."""
 
     def __init__(self, path: str) -> None:
         self.path = path
@@ -33,10 +33,8 @@ class Bundle:
     def sources(self) -> "dict[str, str]":
         """By each module's own path."""
         if not self._sources:
-            with open(self.path, encoding="utf-8") as file:
-                text = file.read()
-            if not text.endswith(LAST_LINE):  # half a module may compile, and decide wrongly
-                raise ImportError(f"{self.path} is missing or damaged. Run `hookc apply --force`")
+            with _usual_import("zipfile").ZipFile(self.path) as archive:
+                text = archive.read(SOURCES).decode()  # which fails if it is damaged
             for section in text.split(HEADING)[1:]:
                 heading, _, source = section.partition("\n")
                 self._sources[heading.split()[0]] = source
@@ -53,7 +51,7 @@ class Bundle:
 
 def start(name: str, cache: "BinaryIO | None", index: "Any") -> None:
     """`name` is the cache's path. Only an interpreter whose internals are used finds one there."""
-    bundle, has_internals = Bundle(sys.argv[1] + "/runtime.py"), True
+    bundle, has_internals = Bundle(sys.argv[1] + "/runtime.zip"), True
     if cache is None:
         about: dict[str, Any] = {}
         exec(bundle.code("hookc_runtime.base.interpreter"), about)

@@ -32,6 +32,7 @@ def main(folder: str, name: str, event: str, on_error: str, save_cache: Callable
     folder = paths.absolute("/" if folder[:1] == "/" else system.os.getcwd(), folder)
     agent, call, rules = agent_named(name), None, None
     answer, origin = _new_answer(agent, event), log.Origin(name, agent.started_in())
+    raw = b""
     try:
         raw = _read_payload()
         if raw.startswith(_FOR_THE_FILTER):
@@ -54,6 +55,7 @@ def main(folder: str, name: str, event: str, on_error: str, save_cache: Callable
             answer.receipt = f"hookc:searched:{rules.scope}"
     except Exception as error:
         guarded = rules is None or call is None or rules.guards(call)
+        guarded = guarded and not (rules is None and _is_a_way_out(agent, event, raw, folder))
         answer.fail("hookc", error, on_error if guarded else "ignore")
         if event == "PostToolUse" and call is None and rules and rules.secrets.get("masks"):
             answer.result = withheld(error)
@@ -76,6 +78,15 @@ def main(folder: str, name: str, event: str, on_error: str, save_cache: Callable
         save_cache()
     finally:
         system.os._exit(ANSWERED + status)  # skips the interpreter's slow shutdown
+
+
+def _is_a_way_out(agent: Agent, event: str, raw: bytes, folder: str) -> bool:
+    try:
+        from hookc_runtime.engine.conflicts import leads_out_of_a_conflict
+
+        return leads_out_of_a_conflict(agent.parse(event, _parse(raw), folder), folder)
+    except Exception:
+        return False
 
 
 def _filter(data: Json, folder: str, agent: Agent, save_cache: Callable[[], None]) -> None:

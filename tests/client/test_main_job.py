@@ -148,7 +148,7 @@ def test_the_agents_own_run_spares_a_second(tested):
     assert (len(talk.turns), runs(tested)) == (4, 1)
 
 
-@pytest.mark.parametrize("lost", ["runtime.py", "hook.sh", "rules.json", "."])
+@pytest.mark.parametrize("lost", ["runtime.zip", "hook.sh", "rules.json", "."])
 def test_a_guard_whose_files_were_deleted_lets_no_call_through(clone, lost):
     project = clone("""
         rules:

@@ -103,7 +103,7 @@ def test_the_example_fits_in_a_pull_request(project):
     ]:
         project.write("hooks.yaml", example.replace(old, new))
         changed = [file["path"] for file in project.json("plan")["scopes"][0]["files"]]
-        assert len(changed) <= 3 and f"{FOLDER}/runtime.py" not in changed
+        assert len(changed) <= 3 and f"{FOLDER}/runtime.zip" not in changed
     project.rule("event: [PreToolUse, Stop], warn: Hi.")
     assert all(project.commands(event) == commands[event] for event in ("PreToolUse", "Stop"))
 
@@ -149,7 +149,7 @@ def test_missing_and_conflicted_files_are_simply_written_again(applied):
         )
         applied.commit()
     assert "rules.json" in applied.run("git", "merge", "one", status=1).stdout
-    (applied / FOLDER / "runtime.py").unlink()
+    (applied / FOLDER / "runtime.zip").unlink()
     applied.apply(RULES + "      c: {event: PreToolUse, match: {command: [a, b]}, deny: No.}\n")
     applied.hookc("check")
     assert applied.bash("a").reason == "[c] No."

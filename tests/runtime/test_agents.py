@@ -93,7 +93,7 @@ def test_a_failed_command_is_a_failure_whichever_event_brings_it(project):
         assert "badly" in agent.ran("make", 2).text and "well" in agent.ran("make", 0).text
 
 
-@pytest.mark.parametrize("lost", ["runtime.py", "hook.sh", "rules.json", "."])
+@pytest.mark.parametrize("lost", ["runtime.zip", "hook.sh", "rules.json", "."])
 def test_a_broken_folder_blocks_a_call_and_never_a_prompt_or_a_stop(project, agent, lost):
     apply(project, "event: Stop, require: 'false'")
     path = project / ".claude/hooks/hookc" / lost

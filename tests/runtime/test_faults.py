@@ -14,7 +14,7 @@ RULES = """
       guard: {event: PreToolUse, match: {command: touch marker}, deny: No.}
       tests: {event: Stop, require: "false"}
 """
-RUNTIME = ".claude/hooks/hookc/runtime.py"
+RUNTIME = ".claude/hooks/hookc/runtime.zip"
 CONFLICT = b"<<<<<<< ours\n%s=======\n>>>>>>> theirs\n"
 DAMAGE = {
     "deleted": None,
@@ -71,7 +71,7 @@ def test_a_remembered_interpreter_that_no_longer_works(guarded, now):
 
 @pytest.mark.parametrize("shell", ["dash", "bash"])
 @pytest.mark.parametrize("damage", DAMAGE)
-@pytest.mark.parametrize("names", ["hook.sh", "rules.json", "runtime.py"])
+@pytest.mark.parametrize("names", ["hook.sh", "rules.json", "runtime.zip"])
 def test_a_damaged_generated_file(guarded, names, damage, shell):
     guarded.bash("touch marker")  # with a warm cache, too
     for path in (guarded / ".claude/hooks/hookc").glob(names):

@@ -60,7 +60,7 @@ def test_vs_code_is_guarded_once_by_either_entry(project, agents):
         heard = code.fire("PreToolUse", tool)
         assert (heard.decision, len(heard.outputs)) == (decision, int(bool(decision))), tool
     assert code.fire("Stop").decision == "block"
-    next(project.root.rglob("runtime.py")).unlink()
+    next(project.root.rglob("runtime.zip")).unlink()
     assert code.fire("PreToolUse", ("run_in_terminal", {"command": "touch a"})).decision == "ask"
 
 

@@ -106,7 +106,7 @@ def test_a_damaged_launcher_blocks_a_call_and_never_a_stop(project, damage):
 
 
 def test_no_runtime_and_no_python_get_on_error(project):
-    (project / FOLDER / "runtime.py").write_text("")
+    (project / FOLDER / "runtime.zip").write_text("")
     reply = project.bash("ls", shell=powershell())
     assert reply.decision == "ask" and "missing or damaged" in reply.reason
     project.tool("python", "echo Python was not found; exit 49")

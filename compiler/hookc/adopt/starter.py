@@ -1,13 +1,18 @@
 """The hooks.yaml that `hookc init` writes, with the formatter and tests that the project shows."""
 
+import json
+import textwrap
 from pathlib import Path
 
 from hookc.adopt.checks import Check, checks_of, has_test_files
+from hookc.adopt.exclusions import prefers_single_quotes
 from hookc.adopt.formatters import formatters_of
 from hookc.adopt.templating import fill
 from hookc.agents.known import DEFAULT, PROFILES
 from hookc.agents.profile import Profile
 from hookc.build.targets import Target
+
+_WIDTH = 80
 
 
 def agents_in(target: Target) -> tuple[str, ...]:
@@ -31,8 +36,22 @@ def starter(target: Target) -> str:
         every_agent=list(PROFILES),
         formatters=formatters_of(target.root) if is_project else [],
         checks=_named(checks),
+        quoted=_in_single_quotes if prefers_single_quotes(target.root) else json.dumps,
+        folded=_folded,
         has_tests=bool(checks) or (is_project and has_test_files(target.root)),
     )
+
+
+def _in_single_quotes(text: str) -> str:
+    return json.dumps(text) if "'" in text else f"'{text}'"
+
+
+def _folded(command: str, column: int, indent: int) -> str:
+    """Prettier would break a longer line by itself."""
+    if column + len(command) <= _WIDTH:
+        return command
+    lines = textwrap.wrap(command, _WIDTH - indent, break_long_words=False, break_on_hyphens=False)
+    return ">-" + "".join(f"\n{' ' * indent}{line}" for line in lines)
 
 
 def _named(checks: list[Check]) -> dict[str, Check]:

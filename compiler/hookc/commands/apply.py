@@ -2,8 +2,10 @@ import sys
 
 import click
 
+from hookc.adopt.exclusions import exclusions
 from hookc.build.plan import render
 from hookc.build.plan.apply import apply_plan, refuse_unsafe
+from hookc.build.plan.changes import Plan
 from hookc.commands.shared import (
     compile_all,
     plans_for,
@@ -15,6 +17,7 @@ from hookc.commands.shared import (
 from hookc.terminal import say
 from hookc.writing import locked
 from hookc_runtime.base import state
+from hookc_runtime.matching.rules_file import ARCHIVE
 
 
 @click.command("apply")
@@ -46,5 +49,13 @@ def command(scope: str | None, force: bool, staged: bool) -> None:
         )
     )
     warn_if_ignored(every_plan)
+    for plan in filter(_brings_the_archive, plans):
+        for advice in exclusions(plan.target.root, plan.generated):
+            say(advice)
     if staged:
         require_staged(scopes, every_plan)
+
+
+def _brings_the_archive(plan: Plan) -> bool:
+    is_new = any(file.path.name == ARCHIVE and file.before is None for file in plan.files)
+    return is_new and plan.target.scope == "project"

@@ -6,8 +6,8 @@ import click
 from hookc.build.lowering.compile import Stacks, compile_scope
 from hookc.build.plan import render
 from hookc.build.plan.changes import rule_changes
-from hookc.build.plan.emit import as_written
 from hookc.build.plan.manifest import applied_rules
+from hookc.build.plan.rules_file import as_written
 from hookc.commands.shared import report, scope_option, targets_for
 from hookc.language.diagnostics import Problems
 from hookc.language.shelf import COPIES, LOCK, Shelf, files_in

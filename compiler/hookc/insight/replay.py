@@ -10,11 +10,13 @@ from hookc.agents.claude_code.transcripts import events_in, tool_calls, transcri
 from hookc.build.lowering.compile import Compiled, rehearsals
 from hookc.build.lowering.rehearsal import Rehearsal, facts_of, look_back, rehearse
 from hookc.build.lowering.supposed import Supposition
+from hookc.build.plan.rules_file import applied
 from hookc.build.targets import likely_project
 from hookc.json_text import parse_json
 from hookc.language.model import Json
 from hookc.terminal import DECISION_COLOURS, count, one_line, progress, say
 from hookc_runtime.matching.facts import Facts
+from hookc_runtime.matching.rules_file import ARCHIVE
 from hookc_runtime.model.answer import DECISIONS, Answer
 from hookc_runtime.records.history import WHOLE, History
 from hookc_runtime.repo.project import Project
@@ -30,7 +32,8 @@ def _applied(scopes: list[Compiled], project: Project) -> list[Rehearsal]:
         return dict(parse_json(path.read_text("utf-8"), str(path))) if path.exists() else {}
 
     folders = [scope.target.folder for scope in scopes]
-    found = [Rehearsal(rules, f, project) for f in folders if (rules := read(f / "rules.json"))]
+    stored = {folder: rules for folder in folders if (rules := read(folder / "rules.json"))}
+    found = [Rehearsal(applied(json.dumps(r), f / ARCHIVE), f, project) for f, r in stored.items()]
     changes = [read(folder / "changes.json") for folder in folders]
     for rehearsal in found:
         rehearsal.replaced = [name for one in changes for name in one.get(rehearsal.scope, [])]
@@ -85,9 +88,9 @@ def _comparer(old: list[Rehearsal], new: list[Rehearsal]) -> Callable[[Facts], _
         if key not in known:
             known[key] = None
             if differing.candidates(facts):
-                applied = rehearse(facts, old)
-                applied.spared.clear()  # it did not happen
-                before, after = _verdict(applied), _verdict(rehearse(facts, new))
+                earlier = rehearse(facts, old)
+                earlier.spared.clear()  # it did not happen
+                before, after = _verdict(earlier), _verdict(rehearse(facts, new))
                 known[key] = None if before[0] == after[0] else (before, after)
         return known[key]
 

@@ -39,7 +39,9 @@ rules:
     match:
       command: {program: hookc apply|remove|import|add|init|update}
     unless:
-      command: {program: hookc, flags: --help|-h|--list}
+      - command: {program: hookc, flags: --help|-h|--list}
+      # The way out of a conflict in the generated files
+      - {command: hookc apply, exists: [.git/MERGE_HEAD, .git/rebase-merge, .git/CHERRY_PICK_HEAD]}
     ask: This changes the hooks in force. Show the user `hookc plan`, and let them decide.
     examples:
       hits: [hookc apply, uv run hookc -C api remove]

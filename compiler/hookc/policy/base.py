@@ -1,6 +1,5 @@
 """The rules of another branch."""
 
-import json
 import os
 import tempfile
 from pathlib import Path
@@ -10,14 +9,17 @@ from attrs import evolve
 from hookc.build.lowering.compile import Compiled, compile_scope
 from hookc.build.lowering.protection import files_behind
 from hookc.build.plan.changes import Plan, RuleChange, rule_changes
-from hookc.build.plan.emit import as_written, shown_options
+from hookc.build.plan.emit import shown_options
+from hookc.build.plan.rules_file import applied, as_written
 from hookc.build.targets import Target
 from hookc.failure import Failure
 from hookc.language.diagnostics import Problems
 from hookc.language.model import Json
 from hookc.language.shelf import COPIES, LOCK
 from hookc.policy.words import CHANGED_SCRIPTS
+from hookc_runtime.matching.rules_file import ARCHIVE
 from hookc_runtime.repo.git import GitError, git
+from hookc_runtime.repo.objects import read_blobs
 
 
 def against_base(plan: Plan, compiled: Compiled, ref: str) -> Plan:
@@ -77,9 +79,10 @@ def _generated(target: Target, commit: str) -> tuple[dict[str, Json], Json] | No
     """What was in force there, which also shows what an upgrade changes in the built-in packs."""
     for folder in target.folders:
         try:
-            data = json.loads(
-                git(str(target.root), "show", f"{commit}:./{target.shown(folder)}/rules.json")
-            )
+            place = f"{commit}:./{target.shown(folder)}"
+            archive = read_blobs(str(target.root), [f"{place}/{ARCHIVE}"], 2**26)
+            text = git(str(target.root), "show", f"{place}/rules.json")
+            data = applied(text, archive.get(f"{place}/{ARCHIVE}") or b"")
             return data["written"], shown_options(data)
         except (GitError, ValueError, LookupError, TypeError):
             continue

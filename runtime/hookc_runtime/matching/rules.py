@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from hookc_runtime.model.rule import Bypass, Rule
     from hookc_runtime.secrets.known import Settings
 
-FORMAT = CHANGES_FORMAT = 1  # of rules.json and changes.json
+CHANGES_FORMAT = 1  # of changes.json
 _FOR_THE_COMPILER = ("events", "written")  # each run would load them with the index
 
 
@@ -35,6 +35,20 @@ def index_of(compiled: Json) -> Json:
     deep = [event for rule in compiled["rules"] if "deep" in rule for event in rule["events"]]
     kept = {key: value for key, value in compiled.items() if key not in _FOR_THE_COMPILER}
     return {**kept, "rules": by_event, "deep": sorted(set(deep))}
+
+
+def _stamp_of(folder: str) -> object:
+    archive = folder + "/runtime.zip"
+    return system.stamp_of(folder + "/rules.json"), system.exists(archive) and system.stamp_of(
+        archive
+    )
+
+
+def _stored_in(folder: str) -> Json:
+    from hookc_runtime.matching.rules_file import ARCHIVE, expanded, packs_in
+
+    stored = jsonio.loads(system.read_text(folder + "/rules.json"))
+    return expanded(stored, lambda: packs_in(f"{folder}/{ARCHIVE}"))
 
 
 def _migrated(rule: Json) -> Json:
@@ -91,15 +105,11 @@ class RuleSet:
         """The personal file holds only for an agent that also runs its rules."""
         path = folder + "/rules.json"
         try:
-            index = cache.remember(
-                path, system.stamp_of(path), lambda: index_of(jsonio.loads(system.read_text(path)))
-            )
-            if index["format"] != FORMAT:
-                raise ValueError(f"it has format {index['format']}")
+            index = cache.remember(path, _stamp_of(folder), lambda: index_of(_stored_in(folder)))
             rules = cls(
                 index, folder, project or Project(_root(index["scope"], folder, started_in))
             )
-        except (OSError, ValueError, KeyError, TypeError) as error:
+        except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
             raise ValueError(f"{path} is missing or damaged ({error}). Run `hookc apply`") from None
         rules._personal = personal
         if personal:

@@ -42,7 +42,7 @@ def test_a_healthy_project_lists_every_scope_and_carries_nothing_out(project):
 @pytest.mark.parametrize(("harm", "codes"), [
     (lambda p: p.write("hooks.yaml", RULES.replace("No.", "Never.")), ["drift"]),
     (lambda p: p.write("hooks.yaml", "rulez:"), ["unknown-key"]),
-    (lambda p: next(p.root.rglob("runtime.py")).unlink(), ["drift", "entry"]),
+    (lambda p: next(p.root.rglob("runtime.zip")).unlink(), ["drift", "entry"]),
     (lambda p: p.write(".gitignore", ".claude/\n"), ["ignored"]),
     (lambda p: p.write(".claude/settings.local.json", '{"disableAllHooks": true}'), ["disabled"]),
     (lambda p: p.write("../.claude/settings.json", '{"allowManagedHooksOnly": true}'), ["managed-only"]),

@@ -7,7 +7,7 @@ NAMES = {"project": "hookc-mask", "local": "hookc-mask-local", "user": "hookc-ma
 MANIFEST, HOOKS, SOURCE = ".claude-plugin/plugin.json", "hooks/hooks.json", "hooks/register.js"
 
 
-def mod_texts(scope: str, folder: str, notice: str) -> dict[str, str]:
+def mod_texts(scope: str, folder: str, notice: str, head: str) -> dict[str, str]:
     """By path in the plugin, the manifest last. `folder` leads from there to the launcher."""
     source = Path(__file__).with_name("mod.js").read_text("utf-8")
     values = {
@@ -19,7 +19,7 @@ def mod_texts(scope: str, folder: str, notice: str) -> dict[str, str]:
         source = source.replace(f"@{name}@", value)
     about = {"description": notice, "name": NAMES.get(scope, ""), "version": "1.0.0"}
     return {
-        SOURCE: f"// {notice}\n{source}",
+        SOURCE: head + source,
         HOOKS: f'{{\n  "description": "{notice}",\n  "modules": ["./register.js"]\n}}\n',
         MANIFEST: json.dumps(about, indent=2) + "\n",
     }

@@ -6,7 +6,7 @@ from typing import cast
 
 from hookc.agents.profile import Hook, Profile
 from hookc.agents.settings import Entry
-from hookc.build.lowering.lower import tools_for
+from hookc.build.lowering.lower import mappings_of, tools_for
 from hookc.build.targets import Target
 from hookc.language.model import Json
 from hookc.language.options import MAX_SECONDS
@@ -18,6 +18,7 @@ from hookc_runtime.model.rule import Rule
 from hookc_runtime.repo.git import GIT_SECONDS
 
 LAUNCHER, POWERSHELL_LAUNCHER = "hook.sh", "hook.ps1"
+_HOUR = 3600
 _OWN_SECONDS = 30  # for starting, matching and reading the tree, on a slow machine
 
 
@@ -88,4 +89,11 @@ def _seconds(rules: list[Json]) -> int:
     traits = {trait for keys in mappings for trait in tested_by(keys).traits}
     uses_git = any(ACTIONS[rule["action"]].uses_git for rule in rules)
     uses_git = uses_git or not traits.isdisjoint((NEEDS_TURN, NEEDS_JOURNAL, TESTS_LINES))
-    return int(min(math.ceil(own) + _OWN_SECONDS + GIT_SECONDS * uses_git, MAX_SECONDS + 3600))
+    seconds = math.ceil(own) + _OWN_SECONDS + GIT_SECONDS * uses_git
+    if any("/" not in rule["name"] and _waits(rule) for rule in rules):
+        seconds = math.ceil(seconds / _HOUR) * _HOUR  # so that one more rule leaves it as it is
+    return int(min(seconds, MAX_SECONDS + _HOUR))
+
+
+def _waits(rule: Json) -> bool:
+    return "timeout" in rule["options"] or any("succeeds" in keys for keys in mappings_of(rule))

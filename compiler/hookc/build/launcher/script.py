@@ -1,6 +1,5 @@
 """The launchers, for every agent and event. The one for sh starts Python only if it must."""
 
-import re
 from collections import defaultdict
 from functools import cache
 from pathlib import Path
@@ -13,10 +12,11 @@ from hookc.agents.known import PROFILES
 from hookc.agents.profile import Profile
 from hookc.build.launcher.entries import failure, guards_among
 from hookc.build.launcher.readers import readers
-from hookc.build.launcher.shortcut import Watch, shortcut_for
+from hookc.build.launcher.shortcut import Watch, shortcut_for, tool_patterns
 from hookc.build.lowering.literals import LETTERS
 from hookc.build.lowering.lower import tools_for
-from hookc.build.seal import NOTICE
+from hookc.build.lowering.prefilter import signs_of
+from hookc.build.seal import headed
 from hookc.build.targets import Target, way_up
 from hookc.language.model import Json
 from hookc.language.vocabulary import Event
@@ -43,7 +43,10 @@ class _Cases:
     failures: dict[str, list[str]] = field(factory=lambda: defaultdict(list))  # reply -> patterns
     warnings: dict[str, list[str]] = field(factory=lambda: defaultdict(list))
 
-    def add(self, agent: Profile, event: Event, rules: list[Json], options: Json) -> None:
+    def add(
+        self, agent: Profile, event: Event, rules: list[Json], own: set[int], options: Json
+    ) -> None:
+        """`own` has the ids of the rules that rules.sh looks after."""
         hook = f"{agent.name}:{event.name}"
         others = [rule for rule in rules if rule["action"] not in _ITS_OWN]
         actions = {rule["action"] for rule in rules}
@@ -51,12 +54,13 @@ class _Cases:
             (self.approving if others else self.only_approving).append(hook)
             if not others:
                 return
+        marks, others = len(others) < len(rules), [one for one in others if id(one) not in own]
         watches = shortcut_for(event, others, agent)
         for tool, watch in watches.items():
             if watch not in [known for known, _ in self.watches]:
                 self.watches.append((watch, []))
             next(p for known, p in self.watches if known == watch).append(f"{hook}:{tool}")
-        tools, marks = _patterns(agent, others), len(others) < len(rules)
+        tools = _patterns(agent, others)
         if "track_call" in actions:
             self.marking.append(hook)
         # Such an entry has no matcher, so other tools' calls get here too.
@@ -69,19 +73,29 @@ class _Cases:
         if guards := guards_among(rules, event, options):
             self.guarded.append(hook)
             is_wider = agent.is_translated or tools_for(guards) != tools_for(rules)
-            narrower = _patterns(agent, guards) if hook in self.reading and is_wider else None
+            narrower = (
+                _guarded_tools(agent, guards, own) if hook in self.reading and is_wider else None
+            )
             reply = failure(agent, event, options["on_error"], "%s")
             self.failures[reply] += [f"{hook}:{tool}" for tool in narrower or ["*"]]
         self.warnings[failure(agent, event, "ignore", "%s")].append(f"{hook}:*")
 
 
+def _guarded_tools(agent: Profile, guards: list[Json], own: set[int]) -> list[str] | None:
+    """Beside packs, the project's own guards widen it to all tools or not at all."""
+    of_packs = [rule for rule in guards if id(rule) not in own]
+    every = _patterns(agent, guards)
+    return every if not of_packs or every == _patterns(agent, of_packs) else None
+
+
 def _patterns(agent: Profile, rules: list[Json]) -> list[str] | None:
     """For the rules' tools, and for a name that could not be read."""
-    tools = tools_for(rules)
-    tools = None if tools is None else agent.own_tools(tools)
-    if tools is None or not all(re.fullmatch(r"[\w*-]+", glob) for glob in tools):
-        return None
-    return ["", r"*\\*", *tools]
+    tools = tool_patterns(agent, rules)
+    return None if tools is None else ["", r"*\\*", *tools]
+
+
+def _names_paths(rule: Json) -> bool:
+    return any(signs.paths for keys in rule.get("match", []) for signs in signs_of(keys))
 
 
 def _alternatives(patterns: set[str]) -> str:
@@ -112,7 +126,7 @@ def _rendered(name: str, options: Json, target: Target, **values: object) -> str
         _templates()
         .get_template(name)
         .render(
-            notice=NOTICE,
+            head=headed("").strip(),
             start=_templates().get_template("start.py.j2").render().strip(),
             on_error=options["on_error"],
             shown=places.get(target.scope) or target.shown(target.folder),
@@ -133,11 +147,11 @@ def powershell_launcher(options: Json, target: Target) -> str:
     return _rendered("hook.ps1.j2", options, target, agents=target.agents, failures=failures)
 
 
-def launcher(hooks: list[Hooked], options: Json, target: Target) -> str:
-    cases = _Cases()
+def launcher(hooks: list[Hooked], own_rules: list[Json], options: Json, target: Target) -> str:
+    cases, owned = _Cases(), {id(rule) for rule in own_rules}
     keys: dict[str, set[str]] = defaultdict(set)
     for agent, event, rules in hooks:
-        cases.add(agent, event, rules, options)
+        cases.add(agent, event, rules, owned, options)
         for name, own in agent.payload.keys.items():
             keys[name].update(f"{agent.name}:{key}" for key in own.split())
     agents = {agent.name: agent for agent, _, _ in hooks}
@@ -154,7 +168,7 @@ def launcher(hooks: list[Hooked], options: Json, target: Target) -> str:
         keys=keys,
         shapes=shapes,
         ends_of_input={f"{end}:'}}'" for one in shapes.values() for end in one.ends_of_input},
-        has_paths=any(watch.has_paths for watch in watches),
+        has_paths=any(watch.has_paths for watch in watches) or any(map(_names_paths, own_rules)),
         tops={top for watch in watches for top in watch.tops},
         shared={f"hookc_names_none_{number}": one for number, one in enumerate(path_sets)},
         test_for=lambda paths: f"hookc_names_none_{path_sets.index(paths)}" if paths else "true",

@@ -12,6 +12,7 @@ from hookc.agents.claude_code.vocabulary import VOCABULARY
 from hookc.agents.profile import Profile
 from hookc.build.launcher.readers import named_by, settled_programs
 from hookc.build.lowering import literals
+from hookc.build.lowering.lower import tools_for
 from hookc.build.lowering.prefilter import signs_of
 from hookc.language.checks.tools import tools_of
 from hookc.language.model import Json
@@ -59,6 +60,13 @@ def shortcut_for(event: Event, rules: list[Json], agent: Profile) -> dict[str, W
     rules = [own for rule in rules if (own := _on_event(rule, event))]
     watches = {own: _watch(own, tool, rules, agent) for own, tool in tools.items()}
     return {own: watch for own, watch in watches.items() if watch is not None}
+
+
+def tool_patterns(agent: Profile, rules: list[Json]) -> list[str] | None:
+    """The agent's own names for the rules' tools, as `case` patterns. None stands for all."""
+    tools = tools_for(rules)
+    tools = None if tools is None else agent.own_tools(tools)
+    return tools if tools is not None and all(re.fullmatch(r"[\w*-]+", t) for t in tools) else None
 
 
 def _on_event(rule: Json, event: Event) -> Json | None:

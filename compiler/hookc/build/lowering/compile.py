@@ -1,5 +1,6 @@
 """Load, merge, check and lower one scope."""
 
+from collections.abc import Iterator
 from os.path import relpath
 from pathlib import Path
 
@@ -21,6 +22,7 @@ from hookc.build.lowering.trackers import (
 from hookc.build.targets import Target, user_target
 from hookc.language.checks import check_rule, check_together
 from hookc.language.diagnostics import Problems, Source
+from hookc.language.files import PACKS, pack_names, pack_source
 from hookc.language.layers import Stack, load_local_stack, load_stack
 from hookc.language.model import Definition, Json, Rule
 from hookc.language.rules import read_agents, read_rule
@@ -124,6 +126,16 @@ def compile_scope(
     return Compiled(output, stack, rules, everything, lowering.bundled)
 
 
+def built_in_rules() -> Iterator[tuple[Rule, Json]]:
+    """Those of every built-in pack, each as it is in a project that does not change it."""
+    target, problems = Target("project", PACKS), Problems()
+    for name in pack_names():
+        for definition in load_stack(pack_source(name), problems).definitions.values():
+            if rule := read_rule(definition, VOCABULARY, problems):
+                limits = {"agents": rule.agents} if rule.agents else {}
+                yield rule, {**Lowering(target, PACKS, problems).rule(rule), **limits}
+
+
 def _disabled(definition: Definition, stack: Stack, output: Target, root: Path) -> list[Json]:
     """A guard that a later layer switched off is still tried, for the log alone."""
     layers = [origin for origin, keys in definition.changes if "disabled" in keys]
@@ -178,8 +190,9 @@ def _protected(
     sources = stack.files - (set() if RULE in stack.definitions else stack.inherited_files)
     files = files_behind(rules, sources | lowering.named, target.root)
     files |= {path.resolve() for path in files}
-    found = [protecting(r, files, target, target.root) if r["name"] == RULE else r for r in lowered]
-    return [rule for rule in found if rule["name"] != RULE or rule["match"]]
+    at = next(at for at, rule in enumerate(lowered) if rule["name"] == RULE)
+    own = [lowered[at]] if lowered[at].get("match") != [] else []
+    return [*lowered[:at], *own, *protecting(lowered[at], files, target), *lowered[at + 1 :]]
 
 
 def rehearsals(scopes: list[Compiled], root: Path, personal: bool = True) -> list[Rehearsal]:

@@ -22,7 +22,7 @@ from hookc.language.layers import Stack
 from hookc.language.model import Json, Rule
 from hookc.language.options import plain_options
 from hookc.language.shelf import COPIES
-from hookc_runtime.matching.rules import FORMAT
+from hookc_runtime.matching.rules_file import FORMAT
 from hookc_runtime.matching.trial import at_a_stop
 from hookc_runtime.model.events import Traits
 
@@ -171,13 +171,11 @@ def with_filters(rule: Json) -> Json:
 
 
 def compiled_rules(scope: str, stack: Stack, rules: list[Json]) -> Json:
-    used = {name for rule in rules for name in rule["events"]}
     return {
         "format": FORMAT,
         "scope": scope,
         "options": {"redact": [], **plain_options(stack.options)},
         **({"programs": as_texts(stack.programs)} if stack.programs else {}),
-        "events": [name for name in EVENTS if name in used],
         "rules": rules,
     }
 

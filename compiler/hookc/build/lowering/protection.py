@@ -50,12 +50,12 @@ def _scripts_in(line: str, folder: Path, root: Path) -> Iterator[Path]:
                 yield path
 
 
-def protecting(rule: Json, files: set[Path], target: Target, root: Path) -> Json:
-    """The lowered rule, with these files added to those that it asks about."""
-    patterns = {_pattern(path, target, root) for path in files if path.name != target.source.name}
-    more = [{"writes": sorted(patterns)}] if patterns else []
+def protecting(rule: Json, files: set[Path], target: Target) -> list[Json]:
+    """A copy of the lowered rule for each of these files, so that no line names them all."""
+    others = [path for path in files if path.name != target.source.name]
     own = {key: value for key, value in rule.items() if key not in ("tools", "signs")}
-    return with_filters({**own, "match": [*rule.get("match", []), *more]})
+    patterns = sorted({_pattern(path, target, target.root) for path in others})
+    return [with_filters({**own, "match": [{"writes": [pattern]}]}) for pattern in patterns]
 
 
 def _pattern(path: Path, target: Target, root: Path) -> str:

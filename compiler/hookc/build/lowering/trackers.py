@@ -26,6 +26,7 @@ from hookc_runtime.shell.line import Word
 from hookc_runtime.shell.walk.walker import read_line
 
 _AROUND_A_CALL = ["PreToolUse", "PostToolUse"]
+_LAST = 10**9
 _NEED_SPANS = (NEEDS_TURN, NEEDS_JOURNAL)
 _JOURNALED = [*_AROUND_A_CALL, "PostToolUseFailure", "UserPromptSubmit", "Stop"]
 
@@ -38,6 +39,13 @@ def with_trackers(rules: list[Json], log: bool) -> list[Json]:
     return (
         found + _no_allow_once(found + rules + journal) + rules + journal + earlier_trackers(rules)
     )
+
+
+def place_of_tracker(rule: Json) -> int:
+    """Among the rules, for one that the compiler adds. It agrees with `with_trackers`."""
+    if rule["action"] == "track_changes":
+        return _LAST
+    return _LAST + 1 + bool(rule["options"]) if rule["action"] == "track_earlier" else 0
 
 
 def journal_settings(rules: list[Json]) -> Json:

@@ -11,15 +11,18 @@ from hookc.agents.known import PROFILES
 from hookc.agents.settings import Entry, edit_settings, entries_in
 from hookc.build.lowering.compile import Compiled
 from hookc.build.plan import manifest
-from hookc.build.plan.emit import CHANGES, NOTHING, RULES, Output, emit
+from hookc.build.plan.emit import CHANGES, NOTHING, Output, emit
 from hookc.build.plan.manifest import Manifest, Settings
 from hookc.build.plan.plugins import plugin_files
-from hookc.build.seal import MARK, digest, is_intact
+from hookc.build.plan.rules_file import NAME as RULES
+from hookc.build.seal import digest, has_mark, is_intact
 from hookc.build.targets import Target
 from hookc.failure import Failure, read_text
 from hookc.json_text import read_json
 from hookc.language.model import Json
 from hookc.writing import DRAFT
+
+_BY_MEANING = (".json", ".zip", "rules.sh")  # these are compared by their digests
 
 
 @frozen
@@ -150,8 +153,10 @@ def _with_launchers(target: Target) -> list[str]:
 
 
 def _differs(name: str, before: bytes | None, after: bytes | None) -> bool:
-    if before is None or after is None or before == after or not name.endswith(".json"):
+    if before is None or after is None or before == after or not name.endswith(_BY_MEANING):
         return before != after
+    if name == "rules.sh" and b"\r" in before:
+        return True
     return digest(name, before) != digest(name, after) or before.startswith(b"\xef\xbb\xbf")
 
 
@@ -232,7 +237,7 @@ def _plan_files(
         elif trusted and name in listed:
             edited = digest(name, before) not in {*listed[name], digest(name, after or b"0")}
         else:
-            edited = MARK not in before[:200]
+            edited = not has_mark(before)
         return FileChange(folder / name, before, after, edited)
 
     writes, removals = [], []
@@ -246,7 +251,7 @@ def _plan_files(
             name = path.relative_to(folder).as_posix()
             if name not in kept and path.is_file():
                 before = path.read_bytes()
-                is_ours = name in listed or name.endswith(DRAFT) or MARK in before[:200]
+                is_ours = name in listed or name.endswith(DRAFT) or has_mark(before)
                 if is_ours and path.suffix != ".pyc":
                     removals.append(change(folder, name, before, None))
     # Launchers go before the runtime that they start.

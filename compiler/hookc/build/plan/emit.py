@@ -14,22 +14,26 @@ from hookc.agents.claude_code.vocabulary import VOCABULARY
 from hookc.agents.known import DEFAULT, PROFILES
 from hookc.agents.profile import Profile
 from hookc.agents.settings import Entry
+from hookc.build.launcher import own_rules
 from hookc.build.launcher.entries import LAUNCHER, POWERSHELL_LAUNCHER, entry
 from hookc.build.launcher.script import Hooked, launcher, powershell_launcher
 from hookc.build.lowering.compile import Compiled
 from hookc.build.plan import bundle
-from hookc.build.seal import NOTICE, sealed
+from hookc.build.plan.markers import markers
+from hookc.build.plan.rules_file import NAME as RULES
+from hookc.build.plan.rules_file import (
+    as_written,
+    is_built_in,
+    named_apart,
+    rules_file,
+)
+from hookc.build.seal import NOTICE, script_head, sealed
 from hookc.build.targets import way_up
 from hookc.language.model import Json, Rule
-from hookc.language.options import as_mapping
 from hookc_runtime.matching.rules import CHANGES_FORMAT
+from hookc_runtime.matching.rules_file import ARCHIVE
 
-RULES, CHANGES, PLUGINS_MOD = "rules.json", "changes.json", "mod.json"
-_PRETTIER = """\
-overrides:
-  - files: "*"
-    options: { parser: yaml, requirePragma: true }
-"""
+CHANGES, PLUGINS_MOD = "changes.json", "mod.json"
 
 
 @frozen
@@ -68,20 +72,13 @@ def json_file(name: str, data: Json) -> bytes:
 def schema_file() -> bytes:
     from hookc.language.schema import json_schema
 
-    return sealed("schema.json", pretty({"$comment": NOTICE, **json_schema(VOCABULARY)}) + "\n")
+    return sealed("schema.json", _flat({"$comment": NOTICE, **json_schema(VOCABULARY)}) + "\n")
 
 
 def emit(compiled: Compiled) -> Output:
     target, lowered, stack = compiled.target, compiled.lowered, compiled.stack
     options = lowered["options"]
-    ignored = "*" if target.scope == "local" else "!*\n__pycache__/\n*.hookc-tmp"
-    texts = {
-        ".gitignore": f"{ignored}\n",
-        ".gitattributes": "* -text linguist-generated\n",
-        ".editorconfig": "root = true\n\n[*]\nignore = true\n",
-        ".prettierrc": _PRETTIER,
-    }
-    files = {name: sealed(name, f"# {NOTICE}\n{text}") for name, text in texts.items()}
+    files = {name: sealed(name, text) for name, text in markers(target.scope == "local").items()}
     if target.scope in ("project", "user"):
         files["schema.json"] = schema_file()
     files.update({name: path.read_bytes() for name, path in compiled.bundled.items()})
@@ -90,16 +87,20 @@ def emit(compiled: Compiled) -> Output:
     written.update({name: {"disabled": True} for name in replaced if name not in written})
     agents = [PROFILES[name] for name in target.agents]
     hooks = [hook for agent in agents for hook in _hooks_of(agent, lowered["rules"])]
-    files.update({bundle.NAME: bundle.bundle()} if hooks else {})
-    files[RULES] = json_file(RULES, {**lowered, "written": written})
+    files.update({ARCHIVE: bundle.bundle()} if lowered["rules"] else {})
+    # Only the packs and the compiler's own rules shape the launcher, so that it seldom changes.
+    own = {n: rule for n, rule in named_apart(lowered["rules"]).items() if _is_the_projects(rule)}
     if hooks:
-        files[LAUNCHER] = sealed(LAUNCHER, launcher(hooks, options, target))
+        files[own_rules.NAME] = sealed(own_rules.NAME, _own_rules_file(hooks, own))
+    files[RULES] = rules_file(compiled, written)
+    if hooks:
+        files[LAUNCHER] = sealed(LAUNCHER, launcher(hooks, [*own.values()], options, target))
         text = powershell_launcher(options, target)
         files[POWERSHELL_LAUNCHER] = sealed(POWERSHELL_LAUNCHER, text)
     if target.scope == "local":
-        own = {key: value for key, value in options.items() if key in stack.given_options}
+        given = {key: value for key, value in options.items() if key in stack.given_options}
         off = [name for name, definition in stack.definitions.items() if definition.disabled]
-        changes = {**stack.replaces, "disabled": off, "options": own}
+        changes = {**stack.replaces, "disabled": off, "options": given}
         files[CHANGES] = json_file(CHANGES, {"format": CHANGES_FORMAT, **changes})
     entries, natives = {}, {}
     for agent in agents:
@@ -114,11 +115,25 @@ def emit(compiled: Compiled) -> Output:
         for rule in rules
     )
     if has_mod and target.scope == "plugin":  # which is a mod itself
-        texts = mod.mod_texts(target.scope, target.shown(target.folder), NOTICE)
+        texts = mod.mod_texts(target.scope, target.shown(target.folder), NOTICE, script_head())
         files["register.js"] = sealed("register.js", texts[mod.SOURCE])
         files[PLUGINS_MOD] = sealed(PLUGINS_MOD, texts[mod.HOOKS])
     shown = shown_options(lowered)
     return Output(files, list(compiled.bundled), entries, natives, written, shown, has_mod)
+
+
+def _is_the_projects(rule: Json) -> bool:
+    if "serves" in rule:
+        return bool(rule["serves"]) or "watched" in rule["options"]
+    return not ("built_in" in rule or is_built_in(rule))
+
+
+def _own_rules_file(hooks: list[Hooked], own: dict[str, Json]) -> str:
+    names = {id(rule): name for name, rule in own.items()}
+    return own_rules.own_rules_file([
+        (agent, event, {names[id(rule)]: rule for rule in rules if id(rule) in names})
+        for agent, event, rules in hooks
+    ])  # fmt: skip
 
 
 def shown_options(lowered: Json) -> Json:
@@ -158,21 +173,3 @@ def _natives(rules: list[Rule], agent: Profile, started_in: str) -> list[Entry]:
                 Entry(agent.own_event(event), rule.action.matcher, handler) for event in rule.events
             ]
     return found
-
-
-def as_written(rule: Rule) -> Json:
-    keys = rule.definition.keys
-    written: Json = {"event": rule.events[0] if len(rule.events) == 1 else rule.events}
-    written.update(
-        {
-            key: keys[key].data()
-            for key in ("agents", "mode", "locked", "deep", "match", "unless")
-            if key in keys
-        }
-    )
-    written[rule.action_name] = as_mapping(rule.action_name, rule.action_node).data()
-    if "except" in keys and not keys["except"].is_null:
-        written["except"] = [node.data() for node in keys["except"].items()]
-    if rule.definition.except_in:
-        written["except in"] = list(rule.definition.except_in)
-    return written

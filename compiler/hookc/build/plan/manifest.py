@@ -8,10 +8,13 @@ import cattrs
 from attrs import field, frozen
 
 from hookc.agents.settings import Entry
-from hookc.build.plan.emit import RULES, json_file, shown_options
+from hookc.build.plan.emit import json_file, shown_options
+from hookc.build.plan.rules_file import NAME as RULES
+from hookc.build.plan.rules_file import applied
 from hookc.build.targets import Target
 from hookc.failure import Failure
 from hookc.language.model import Json
+from hookc_runtime.matching.rules_file import ARCHIVE
 
 FORMAT = 2
 NAME = "manifest.json"
@@ -90,7 +93,7 @@ def applied_rules(target: Target, manifests: list[Manifest]) -> tuple[dict[str, 
     """The rules in force as users wrote them, and the options."""
     for folder in target.folders:
         try:
-            data = json.loads(_sides(folder / RULES)[0])
+            data = applied(_sides(folder / RULES)[0], folder / ARCHIVE)
             written = {name: dict(rule) for name, rule in data["written"].items()}
             return written, shown_options(data)
         except (ValueError, LookupError, TypeError, AttributeError, RecursionError):

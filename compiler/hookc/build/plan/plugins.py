@@ -6,7 +6,8 @@ from pathlib import Path
 from hookc.agents.claude_code import mod
 from hookc.agents.claude_code.profile import CLAUDE
 from hookc.build.plan.emit import Output
-from hookc.build.seal import NOTICE, sealed
+from hookc.build.plan.markers import markers
+from hookc.build.seal import NOTICE, script_head, sealed
 from hookc.build.targets import Target
 
 
@@ -16,14 +17,15 @@ def plugin_files(target: Target, settings: str, output: Output) -> dict[Path, by
     is_wanted = bool(output.entries.get(settings))
     texts: dict[Path, str] = {}
     if agent and agent.plugin:
-        texts[path.with_suffix(agent.plugin.suffix)] = (
-            f"// {NOTICE}\n{agent.plugin.read_text('utf-8')}"
+        texts[path.with_suffix(agent.plugin.suffix)] = script_head() + agent.plugin.read_text(
+            "utf-8"
         )
     elif agent is CLAUDE and target.scope in mod.NAMES:
         folder = path.parent / "skills" / mod.NAMES[target.scope]
         way = Path(relpath(target.folder, folder)).as_posix()
-        texts[folder / ".gitignore"] = f"# {NOTICE}\n{'*' if target.scope == 'local' else '!*'}\n"
-        texts |= {folder / n: text for n, text in mod.mod_texts(target.scope, way, NOTICE).items()}
+        own = markers(target.scope == "local", has_rules=False)
+        own |= mod.mod_texts(target.scope, way, NOTICE, script_head())
+        texts |= {folder / name: text for name, text in own.items()}
         is_wanted = is_wanted and output.has_mod
     if not is_wanted:
         return dict.fromkeys(reversed(texts))

@@ -7,11 +7,12 @@ from typing import Any
 
 from hookc import __version__
 from hookc.agents.settings import Entry
-from hookc.build.plan import bundle
 from hookc.build.plan.changes import EntryChange, FileChange, Plan, RuleChange, verb_for
 from hookc.language.model import ACTIONS, Json
 from hookc.terminal import count, one_line, say, say_diff
+from hookc_runtime.matching.rules_file import ARCHIVE
 
+_NOT_FOR_READING = (ARCHIVE, "runtime.py", "schema.json")  # the second is of 0.2 and 0.3
 _SIGNS = {"add": ("+", "green"), "change": ("~", "yellow"), "remove": ("-", "red")}
 
 
@@ -135,9 +136,7 @@ def show_plan(plan: Plan, with_diff: bool = False, titled: bool = False) -> None
             old_runtimes[folder] += 1
         else:
             _line(file.verb, name, "edited by hand: needs --force" if file.edited_by_hand else "")
-            if with_diff and not (
-                file.path.name == bundle.NAME and None in (file.before, file.after)
-            ):
+            if with_diff and file.path.name not in _NOT_FOR_READING:
                 _diff(file, name)
     for folder, number in old_runtimes.items():
         _line("remove", folder + "/", count(number, "file"))

@@ -1,6 +1,6 @@
 """The built-in catalogue, compiled: each program's row as JSON text.
 
-In a generated runtime.py, the rows themselves stand in place of this module. Where the compiler
+In a generated runtime.zip, the rows themselves stand in place of this module. Where the compiler
 runs the runtime in its own process, it sets `supply`.
 """
 
