@@ -21,6 +21,7 @@ from benchmarks import (
     packages,
     real_calls,
     real_work,
+    show,
     sizes,
 )
 
@@ -34,6 +35,8 @@ GROUPS = {
     "diffs": sizes.diffs,
     "saving": sizes.saving,
     "journal": journal.journal,
+    "conversations": show.conversations,
+    "show": show.show,
     "masking": masking.masking,
     "earlier": earlier.earlier,
     "stop": sizes.stop,

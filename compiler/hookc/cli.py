@@ -13,8 +13,8 @@ from hookc.failure import Failure
 from hookc.terminal import say
 
 VERBS = (
-    "init plan apply check verify explain try list schema remove add import export log stats "
-    "doctor update allow-once transcript undo snapshots cache serve"
+    "init plan apply check verify explain try list schema remove add import export show log "
+    "stats doctor update allow-once transcript undo snapshots cache serve"
 ).split()
 
 

@@ -99,7 +99,7 @@ class Loader:
         vars(self.module("hookc_runtime.base.cache"))["remember"] = self.remember
         if sys.argv[3] == "by-hand":
             gc.enable()
-            sys.exit(80 + self.module("hookc_runtime.verbs").run(sys.argv[6:]))
+            sys.exit(80 + self.module("hookc_runtime.verbs").run(sys.argv[1], sys.argv[6:]))
         self.module("hookc_runtime.main").main(sys.argv[1], *sys.argv[3:6], self.save)
 
     def stored(self, key: str) -> bytes:

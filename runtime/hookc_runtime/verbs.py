@@ -7,19 +7,27 @@ import os
 import sys
 
 from hookc_runtime.base import paths
-from hookc_runtime.base.text import printable, printable_line
+from hookc_runtime.base.text import printable, printable_line, shell_word
 from hookc_runtime.records import overrides
+from hookc_runtime.show.command import FORMATS, Show
 from hookc_runtime.undo import report
 from hookc_runtime.undo.request import Undo
 from hookc_runtime.undo.selection import is_meant
 
 
-def run(words: list[str]) -> int:
+def run(folder: str, words: list[str]) -> int:
     parser = argparse.ArgumentParser(prog="hook.sh")
     verbs = parser.add_subparsers(dest="verb", required=True)
     own = verbs.add_parser("undo", help="Put back what a call deleted or overwrote.")
     own.add_argument("names", nargs="*", metavar="ID or PATH")
     for name in ("list", "json", "turn", "force", "diff"):
+        own.add_argument("--" + name, action="store_true")
+    own = verbs.add_parser("show", help="Tell what a turn did, by default the latest.")
+    own.add_argument("name", nargs="?", default="", metavar="ID")
+    own.add_argument("--since", default="", metavar="TIME")
+    own.add_argument("--format", choices=FORMATS, default="text")
+    own.add_argument("--json", action="store_const", const="json", dest="format")
+    for name in ("list", "diff"):
         own.add_argument("--" + name, action="store_true")
     own = verbs.add_parser("allow-once", help="Let a call that a rule stopped through.")
     own.add_argument("rule")
@@ -29,6 +37,9 @@ def run(words: list[str]) -> int:
         given = parser.parse_args(words)
         if given.verb == "allow-once":
             print(allow_once(given.rule, given.reason, given.call))
+        elif given.verb == "show":
+            hookc = "sh " + shell_word(os.path.relpath(folder) + "/hook.sh")
+            show(hookc, given.name, given.since, given.format, given.diff, given.list)
         elif given.list:
             print(list_undo(given.names, given.json))
         else:
@@ -49,6 +60,14 @@ def allow_once(rule: str, reason: str, call_id: str = "") -> str:
     shown = printable_line(overrides.grant(_here(), rule, reason, call_id))
     minutes = overrides.SECONDS // 60
     return printable(f"`{rule}` will let this through once, within {minutes} minutes: {shown}")
+
+
+def show(hookc: str, name: str, since: str, form: str, diff: bool, as_list: bool) -> None:
+    showing = Show(_here(), hookc, form)
+    if as_list:
+        showing.listing(since)
+    else:
+        showing.story(name, since, diff)
 
 
 def list_undo(names: list[str], as_json: bool) -> str:

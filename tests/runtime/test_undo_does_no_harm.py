@@ -209,7 +209,7 @@ def test_every_id_of_the_list_takes_its_call_or_its_turn_back(busy):
     turn = busy.json("undo", "--list")["saves"][0]["turn"]
     busy.prompt()
     busy.carry_out("touch second")
-    assert turn in busy.hookc("undo", "--list").stdout
+    assert turn in busy.hookc("show", "--list").stdout
     assert busy.json("undo", "--turn", turn, status=None)["removed"] == [str(busy / "first")]
 
 

@@ -9,7 +9,7 @@ from hookc_runtime.verbs import list_undo, undo
 @click.option("--turn", is_flag=True, help="Take back a whole turn, by default the latest.")
 @click.option("--force", is_flag=True, help="Also replace files that others may have changed.")
 @click.option("--diff", is_flag=True, help="Show what it would do, and change nothing.")
-@click.option("--list", "as_list", is_flag=True, help="List the turns, their calls and files.")
+@click.option("--list", "as_list", is_flag=True, help="List the calls that can be taken back.")
 @click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 def command(
     names: tuple[str, ...], turn: bool, force: bool, diff: bool, as_list: bool, as_json: bool

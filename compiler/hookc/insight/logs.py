@@ -6,7 +6,6 @@ import os
 import time
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from datetime import datetime
 from functools import cache
 from pathlib import Path
 
@@ -14,36 +13,21 @@ from attrs import frozen
 
 from hookc.failure import Failure
 from hookc.language.model import Json
-from hookc.language.options import seconds_in
 from hookc_runtime.base import state
+from hookc_runtime.base.times import time_at
 from hookc_runtime.records import log
+from hookc_runtime.records.log_lines import parsed
 from hookc_runtime.records.tally import settled_records
 
 _MAX_LINE = 2**20
-_RUN = {
-    "time": str, "project": str, "conversation": str, "event": str, "tool": str, "subject": str,
-    "rules": list, "decision": str, "ms": float | int, "bytes": int, "errors": list,
-}  # fmt: skip
-_RULE: Json = {"name": str, "ms": float | int, "bytes": int, "blocked": bool}
-_SETTLED = {"time": str, "project": str, "conversation": str, "event": str, "count": int}
 
 
 def moment(text: str | None) -> str:
-    """`10m` ago, or a date and time (local, unless it says otherwise), as the log writes it."""
-    if not text:
-        return ""
-    ago = seconds_in(text)
+    """As the log writes it."""
     try:
-        when = (
-            time.time() - ago
-            if ago
-            else datetime.fromisoformat(text.replace("Z", "+00:00")).timestamp()
-        )
-        return log.timestamp(max(when, 0))
-    except (ValueError, OverflowError):
-        raise Failure(
-            f"`{text}` is neither a duration (10m, 2h, 7d) nor a date (2026-01-31)"
-        ) from None
+        return log.timestamp(time_at(text)) if text else ""
+    except ValueError as error:
+        raise Failure(str(error)) from None
 
 
 @frozen
@@ -75,22 +59,6 @@ def _is_inside(path: str, project: Path) -> bool:
     return Path(os.path.realpath(path or "/")).is_relative_to(project)
 
 
-def _parsed(line: bytes) -> Json | None:
-    """None for a damaged line, or one in a format that this hookc does not know."""
-    try:
-        record = json.loads(line)
-        record.setdefault("agent", "claude")
-        kinds: Json = _RUN if record["kind"] == "run" else _SETTLED
-        whole = all(isinstance(record[key], kind) for key, kind in kinds.items())
-        whole = whole and all(
-            isinstance(r[key], kind) for r in record.get("rules", []) for key, kind in _RULE.items()
-        )
-        whole = whole and all(isinstance(name, str) for name in [] + record.get("approved", []))  # noqa: RUF005
-        return record if whole and record["v"] == log.FORMAT else None
-    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
-        return None
-
-
 def read_files(paths: list[Path], wanted: Filter, damaged: Counter[str]) -> Iterator[Json]:
     """Many people's logs, with each line once. `damaged` counts what could not be read, by file."""
     seen: dict[bytes, bytearray] = defaultdict(bytearray)  # digests, packed to spare memory
@@ -101,7 +69,7 @@ def read_files(paths: list[Path], wanted: Filter, damaged: Counter[str]) -> Iter
     ):
         with path.open("rb") as file:
             while line := file.readline(_MAX_LINE):
-                record = _parsed(line)
+                record = parsed(line)
                 damaged[str(path)] += bool(line.strip()) and record is None
                 if record and wanted.passes(record):
                     digest = hashlib.blake2b(
@@ -127,7 +95,7 @@ def read_log(wanted: Filter, follow: bool = False) -> Iterator[Json | None]:
                     for line in file:
                         if line.endswith(b"\n"):
                             done[inode] += len(line)
-                            if (record := _parsed(line)) and wanted.passes(record):
+                            if (record := parsed(line)) and wanted.passes(record):
                                 yield record
             except FileNotFoundError:
                 seen.update(done)  # rotated just now

@@ -13,17 +13,11 @@ from hookc.language.diagnostics import Invalid, Problems, nearest
 from hookc.language.nodes import Node
 from hookc.language.shell_commands import shell_command
 from hookc.language.vocabulary import Vocabulary
+from hookc_runtime.base.times import seconds_in
 
 T = TypeVar("T")
-DURATION = r"([0-9]+(?:\.[0-9]+)?) ?(ms|s|m|h|d)?"
-_UNITS = {"ms": 0.001, "s": 1, "m": 60, "h": 3600, "d": 86400}
 MAX_SECONDS = 20 * 86400  # the client's timers overflow at 24 days
 _NATIVE_TEXT = ("type", "command", "args", "url", "server", "tool", "prompt", "statusMessage", "if")
-
-
-def seconds_in(text: str) -> float | None:
-    found = re.fullmatch(DURATION, text.lower())
-    return float(found[1]) * _UNITS[found[2] or "s"] if found else None
 
 
 def _seconds(node: Node, most: int = MAX_SECONDS) -> float:

@@ -9,11 +9,12 @@ from hookc.language import model
 from hookc.language.condition_rows import CONDITIONS
 from hookc.language.files import VERSION, pack_names
 from hookc.language.model import Json
-from hookc.language.options import DURATION, fields_of
+from hookc.language.options import fields_of
 from hookc.language.patterns import SERVICE_EFFECTS, TEXT_FORMS, boolean, path_patterns
 from hookc.language.program_words import PUBLIC_ROLES
 from hookc.language.programs import PUBLIC_VERBS
 from hookc.language.vocabulary import Vocabulary
+from hookc_runtime.base.times import DURATION
 
 _TEXT: Json = {"type": ["string", "number", "boolean"]}
 _BOOLEAN: Json = {"type": "boolean"}

@@ -33,7 +33,10 @@ class Remark:
 
 
 class CheckResult:
-    """One run of a check's command, for the log. `passed` is None if its outcome is not known."""
+    """One run of a check's command, for the log. `passed` is None if its outcome is not known.
+
+    `by` is hookc, agent, or memory for a pass that was on record.
+    """
 
     def __init__(
         self,
@@ -66,6 +69,7 @@ class Answer:
         self.receipt = ""  # tells that to the client's plugin, which then need not search again
         self.leaked: list[str] = []  # the names of the secrets that reached the model
         self.checks: list[CheckResult] = []
+        self.about_the_turn: Json = {}  # for the log: `turn`, `goes_on` and `commits`
         self.plan: str | None = None  # as a reviewer approved it
         self.terminal = ""
         self.passed_on: Json = {}  # from a script's answer: what hookc has no opinion on

@@ -78,7 +78,9 @@ def record_run(
         blocked = any(remark.kind == "deny" for remark in own)
         flags = {"asked": any(map(answer.asks, own)), "gave_up": any(r.is_given_up for r in own)}
         flags = {key: True for key in flags if flags[key]}
-        fired.append({"name": name, **about, "blocked": blocked, "bytes": size, **flags})
+        said = [remark.text for remark in own if remark.kind != "context" or event == "Stop"]
+        words = {"said": safe("\n".join(said))} if said else {}
+        fired.append({"name": name, **about, "blocked": blocked, "bytes": size, **flags, **words})
     for name, about in answer.spared.items():
         texts: Json = {key: safe(about[key]) for key in ("matched", "reason") if key in about}
         fired.append({"name": name, "ms": 0, "blocked": False, "bytes": 0, **about, **texts})
@@ -100,6 +102,7 @@ def record_run(
         **({"approved": answer.approved} if answer.approved else {}),
         **({"leaked": answer.leaked} if answer.leaked else {}),
         **({"checks": [_check(one, safe) for one in answer.checks]} if answer.checks else {}),
+        **_of_the_turn(answer.about_the_turn, safe),
         "ms": round(seconds * 1000, 1),
         "bytes": _size(answer.context),
         "errors": [safe(error) for error in answer.errors + answer.quiet_errors],
@@ -109,6 +112,11 @@ def record_run(
 def _check(result: CheckResult, safe: Callable[[str], str]) -> Json:
     names = {key: [*map(safe, vars(result)[key][:_LOGGED_TESTS])] for key in ("new", "old")}
     return {**vars(result), "command": safe(result.command), **names}
+
+
+def _of_the_turn(about: Json, safe: Callable[[str], str]) -> Json:
+    commits = [{**one, "title": safe(one["title"])} for one in about.get("commits", [])]
+    return {key: value for key, value in {**about, "commits": commits}.items() if value}
 
 
 def _size(text: str) -> int:

@@ -70,6 +70,14 @@ class Entry:
     def has_content(self) -> bool:
         return self.kind in (FILE, LINK, COMMITTED)
 
+    @property
+    def git_mode(self) -> str:
+        """As a diff names it. "" if it has no content."""
+        if not self.has_content:
+            return ""
+        is_link = self.kind == LINK or self.mode == 0o120000
+        return "120000" if is_link else "100755" if self.mode & 0o100 else "100644"
+
     def is_untouched(self, earlier: Entry) -> bool:
         """Whether the file system vouches that nothing has happened to it since."""
         return bool(self.ctime) and self.ctime == earlier.ctime and self.is_same_file(earlier)

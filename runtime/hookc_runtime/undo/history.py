@@ -54,7 +54,7 @@ class Deed:
                 known = self.changes[path] = Outcome(change, author.id, is_sure)
                 known.is_named, known.has_ended = author.link == NAMED, author.has_ended
             else:
-                is_next = latest[path] == known.last_record and _follows(known.after, change.before)
+                is_next = latest[path] == known.last_record and follows(known.after, change.before)
                 known.is_sure = known.is_sure and is_sure and is_next
                 known.after, known.call = change.after, author.id
                 known.loss, known.git = known.loss or change.loss, known.git or change.git
@@ -62,7 +62,7 @@ class Deed:
             self.last_record, self.time = record.id, record.time
 
 
-def _follows(after: Entry, before: Entry) -> bool:
+def follows(after: Entry, before: Entry) -> bool:
     """A file that was committed in between is known only to git."""
     return after.equals(before) or (before.kind == COMMITTED and after.has_content)
 
@@ -72,6 +72,7 @@ class History:
 
     def __init__(self, store: Store, since: str = "") -> None:
         self.store, self.damaged = store, 0
+        self.records: list[Record] = []
         self._restores: dict[str, Record] = {}  # by path: the latest that changed it
         self._calls: dict[str, Deed] = {}
         self._turns: dict[str, Deed] = {}
@@ -81,6 +82,7 @@ class History:
             if record is None:
                 self.damaged += 1
                 continue
+            self.records.append(record)
             self._add(record, latest)
             latest.update(dict.fromkeys(record.changes, record.id))
 

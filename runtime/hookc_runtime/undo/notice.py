@@ -12,7 +12,8 @@ from hookc_runtime.undo.history import History
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from hookc_runtime.records.journal.journal import Journal
-    from hookc_runtime.undo.history import Outcome
+    from hookc_runtime.records.journal.store import Store
+    from hookc_runtime.undo.history import Deed, Outcome
 
 _MOST_PATHS = 6  # in the command
 
@@ -20,34 +21,36 @@ _MOST_PATHS = 6  # in the command
 def notice_of_losses(journal: Journal, conversation: str, hookc: str) -> str:
     """Since the person was last told. `hookc` is how they start it. "" if nothing was lost."""
     history = History(journal.store, journal.conversation(conversation).told)
-    lost = persons_losses(history, conversation)
+    calls = [deed for deed in history.calls if deed.author.conversation == conversation]
+    lost, root = persons_losses(history, calls), journal.store.root
     if not lost:
         return ""
-    root, copies = journal.store.root, journal.store.copies
     names = {path: paths.within(path, root) or path for path in sorted(lost)}
-    lacking = [
-        path
-        for path, one in lost.items()
-        if one.before.kind in (FILE, UNREAD) and not copies.has(one.before)
-    ]
+    kept = {path: one for path, one in lost.items() if has_copy(one, journal.store)}
+    lacking = [name for path, name in names.items() if path not in kept]
     count = f"{len(lost):,} files" if len(lost) > 1 else "a file"
     shown = listed([*names.values()])
     line = f"This turn deleted or replaced {count} that git does not have: {shown}."
-    if len(lacking) == len(lost):
+    if not kept:
         return f"{line} There is no copy."
     if lacking:
-        line += (
-            f" There is no copy of {len(lacking):,}: {listed([names[path] for path in lacking])}."
-        )
-        names = {path: names[path] for path in sorted(names.keys() - lacking)}
-    force = " --force" if any(_needs_force(path, lost[path]) for path in names) else ""
-    words = " ".join(map(shell_word, _in_brief([*names.values()])))
+        line += f" There is no copy of {len(lacking):,}: {listed(lacking)}."
     back = "the others" if lacking else "them" if len(lost) > 1 else "it"
-    return f"{line} To bring {back} back: {printable_line(f'{hookc} undo{force} {words}')}"
+    return f"{line} To bring {back} back: {printable_line(way_back(kept, root, hookc))}"
 
 
-def persons_losses(history: History, conversation: str) -> dict[str, Outcome]:
-    calls = [deed for deed in history.calls if deed.author.conversation == conversation]
+def has_copy(loss: Outcome, store: Store) -> bool:
+    return loss.before.kind not in (FILE, UNREAD) or store.copies.has(loss.before)
+
+
+def way_back(lost: dict[str, Outcome], root: str, hookc: str) -> str:
+    """The command that brings those back."""
+    force = " --force" if any(_needs_force(path, one) for path, one in lost.items()) else ""
+    names = [paths.within(path, root) or path for path in lost]
+    return f"{hookc} undo{force} {' '.join(map(shell_word, _in_brief(names)))}"
+
+
+def persons_losses(history: History, calls: list[Deed]) -> dict[str, Outcome]:
     calls = [deed for deed in calls if any(one.loss == WHOLE for one in deed.changes.values())]
     if not calls:
         return {}

@@ -36,21 +36,9 @@ def _cause(deed: Deed) -> str:
 
 
 def listing(deeds: list[Deed], here: str) -> str:
-    turns: dict[str, list[Deed]] = {}
-    for deed in deeds:
-        turns.setdefault(deed.author.turn or deed.id, []).append(deed)
     lines = []
-    for turn, calls in turns.items():
-        whose = printable_line(calls[0].author.conversation[:8])
-        when = timestamp(calls[-1].time)
-        is_turn = bool(calls[0].author.turn)
-        lines.append(
-            f"Turn of conversation {whose}, {when}: {turn}"
-            if is_turn
-            else f"Outside a turn, {when}"
-        )
-        for deed in calls:
-            lines += [f"  {deed.id}  {_cause(deed)}", *_names(deed.files, here, " " * 6)]
+    for deed in deeds:
+        lines += [f"{deed.id}  {_cause(deed)}", *_names(deed.files, here, " " * 4)]
     return "\n".join(lines) or "Nothing is saved."
 
 
@@ -144,17 +132,15 @@ def _advice(request: Request, here: str) -> list[str]:
 
 
 def _diffs(request: Request, here: str) -> list[str]:
-    from hookc_runtime.undo.diffs import diff_of, secrets_for
+    from hookc_runtime.undo.diffs import Edit, secrets_for, unified
 
-    plan, store, lines, texts = request.plan, request.deed.store, [], {}
+    plan, store, lines, edits = request.plan, request.deed.store, [], []
     for path, wanted in plan.wanted.items():
+        present = plan.present[path]
         if path in plan.moves:
             lines.append(f"Moves {_name(plan.moves[path], here)} back to {_name(path, here)}")
-        elif path not in plan.moves.values() or wanted.kind != ABSENT:
-            old = text_at(path) if plan.present[path].has_content and system.is_file(path) else ""
-            new = "" if wanted.is_folder or wanted.target else text_in(store, path, wanted)
-            texts[path] = old, new
-    secrets = secrets_for(texts, store.root)
-    for path, (old, new) in texts.items():
-        lines += diff_of(paths.within(path, here) or path, old, new, secrets)
-    return lines
+        elif wanted.has_content or (present.has_content and path not in plan.moves.values()):
+            old = present.target or (text_at(path) if present.has_content else "")
+            name, modes = paths.within(path, here) or path, (present.git_mode, wanted.git_mode)
+            edits.append(Edit(name, old, text_in(store, path, wanted), modes))
+    return lines + unified(edits, secrets_for(edits, store.root))

@@ -68,9 +68,12 @@ def _settle(step: Step[Require], checks: list[Check]) -> None:
 
 def _log(checks: list[Check]) -> None:
     for check in checks:
-        for command in [one for one in check.commands if one in check.ran or one.failure]:
+        for command in check.commands:
+            if not (command in check.ran or command.failure or command.has_passed):
+                continue
             failure, folder = command.failure, check.step.values.value("folder")
-            result = CheckResult(command.shown, "hookc", failure is None, folder=folder)
+            by = "hookc" if failure or command.has_run else "memory"
+            result = CheckResult(command.shown, by, failure is None, folder=folder)
             if failure:
                 result.passed = False if failure.tests else None
                 result.new = [name for name in failure.names if name not in failure.old]

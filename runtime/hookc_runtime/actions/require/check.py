@@ -100,6 +100,7 @@ class Check:
         for command in self.commands:
             if not (command.has_passed or command.failure):
                 self.ran.append(command)
+                command.has_run = True
                 command.failure = self._run_and_judge(command)
             if command.failure and command.failure.is_new:
                 return

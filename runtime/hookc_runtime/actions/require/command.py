@@ -28,7 +28,7 @@ class CheckCommand:
         self._take(invocation)
         if self.runner and self.runner.is_related and not self._are_traceable(self.runner):
             self._take(typed(self.runner.whole(invocation.arguments)))
-        self.has_passed = False
+        self.has_passed = self.has_run = False
         self.failure: Failure | None = None
 
     def _take(self, invocation: Invocation) -> None:

@@ -64,6 +64,7 @@ def open_call(step: Step) -> OpenCall:
         roots = writing.roots_of(facts)
         looks = [observer.look(root) for root in roots]
         observer.call = _new_call(step, roots)
+        observer.call.heads = _heads(looks)
         observer.journal.begin(observer.call)
         _note_moves_out_of_sight(step, observer.call, looks)
         if _has_spans(step):
@@ -110,12 +111,26 @@ def _end_call(step: Step) -> None:
         call.running_since = facts.began - milliseconds / 1000 - _HOOK_DELAY
     looks = [observer.look(root, None if is_start_missed else call) for root in call.roots]
     left_running = writing.leaves_running(facts)
+    if moved := {
+        top: head for top, head in _heads(looks).items() if call.heads.get(top, head) != head
+    }:
+        from hookc_runtime.actions.track.commits import commits_of
+
+        step.answer.about_the_turn["commits"] = commits_of(call, [*moved], facts)
     if is_start_missed and not left_running:
         journal.drop(call)
     else:
         journal.end(call, left_running, any(look.has_large_folders for look in looks))
     if _has_spans(step):
         facts.turn.note_worktrees(roots, None)
+
+
+def _heads(looks: list[Look]) -> dict[str, str]:
+    return {
+        f"{look.root}/{folder}": repository.head
+        for look in looks
+        for folder, repository in look.survey.repositories.items()
+    }
 
 
 def _call_that_ends(step: Step) -> OpenCall | None:
@@ -132,6 +147,7 @@ def _end_of_a_turn(step: Step) -> None:
     call, observer, journal = step.call, step.observer, step.observer.journal
     is_prompt = call.event == "UserPromptSubmit"
     if is_prompt and not step.is_persons_prompt:
+        step.answer.about_the_turn["goes_on"] = True
         return
     over = journal.over_with(call.session, call.payload.get("background_tasks") != [])
     conversation = journal.conversation(call.session)
@@ -143,7 +159,7 @@ def _end_of_a_turn(step: Step) -> None:
     for one in over:
         journal.drop(one)
     if is_prompt:
-        journal.begin_turn(call.session)
+        step.answer.about_the_turn["turn"] = journal.begin_turn(call.session).turn
     elif journal.own_limits and conversation.has_written:
         from hookc_runtime.undo.notice import notice_of_losses
 

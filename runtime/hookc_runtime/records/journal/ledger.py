@@ -29,6 +29,7 @@ class OpenCall:
         self.ended = 0.0
         self.left_running = ""
         self.kept: dict[str, Entry] = {}  # what it was about to take where no checkpoint reaches
+        self.heads: dict[str, str] = {}  # of each repository, when it began
         self.records: list[str] = []  # those that were written while it was open
 
     def stored(self) -> dict[str, Any]:
@@ -39,7 +40,7 @@ class OpenCall:
 def load_call(stored: dict[str, Any]) -> OpenCall:
     call = OpenCall(Author(*stored["author"]), stored["key"], stored["roots"], stored["started"])
     call.paths, call.is_plain, call.ended = stored["paths"], stored["is_plain"], stored["ended"]
-    call.running_since = stored["running_since"]
+    call.running_since, call.heads = stored["running_since"], stored["heads"]
     call.left_running, call.records = stored["left_running"], stored["records"]
     call.kept = {path: Entry(*row) for path, row in stored["kept"].items()}
     return call

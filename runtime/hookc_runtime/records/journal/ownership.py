@@ -5,9 +5,10 @@ from __future__ import annotations
 from hookc_runtime.base import paths, state, system
 from hookc_runtime.records.journal.record import BROUGHT
 from hookc_runtime.repo.diffs import MAX_TEXT, text_at, text_of
-from hookc_runtime.repo.entries import ABSENT, FOLDER
+from hookc_runtime.repo.entries import FOLDER
 from hookc_runtime.repo.git import GitError
 from hookc_runtime.repo.objects import read_blobs
+from hookc_runtime.repo.project import Project
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -73,16 +74,27 @@ def texts_in_copies(store: Store, version: Version, names: list[str]) -> dict[st
 
 
 def text_in(store: Store, path: str, entry: Entry) -> str | None:
-    """From a copy, or from git. None if neither has it, or if it is no text."""
-    data = store.copies.read(entry, MAX_TEXT)
-    if data is None and entry.blob:
+    return texts_in(store, [(path, entry)])[0]
+
+
+def texts_in(store: Store, files: list[tuple[str, Entry]]) -> list[str | None]:
+    """Each from a copy, or from git. None if neither has it, or if it is no text."""
+    found = [store.copies.read(entry, MAX_TEXT) for _, entry in files]
+    project, by_checkout = Project(store.root), dict[str, list[int]]()
+    for number, (path, entry) in enumerate(files):
+        if not entry.has_content or entry.target:
+            found[number] = entry.target.encode(errors="replace")
+        elif found[number] is None and entry.blob:
+            checkout = project.checkout_of(paths.parent(path))
+            by_checkout.setdefault(checkout.top if checkout else store.root, []).append(number)
+    for top, numbers in by_checkout.items():
         try:
-            data = read_blobs(paths.nearest_folder(path), [entry.blob], MAX_TEXT).get(entry.blob)
+            blobs = read_blobs(top, [files[number][1].blob for number in numbers], MAX_TEXT)
         except GitError:
-            return None
-    if data is None:
-        return "" if entry.kind == ABSENT else None
-    return text_of(data)
+            continue
+        for number in numbers:
+            found[number] = blobs.get(files[number][1].blob)
+    return [None if data is None else text_of(data) for data in found]
 
 
 def _with_change(text: str, old: str, new: str) -> str:
