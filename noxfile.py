@@ -179,6 +179,7 @@ def fuzz(session: nox.Session) -> None:
     """Coverage-guided fuzzing of each parser. Seconds for each go after --."""
     session.install("-e", ".", "atheris")
     targets = "shell loader powershell patch started tasks report settings secrets mcp plan"
+    targets += " output dotenv checkers log"
     for target in targets.split():
         corpus = session.cache_dir / f"fuzz-{target}"
         session.run("python", "tests/fuzz/run.py", target, corpus, *(session.posargs or ["120"]))

@@ -186,3 +186,29 @@ def test_what_a_script_deleted_comes_back(project, client):
     assert not path.exists()
     project.hookc("undo")
     assert path.read_text() == "mine"
+
+
+def test_claude_code_beside_codex_in_one_folder(project):
+    project.apply("agents: [claude, codex]\nuse: [parallel, undo]")
+    project.commit()
+
+    def meanwhile(request):
+        steps = [
+            ("write", "own.py", "own\n"),
+            ("shell", "git add -A && git commit -m All"),
+            ("shell", "git add own.py && git commit -m Own own.py"),
+        ]
+        heard.append(CLIENTS["claude"](project, steps).heard)
+        return "done"
+
+    heard = []
+    Codex(project, [("write", "theirs.py", "theirs\n"), meanwhile])
+    assert "parallel/others-work" in heard[0] and "theirs.py" in heard[0]
+    assert project.git("show", "--name-only", "--format=%s").split() == ["Own", "own.py"]
+    story = project.json("show")
+    assert (story["agent"], story["prompt"], story["commits"][0]["title"]) == (
+        "claude",
+        "go",
+        "Own",
+    )
+    assert [row["path"] for row in story["files"]] == ["own.py"]

@@ -84,7 +84,7 @@ def test_init_names_the_agents_that_it_finds_and_gets_no_warning(project):
     for name in (".gemini/a", ".github/workflows/a", ".codex/a"):
         project.write(name)
     project.hookc("init")
-    assert "agents: [codex, gemini] " in (project / "hooks.yaml").read_text()
+    assert "agents: [codex, gemini]\n" in (project / "hooks.yaml").read_text()
     assert project.hookc("apply").stderr == "" and (project / ".hookc/schema.json").exists()
     for kind in FAKES.values():
         assert (

@@ -108,3 +108,14 @@ def test_the_real_pre_commit(source, project, tmp_path):
     project.git("add", "-A")
     commit(0)
     assert "Three." in project.git("show", "HEAD:.claude/hooks/hookc/rules.json")
+
+    stop = "rules: {a: {event: Stop, match: {changed: '*.py', adds: '*print*'}, deny: No print.}}"
+    project.write("hooks.yaml", stop)
+    project.write("a.py")
+    use("hookc-verify")
+    project.git("add", "a.py")
+    commit(0)
+    project.write("a.py", "print(1)\n")
+    for words in (["-a"], ["a.py"]):
+        said = project.run("git", "commit", "-m", "x", *words, status=1).output
+        assert said.count("No print.") == 1

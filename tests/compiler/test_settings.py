@@ -42,7 +42,7 @@ def round_trip(project, original):
     )
     theirs = [e for e in entries_in(after) if not e.is_launcher and e.summary != "echo é"]
     assert theirs == list(entries_in(before))
-    assert sum(entry.is_launcher for entry in entries_in(after)) == 4
+    assert sum(entry.is_launcher for entry in entries_in(after)) == 5
     applied = project.files()
     assert "No changes" in project.hookc("apply").stdout and project.files() == applied
     project.hookc("remove")

@@ -2,13 +2,14 @@
 
 import json
 import re
+import shutil
 
 import jsonschema
 import pytest
 import yaml
 
 from hookc.language.condition_rows import CONDITIONS
-from support import missing
+from support import REPOSITORY, missing
 from support.clients import MODULES
 
 RULES = r"""rules:
@@ -122,3 +123,78 @@ def test_a_merge_answers_only_for_what_is_written_into_it(project, ours):
     project.git("add", "-A")
     found = project.hookc("verify", "--staged", status=1).stdout
     assert found == "src/a.py:3: [no-print] 100% no: print(2)\n"
+
+
+def test_allow_reports_and_does_not_fail_unless_the_rule_is_locked(branch):
+    assert "[no-print]" in branch.hookc("verify", "--base=base", "--allow=no-print").stdout
+    branch.hookc("verify", "--base=base", "--allow=keep", status=1)
+    branch.git("switch", "-q", "base")
+    branch.write("hooks.yaml", RULES.replace("  no-print:\n", "  no-print:\n    locked: true\n"))
+    branch.commit()
+    branch.write("src/new.py", "print({0})\n")
+    assert "locked" in branch.hookc("verify", "--allow=no-print", status=1).output
+    assert "print({{0}})" in branch.hookc("verify", "--format=sarif", status=1).stdout
+
+
+@pytest.mark.parametrize(("staged", "present", "words", "status"), [
+    ("", "print(1)\n", ["-a"], 1),
+    ("", "print(1)\n", ["src/a.py"], 1),
+    ("", "print(1)\n", ["-i", "src/a.py"], 1),
+    ("", "print(1)\n", ["--amend", "-a"], 1),
+    ("", "print(1)\n", [], 0),
+    ("print(1)\n", "x = 1\n", ["-a"], 0),
+    ("print(1)\n", "x = 1\n", [], 1),
+    ("print(1)\n", "print(1)\n", ["other"], 0),
+])  # fmt: skip
+def test_in_gits_hook_it_judges_what_is_committed(project, staged, present, words, status):
+    for name, text in {"hooks.yaml": RULES, "src/a.py": "", "other": ""}.items():
+        project.write(name, text)
+    project.commit()
+    project.write(".git/hooks/pre-commit", "#!/bin/sh\nhookc verify --staged", executable=True)
+    project.write("src/a.py", staged)
+    project.write("other", "changed")
+    project.git("add", "-A")
+    project.write("src/a.py", present)
+    project.git("commit", "-m", "Work", *words, status=status)
+    assert "print" not in project.git("show", "HEAD:src/a.py")
+    assert not status or project.git("show", ":src/a.py") == staged
+
+
+@pytest.fixture
+def pull_request(project):
+    """Main has gained a `print` since the branch left it, and the branch has one of its own."""
+    project.apply(RULES)
+    project.commit()
+    project.stale = project.git("rev-parse", "HEAD").strip()
+    for name, commits in (("topic", 3), ("main", 60)):
+        project.git("switch", "-qC", name, project.stale)
+        project.write(f"src/{name}.py", "print(1)\n")
+        project.commit()
+        project.run("sh", "-c", f"seq {commits} | xargs -n1 git commit -q --allow-empty -m")
+    project.git("switch", "-qc", "merge")
+    project.git("merge", "-q", "--no-edit", "topic")
+    return project
+
+
+@pytest.mark.parametrize("depth", [["--depth=1"], []], ids=["shallow", "full"])
+@pytest.mark.parametrize("ref", ["merge", "topic"])
+def test_the_action_on_each_kind_of_checkout(pull_request, tmp_path, ref, depth):
+    project, clone = pull_request, tmp_path / "clone"
+    script = yaml.safe_load((REPOSITORY / "action.yml").read_text())["runs"]["steps"][1]["run"]
+    event = project.write(tmp_path / "event", '{"pull_request": {"labels": [{"name": "hookc-allow:no-print"}]}}')  # fmt: skip
+    env = {"RUNNER_TEMP": str(tmp_path), "GITHUB_STEP_SUMMARY": str(tmp_path / "summary")}
+    for base, more in (
+        ("main", {}),
+        ("origin/main", {}),
+        (project.stale, {"GITHUB_BASE_REF": "main"}),
+        ("main", {"GITHUB_EVENT_PATH": str(event)}),
+    ):
+        shutil.rmtree(clone, ignore_errors=True)
+        project.git("clone", "-q", *depth, "-b", ref, project.root.as_uri(), clone)
+        if depth:
+            assert "fetch" in project.hookc("verify", "--base=HEAD~2", cwd=clone, status=1).stderr
+        status = int("GITHUB_EVENT_PATH" not in more)
+        given = {**env, **more, "BASE": base}
+        said = project.run("bash", "-ec", script, cwd=clone, env=given, status=status).stdout
+        assert "src/topic.py" in said and "src/main.py" not in said
+        assert depth or not (clone / ".git/shallow").exists()

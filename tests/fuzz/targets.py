@@ -25,8 +25,14 @@ from hookc.review.rendering import as_html
 from hookc_runtime.actions.review_plan.secrets import Hidden
 from hookc_runtime.base.paths import TooLarge
 from hookc_runtime.records.junit import Report
+from hookc_runtime.records.log_lines import parsed
+from hookc_runtime.repo.settings import settings_in
+from hookc_runtime.runners.output import Reading
+from hookc_runtime.runners.rows import RUNNERS
+from hookc_runtime.secrets.dotenv import settings_in as dotenv_settings
 from hookc_runtime.secrets.fetched import fetched_in
 from hookc_runtime.secrets.known import Secrets
+from hookc_runtime.secrets.outline import outline_of
 
 TESTS = Path(__file__).resolve().parents[1]
 _scratch = tempfile.TemporaryDirectory()
@@ -121,8 +127,34 @@ def started(data):
 
 def report(data):
     (ROOT / "report.xml").write_bytes(data)
-    found = Report(str(ROOT), "report.xml", {})
+    found = Report(str(ROOT), "report.xml", {}, True)
     assert found.fault or (found.ran and not found.failed)
+
+
+def output(data):
+    """As each runner's. A failure is never also a pass."""
+    text = data.decode(errors="replace")
+    for runner in (None, *RUNNERS):
+        reading = Reading(text, runner)
+        assert not (reading.is_pass and reading.shows_failure)
+
+
+def dotenv(data):
+    text = data.decode(errors="surrogateescape")
+    assert all(isinstance(value, str) for _, value in dotenv_settings(text))
+    outline_of(text)
+
+
+def checkers(data):
+    """As the settings of a type checker or a linter."""
+    text = data.decode(errors="replace")
+    assert all(one.number > 0 and str(one) is not None for one in settings_in(text))
+
+
+def log(data):
+    """As a line of the log."""
+    record = parsed(data)
+    assert record is None or record["v"] == 1
 
 
 def settings(data):
@@ -186,6 +218,20 @@ SEEDS = {
     "report": [
         '<testsuites><testsuite errors="0"><testcase name="a"><failure message="b">c</failure></testcase><testcase/></testsuite></testsuites>'
     ],
+    "output": [
+        "___ test_a ___\nE  assert 0\n=== short ===\nFAILED t.py::test_a - no\n1 failed, 2 passed in 0.1s\n",
+        " FAIL  a.test.ts > b\nError: c\n Test Files  1 failed\n Tests  1 failed\n Start at 1\n Duration 2\n",
+        "FAIL a.js\n  ● b › c\n    d\nTest Suites: 1 failed\nTests: 1 failed\nSnapshots: 0\nTime: 1\n",
+        "--- FAIL: TestA (0.00s)\n    a_test.go:1: no\nFAIL\nFAIL\ta\t0.1s\nok  \tb\t0.1s\n",
+        "---- a stdout ----\nb\ntest result: FAILED. 0 passed; 1 failed; finished in 0.0s\n",
+        "not ok 1 - a\n  ---\n  error: b\n  ...\n# tests 1\n# pass 0\n# fail 1\n1 example, 1 failure\n",
+    ],
+    "dotenv": ["export A='b\nc' # d\nE=\"f\\n${G:-h}\"\n'I' = j k\nL: `m`\n"],
+    "checkers": [
+        '{"a": {"b": [1, "c"], // d\n"e": false}}',
+        "[a.b]\nc = [\n'd',\n]\ne:\n  - f: g\n",
+    ],
+    "log": ['{"v": 1, "kind": "run", "rules": [{"name": "a"}], "approved": ["b"], "time": ""}'],
     "settings": ['// a\n{"b": [1, /* c */ "d//"], "hooks": {}} // e'],
 }
 TARGETS = ["shell", "loader", *SEEDS]

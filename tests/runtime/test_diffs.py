@@ -60,7 +60,7 @@ def test_adds_before_a_call(project, saved, call, said):
 @pytest.mark.parametrize("key", ["removes", "fewer"])
 def test_deleting_and_moving(project, key, line, decision):
     project.write("src/a.ts", TEXT)
-    project.write("src/b.ts", b"log(\0)")
+    project.write("src/b.ts", b"log(\0\1\2)")
     assert Judge(project, rules(f"writes: '*.ts', {key}: /log/")).line(line) == decision
 
 
@@ -107,15 +107,15 @@ def test_a_stop_sees_just_this_turns_lines(tmp_path, state, commits):
         assert project.stop().message == said
 
 
-@pytest.mark.parametrize(
-    "data", [b"log(1)\n\0", b"log(1)\n" * (MAX_TEXT // 7 + 1)], ids=["binary", "large"]
-)
-def test_some_files_have_no_lines(project, data):
+@pytest.mark.parametrize("is_large", [False, True])
+def test_a_binary_file_has_no_lines_and_one_too_large_is_named(project, is_large):
+    data = b"log(1)\n" * (MAX_TEXT // 7 + 1) if is_large else b"log(1)\n\0\1\2"
     project.apply(rules("adds: /log/", "Stop"))
     project.prompt()
     project.bash("make")
     project.write("a.ts", data)
-    assert project.stop().silent
+    reply = project.stop()
+    assert "a.ts" in reply.message if is_large else reply.silent
 
 
 @pytest.mark.parametrize(("since", "decision"), [("turn", "deny"), ("conversation", None), ("main", None), ("HEAD", "deny")])  # fmt: skip

@@ -8,7 +8,7 @@ import pytest
 RUNNER = """echo >> "$HOME/runs"
 echo '<testsuite><testcase name="fine"/>' > r.xml
 for name in $(cat failing); do echo "<testcase name='$name'><failure message='no'/></testcase>" >> r.xml; done
-echo '</testsuite>' >> r.xml; [ ! -s failing ]"""
+echo '</testsuite>' >> r.xml; cat failing; [ ! -s failing ]"""
 
 
 def runs(project):
@@ -33,23 +33,22 @@ def checked(project):
 
 
 @pytest.mark.parametrize("options", ["", "report: r.xml"])
-def test_a_failure_runs_once_and_is_old_in_the_next_turn(checked, options):
-    project = checked(options, "test_a")
-    project.edit("a.py", "# one")
+def test_a_failure_runs_once_and_holds_once_in_the_next_turn(checked, options):
+    project = checked(options)
+    project.edit("failing", "test_a")
     endings = [project.stop().reason.rpartition("\n")[2] for _ in range(3)]
     assert endings == ["(3 attempts left.)", "(2 attempts left.)", "(1 attempt left.)"]
-    assert "still stands" in project.stop().message and runs(project) == 1
+    assert "still stands" in project.stop().message and runs(project) == 2  # one is the baseline
     project.prompt()
     project.edit("a.py", "# two")
-    assert "This failure is old" in project.stop().reason
-    reply = project.stop()
-    assert reply.decision is None and "is old" in reply.message and runs(project) == 2
+    assert "since an earlier turn of yours" in project.stop().reason
+    assert project.stop().decision is None and runs(project) == 3
 
 
 def test_a_new_failure_beside_an_old_one_holds_for_all_attempts(checked):
     project = checked("report: r.xml, attempts: 2", "test_old")
     project.edit("a.py", "")
-    assert [project.stop().decision for _ in range(3)] == ["deny", "deny", None]
+    assert [project.stop().decision for _ in range(2)] == ["deny", None]
     project.prompt()
     project.edit("failing", "test_old test_new")
     assert (

@@ -2,6 +2,7 @@
 
 import re
 import shutil
+import zipfile
 
 import pytest
 
@@ -28,6 +29,19 @@ DAMAGE = {
 def guarded(project):
     project.apply(RULES % "ask")
     return project
+
+
+def sources(project):
+    with zipfile.ZipFile(project / RUNTIME) as archive:
+        return archive.read("runtime.py").decode()
+
+
+def replace_sources(project, text):
+    with zipfile.ZipFile(project / RUNTIME) as archive:
+        packs = archive.read("packs.json")
+    with zipfile.ZipFile(project / RUNTIME, "w") as archive:
+        archive.writestr("runtime.py", text)
+        archive.writestr("packs.json", packs)
 
 
 def assert_fails_safely(project, cause, **options):
@@ -73,6 +87,8 @@ def test_a_remembered_interpreter_that_no_longer_works(guarded, now):
 @pytest.mark.parametrize("damage", DAMAGE)
 @pytest.mark.parametrize("names", ["hook.sh", "rules.json", "runtime.zip"])
 def test_a_damaged_generated_file(guarded, names, damage, shell):
+    if (names, damage) == ("runtime.zip", "merged"):
+        pytest.skip("git merges no archive")
     guarded.bash("touch marker")  # with a warm cache, too
     for path in (guarded / ".claude/hooks/hookc").glob(names):
         path.write_bytes(DAMAGE[damage](path.read_bytes())) if DAMAGE[damage] else path.unlink()
@@ -81,14 +97,13 @@ def test_a_damaged_generated_file(guarded, names, damage, shell):
 
 @pytest.mark.sweep
 def test_no_single_damaged_module_lets_the_call_through(guarded):
-    path = guarded / RUNTIME
-    whole = path.read_text()
+    whole = sources(guarded)
     for module in whole.split("\n# ==== ")[1:]:
         heading, _, source = module.partition("\n")
         for damaged in ("", source[: len(source) // 2]):
-            path.write_text(whole.replace(module, f"{heading}\n{damaged}"))
+            replace_sources(guarded, whole.replace(module, f"{heading}\n{damaged}"))
             assert guarded.bash("touch marker").decision in ("ask", "deny"), heading
-    path.write_text(whole)
+    replace_sources(guarded, whole)
     assert guarded.bash("touch marker").decision == "deny"
 
 
@@ -190,8 +205,8 @@ def test_every_runtime_module_loads_with_the_standard_library_alone(guarded):
 ])  # fmt: skip
 def test_a_mistake_in_the_runtime_is_named_by_its_module_and_line(guarded, module, line):
     number = (REPOSITORY / "runtime/hookc_runtime" / module).read_text().split("\n").index(line) + 2
-    head, heading, rest = (guarded / RUNTIME).read_text().partition(f"hookc_runtime/{module} ====")
-    (guarded / RUNTIME).write_text(head + heading + rest.replace(line, line + "\n    [][0]", 1))
+    head, heading, rest = sources(guarded).partition(f"hookc_runtime/{module} ====")
+    replace_sources(guarded, head + heading + rest.replace(line, line + "\n    [][0]", 1))
     for _ in range(2):  # the second comes from the cache
         reply = guarded.bash("touch marker")
         said = reply.runs[0].stderr.decode()

@@ -310,3 +310,13 @@ def test_the_launcher_of_init_is_small(project, agents):
     project.hookc("apply")
     (launcher,) = project.root.rglob("hook.sh")
     assert launcher.stat().st_size <= 16_000
+
+
+@pytest.mark.parametrize("match", ["command: make *", "writes: '**'", "opaque: true"])
+@pytest.mark.parametrize("name", FAKES)
+def test_a_line_is_not_settled_where_only_the_projects_own_rule_is_for_it(project, name, match):
+    project.apply(
+        f"agents: [{name}]\nrules: {{r: {{event: PostToolUse, match: {{{match}}}, run: touch ran}}}}"
+    )
+    FAKES[name](project).ran("make > out; $then", 0)
+    assert (project / "ran").exists()

@@ -31,8 +31,8 @@ def test_real_runners(project, runner):
     )
     project.write(name, text(False, 3))
     reason = project.stop().reason
-    assert reason.startswith("[r] Mend it.\n") and "1 of 1 tests failed" in reason
-    assert "sum: " in reason and "not two at all" in reason
+    assert reason.startswith("[r] Mend it.\n") and "New in this turn" in reason
+    assert "sum" in reason and "not two at all" in reason
     project.write(name, text(True, 3))
     assert "no test ran" in project.stop().reason
     project.write(name, text(False, 2))

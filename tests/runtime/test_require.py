@@ -47,7 +47,7 @@ def test_a_failure_blocks_a_fix_passes_and_an_idle_turn_runs_nothing(anywhere):
     project.write("src/a", "bad")
     assert project.stop().reason == "[r] `check -q` failed (exit 1):\na is bad\n(3 attempts left.)"
     project.write("src/a", "good again")
-    assert project.stop(stop_hook_active=True).silent and runs(project) == 2
+    assert project.stop(stop_hook_active=True).silent and runs(project) == 3  # with the baseline
 
 
 @pytest.fixture

@@ -54,6 +54,7 @@ def test_init_fits_the_project(project, files, commands):
         "secrets",
         "services",
         "undo",
+        "parallel",
         "self-protect",
         *["tests"] * bool(files),
     ]

@@ -48,7 +48,7 @@ def test_script_stays_text_nothing_is_fetched_and_the_keyboard_is_enough(gate):
         hosts = set()
         page.on("request", lambda request: hosts.add(request.url.split("/")[2]))
         page.goto(gate.link)
-        expect(page.locator("#plan h1")).to_have_text(f"Plan {ATTACK}")
+        expect(page.locator("#plan h1")).to_have_text(f"# Plan {ATTACK}")
         page.keyboard.type("jjj")
         page.keyboard.press("Enter")
         page.keyboard.type(ATTACK)

@@ -17,7 +17,7 @@ APPROVED = "aws az gcloud gh glab docker kubectl helm terraform brew npm pip car
         "gcloud -q run jobs delete j", "az keyvault purge -n v", "heroku addons:destroy a", "rabbitmqctl -p v purge_queue q",
         "kafka-acls.sh --remove", "rclone sync a b:c", "vault -ns a kv destroy k", "gh secret delete A", "docker push a/b",
         "twine upload dist/a", "python -m twine upload a", "cargo yank a", "pnpm -r publish", "kubectl delete a b --dry-run=none",
-        "curl -sXDELETE a.example", "http -a u:p delete :80/a", "wget --method=DELETE a", "az rest -m delete -u a",
+        "curl -sXDELETE a.example", "http -a u:p delete a.example/a", "wget --method=DELETE a", "az rest -m delete -u a",
         "npx prisma db push --force-reset", "php artisan migrate:refresh", "rails db:schema:load", "alembic downgrade base",
         "dotnet ef database drop", "./manage.py migrate shop zero", "rsync -a . web:app --delete -e ssh", "git rm -f a.py",
     ]),

@@ -32,18 +32,17 @@ def _tests(agent: Profile, event: Event, rule: Json) -> dict[str, str]:
     hook, watches = f"{agent.name}:{event.name}", shortcut_for(event, [rule], agent)
     known = [*agent.payload.tools] if event.has_tool else [""]
     others = tool_patterns(agent, [rule]) if event.has_tool else []
-    tests = {tool: _test(watches[tool]) if tool in watches else _ALWAYS for tool in known}
-    wider = [glob for glob in (["*"] if others is None else others) if glob not in known]
-    is_covered = any(
-        re.fullmatch(glob.replace("*", ".*"), tool) for glob in wider for tool in known
-    )
-    tests = {tool: test for tool, test in tests.items() if test or is_covered}
+    globs = ["*"] if others is None or not event.has_tool else others
+    ruled = [t for t in known if any(re.fullmatch(g.replace("*", ".*"), t) for g in globs)]
+    tests = {tool: _test(watches[tool]) if tool in watches else _ALWAYS for tool in ruled}
+    wider = [glob for glob in globs if glob not in known and event.has_tool]
     return {
         f"{hook}:{tool}": test for tool, test in (tests | dict.fromkeys(wider, _ALWAYS)).items()
     }
 
 
 def _test(watch: Watch) -> str:
+    """It holds only for a plain call, so it also has hook.sh make sure of that."""
     place = '"$hookc_cwd $hookc_line"' if watch.kind == LINE else '"$hookc_file"'
     paths = watch.paths | {f"*{top}" for top in watch.tops}
     texts = {'"$HOOKC_PAYLOAD"': watch.payload, '"$hookc_line"': watch.line, place: paths}
@@ -57,7 +56,7 @@ def _test(watch: Watch) -> str:
         if "cd" in named:
             return _ALWAYS
         steps.append(f'hookc_own_named="$hookc_own_named {" ".join(named)}"')
-    return "; ".join(steps)
+    return "; ".join([*steps, "hookc_is_ruled=y"])
 
 
 def _line(name: str, tests: dict[str, str]) -> str:

@@ -66,7 +66,7 @@ def named_apart(rules: list[Json]) -> dict[str, Json]:
 
 
 def rules_file(compiled: Compiled, written: dict[str, Json]) -> bytes:
-    places = _places(list(compiled.stack.definitions.values()), compiled.target.folder / NAME)
+    places = _places([rule.definition for rule in compiled.rules], compiled.target.folder / NAME)
     entries: dict[str, Json] = {name: {"written": one} for name, one in written.items()}
     for name, rule in named_apart(compiled.lowered["rules"]).items():
         is_as_written = written.get(name) == built_in_entries().get(name, {}).get("written")
@@ -83,7 +83,15 @@ def rules_file(compiled: Compiled, written: dict[str, Json]) -> bytes:
     head = {"//": NOTICE, "format": FORMAT}
     head |= {key: value for key, value in compiled.lowered.items() if key not in _OF_THE_RULES}
     start = "".join(f"{_flat(key)}: {_flat(value)},\n" for key, value in head.items())
-    return sealed(NAME, f'{{\n{start}"rules": {{\n{in_slots(lines)}"": null}}}}\n')
+    text = f'{{\n{start}"rules": {{\n{in_slots(lines)}"": null}}}}\n'
+    if compiled.target.scope in ("local", "user"):
+        text = _whole(json.loads(text))
+    return sealed(NAME, text)
+
+
+def _whole(stored: Json) -> str:
+    """Personal rules are never merged. They are read beside each project's, of whatever release."""
+    return json.dumps({**expanded(stored, built_in_entries), "format": 1}, indent=1) + "\n"
 
 
 def applied(text: str, archive: Path | bytes) -> Json:

@@ -100,7 +100,7 @@ class Baseline:
         seconds: float,
     ) -> dict[str, str] | None:
         folder, pattern = copy.place_of(step.folder), copy.pointed(command.report)
-        if not system.is_folder(folder) or seconds <= 0:
+        if not system.names_in(folder) or seconds <= 0:  # the package is new
             return None
         variables = {k: copy.pointed(v) for k, v in invocation.variables.items()}
         there = Invocation(

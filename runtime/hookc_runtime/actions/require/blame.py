@@ -29,7 +29,7 @@ class Blame:
         # By test: the reason for which the conversation was held, and in which turn.
         record, this_turn = self._held_for(command), self._turn.began
         held = state.load(record, dict) or {}
-        held = {name: row for name, row in held.items() if row[1] != this_turn}
+        held = {name: row for name, row in held.items() if _is_earlier(row, this_turn)}
         reasons = failure.reasons
         failure.standing = {n for n in held if held[n][0] and held[n][0] == reasons.get(n)}
         failure.old = self._old_among(command, failure, [n for n in reasons if n not in held])
@@ -75,3 +75,8 @@ class Blame:
         if not last.failure.tests and is_same_text and REST in failure.tests:
             return failure.reasons
         return last.failure.reasons
+
+
+def _is_earlier(row: object, this_turn: float) -> bool:
+    """A damaged row proves nothing."""
+    return isinstance(row, list) and len(row) == 2 and row[1] != this_turn
