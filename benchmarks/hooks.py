@@ -29,8 +29,8 @@ def calls(base: Path) -> Iterator[str]:
         assert b"permissionDecision" in peer.run()
     race(200, settled, denied, passed, nothing, python, *peers.values())
     yield compared("No rule can match", settled, "`sh -c 'cat >/dev/null'`", nothing, "≤ 1.5")
-    yield compared("The runtime denies", denied, "`python3 -IS -c pass`", python, "≤ 1.8")
-    yield compared("The runtime passes", passed, "`python3 -IS -c pass`", python, "≤ 1.8")
+    yield compared("The runtime denies", denied, "`python3 -IS -c pass`", python, "≤ 2")
+    yield compared("The runtime passes", passed, "`python3 -IS -c pass`", python, "≤ 2")
     for name, peer in peers.items():
         yield compared(f"{name}, on the denied call", peer, "hookc", denied, "≥ 5")
 

@@ -47,8 +47,8 @@ def test_the_plan_shows_rules_then_entries_then_files_and_writes_nothing(applied
           - SessionStart
 
         Files
-          ~ .claude/hooks/hookc/rules.json
           ~ .claude/hooks/hookc/rules.sh
+          ~ .claude/hooks/hookc/rules.json
           ~ .claude/hooks/hookc/hook.sh
           ~ .claude/settings.json
 

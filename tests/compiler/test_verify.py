@@ -192,7 +192,7 @@ def test_the_action_on_each_kind_of_checkout(pull_request, tmp_path, ref, depth)
         shutil.rmtree(clone, ignore_errors=True)
         project.git("clone", "-q", *depth, "-b", ref, project.root.as_uri(), clone)
         if depth:
-            assert "fetch" in project.hookc("verify", "--base=HEAD~2", cwd=clone, status=1).stderr
+            assert "Fetch" in project.hookc("verify", "--base=HEAD~2", cwd=clone, status=1).stderr
         status = int("GITHUB_EVENT_PATH" not in more)
         given = {**env, **more, "BASE": base}
         said = project.run("bash", "-ec", script, cwd=clone, env=given, status=status).stdout

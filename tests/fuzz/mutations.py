@@ -74,4 +74,4 @@ def _shuffled(data, chance):
 
 
 powershell = patch = started = report = settings = _shuffled
-secrets = mcp = plan = tasks = _shuffled
+secrets = mcp = plan = tasks = output = dotenv = checkers = log = _shuffled

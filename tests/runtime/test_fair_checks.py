@@ -92,8 +92,8 @@ def test_a_stop_is_checked_once_its_background_work_has_ended(checked):
 
 
 def test_work_that_never_ends_does_not_put_the_check_off_for_ever(checked):
-    project = checked(failing="test_a")
-    project.edit("a.py", "")
+    project = checked()
+    project.edit("failing", "test_a")
     assert (
         project.stop(background_tasks=[{"id": "b1", "command": "npm run dev"}]).decision == "deny"
     )
@@ -120,7 +120,7 @@ def test_a_piped_run_counts_where_its_outcome_is_known(checked, options, failing
     assert project.stop().silent == counts
 
 
-def test_mending_one_package_runs_only_that_one_and_the_reason_is_short(project):
+def test_a_package_that_passed_does_not_run_again_and_the_reason_is_short(project):
     project.tool("check", 'echo >> "$HOME/runs"; grep -q good a || { seq 5000; false; }')
     project.rule(
         "event: Stop, match: {changed: 'p/**'}, require: {command: check, in: package.json}"
@@ -134,10 +134,10 @@ def test_mending_one_package_runs_only_that_one_and_the_reason_is_short(project)
     assert runs(project) == 30 and len(reason) < 14_000 and "and 16 more" in reason
     project.edit("p/2/a", "good")
     project.stop()
-    assert runs(project) == 31
+    assert runs(project) == 59  # a call may have mended any that failed
     project.edit("lock", "")
     project.stop()
-    assert runs(project) == 61
+    assert runs(project) == 89
 
 
 def test_removing_a_failing_test_is_reported_though_another_is_added(checked):

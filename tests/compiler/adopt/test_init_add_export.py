@@ -30,15 +30,12 @@ def fire(project, scaffold):
     return project.fire(scaffold.event.name, tool_name=tool, tool_input=given)
 
 
-PYTEST = "uv run pytest -q --junitxml=__pycache__/junit.xml"
-
-
 @pytest.mark.parametrize(("files", "commands"), [
     ({}, []),
-    ({"pyproject.toml": "[tool.ruff.format]", "uv.lock": "", "tests/a": ""}, ["uv run --no-sync ruff format {{ file }}", {"command": f"UV_OFFLINE=1 {PYTEST}", "accept": PYTEST, "report": "__pycache__/junit.xml"}]),
-    ({"package.json": '{"scripts": {"test": "jest"}}', ".prettierrc": "", "pnpm-lock.yaml": ""}, ["node_modules/.bin/prettier --write {{ file }}", "pnpm test"]),
+    ({"pyproject.toml": "[tool.ruff.format]", "uv.lock": "", "tests/a": ""}, ["uv run --no-sync ruff format {{ file }}", "UV_OFFLINE=1 uv run pytest -q"]),
+    ({"package.json": '{"scripts": {"test": "jest"}}', ".prettierrc": "", "pnpm-lock.yaml": ""}, ["node_modules/.bin/prettier --write {{ file }}", "pnpm exec jest --passWithNoTests --findRelatedTests {{ files }}"]),
     ({"package.json": '{"scripts": {"test": "bun test", "lint": "biome lint"}}', "biome.json": "{}", "bun.lock": ""}, ["bun run test"]),
-    ({"go.mod": ""}, ["gofmt -w {{ file }}", {"command": "GOPROXY=off go test ./...", "accept": "go test ./..."}]),
+    ({"go.mod": ""}, ["gofmt -w {{ file }}", "GOPROXY=off go test ./..."]),
     ({"Cargo.toml": 'edition = "2024"', "justfile": "test:\n  cargo nextest run\n"}, ["rustfmt --edition 2024 {{ file }}", "just test"]),
     ({"pyproject.toml": "[tool.ruff]", "Makefile": "test:\n\tpytest\nfmt:\n\tblack .\n"}, ["black -q {{ file }}", "make test"]),
     ({"Makefile": "test:\n"}, ["make test"]),

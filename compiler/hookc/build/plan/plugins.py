@@ -1,5 +1,6 @@
 """The generated files that lie outside hookc's folder, because a client looks for them there."""
 
+import re
 from os.path import relpath
 from pathlib import Path
 
@@ -17,8 +18,8 @@ def plugin_files(target: Target, settings: str, output: Output) -> dict[Path, by
     is_wanted = bool(output.entries.get(settings))
     texts: dict[Path, str] = {}
     if agent and agent.plugin:
-        texts[path.with_suffix(agent.plugin.suffix)] = script_head() + agent.plugin.read_text(
-            "utf-8"
+        texts[path.with_suffix(agent.plugin.suffix)] = script_head() + _kept_from_prettier(
+            agent.plugin.read_text("utf-8")
         )
     elif agent is CLAUDE and target.scope in mod.NAMES:
         folder = path.parent / "skills" / mod.NAMES[target.scope]
@@ -30,3 +31,8 @@ def plugin_files(target: Target, settings: str, output: Output) -> dict[Path, by
     if not is_wanted:
         return dict.fromkeys(reversed(texts))
     return {path: sealed(path.name, text) for path, text in texts.items()}
+
+
+def _kept_from_prettier(script: str) -> str:
+    """For a folder that is not hookc's own, where no settings file can do that."""
+    return re.sub(r"(?m)^(?=[a-z])", "// prettier-ignore\n", script)

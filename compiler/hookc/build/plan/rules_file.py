@@ -91,7 +91,10 @@ def rules_file(compiled: Compiled, written: dict[str, Json]) -> bytes:
 
 def _whole(stored: Json) -> str:
     """Personal rules are never merged. They are read beside each project's, of whatever release."""
-    return json.dumps({**expanded(stored, built_in_entries), "format": 1}, indent=1) + "\n"
+    return (
+        json.dumps({**expanded(stored, built_in_entries), "format": 1, "events": {}}, indent=1)
+        + "\n"
+    )
 
 
 def applied(text: str, archive: Path | bytes) -> Json:
