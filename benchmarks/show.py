@@ -44,18 +44,20 @@ def _after(base: Path, calls: int) -> Job:
 
 
 def conversations(base: Path) -> Iterator[str]:
-    many, one = (_beside(base / str(count), count) for count in (20, 1))
-    race(30, many, one)
-    yield compared("A call among 20 live conversations", many, "one", one, "≤ 1.2")
+    projects = [_shared_by(base / str(count), count) for count in (20, 1)]
+    for line in ("make", "git commit -m Done src/0.py"):
+        call = {"session_id": "s0", "tool_name": "Bash", "tool_input": {"command": line}}
+        many, one = (project.hook("PreToolUse", **call) for project in projects)
+        race(40, many, one)
+        yield compared(f"`{line}` among 20 live conversations", many, "one", one, "≤ 1.2")
 
 
-def _beside(base: Path, count: int) -> Job:
-    project = Scratch(base, "use: [undo, git, parallel]")
+def _shared_by(base: Path, count: int) -> Scratch:
+    project = Scratch(base)
     project.commit()
     for number in range(20):
         call = {"session_id": f"s{number % count}", "tool_name": "Bash"}
         project.hook("PreToolUse", **call, tool_input={"command": "make"}).run()
         (project.root / f"src/{number}.py").write_text("changed\n")
         project.hook("PostToolUse", **call, tool_input={"command": "make"}, tool_response={}).run()
-    line = {"command": "git commit -m Done src/0.py"}
-    return project.hook("PreToolUse", session_id="s0", tool_name="Bash", tool_input=line)
+    return project

@@ -16,7 +16,7 @@ _STRING = r'("(?:[^"\\\n]|\\.)*"?)'
 def lenient_json(text: str) -> Json:
     """With comments and trailing commas, as Bun reads it. Empty if it is no object even so."""
     try:
-        data = jsonio.loads(text)
+        data = jsonio.loads(text or "{}")
     except ValueError:
         text = regex(_STRING + r"|//[^\n]*|/\*(?s:.*?)(?:\*/|\Z)").sub(r"\1", text)
         try:
