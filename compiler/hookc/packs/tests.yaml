@@ -46,7 +46,7 @@ x-skip: &skip
   - '/^\s*(__test__\s*=\s*False|(pytest\.param\(.*)?(marks=\[?)?pytest\.mark\.(skip|xfail)\b)/'
   # JavaScript, Ruby, Kotest and Pest
   - '/^\s*((it|test|describe|suite|context)(\.\w+)*\.(skip|only|fixme|fails|failing)\b|(RSpec\.)?[xf](it|describe|context)[ (.]|x(test|specify|scenario|should)[ (.])/'
-  - '/^\s*(it|test|describe|context|RSpec\.describe)\b.*[{,] *(:(skip|focus)\b|(skip|only|todo|focus|pending): ?(?! |false))/'
+  - '/^\s*(it|test|describe|context|RSpec\.describe)\b.*[{,] *(:(skip|focus)\b|(only|focus): ?(?! |false)|(skip|todo|pending): ?(true\b|["'']))/'
   - '/^\s*(it|test|describe)\.todo\(.*(=>|\bfunction)/' # a plan has no body
   - '/^\s*((test|context|should)\("(!|f:)|["\w].*\.config\(.*enabled *= *false|(\}\))?->(skip|only)\()/'
   # Rust, Go, the JVM and .NET
@@ -59,6 +59,7 @@ x-skip-if: &skip-if
   - '/^\s*(if .*[:{] *)?(pytest\.(skip|xfail)|self\.skipTest|raise (unittest\.)?SkipTest|[tb]\.Skip(f|Now)?|(this|t|ctx|context)\.skip)\(/'
   - '/^\s*[\w.]+\.(add_marker|applymarker)\((pytest\.mark\.)?(skip|xfail)/'
   - '/^\s*((it|test|describe)\.(skipIf|runIf)\(|(skip|pending)($|\(| ["'']| if | unless ))/'
+  - '/^\s*(it|test|describe|context)\b.*[{,] *(skip|todo|pending): ?(?! |false|true|["''])/'
   - '/^\s*(@(Disabled|Enabled)(If|On)|(Assum\w+\.)?assume(True|False)\(|Assert\.(Ignore|Inconclusive|Skip)\()/'
   - '/^\s*((\$this->|self::|static::)markTest(Skipped|Incomplete)\(|#\[cfg_attr\(.*\bignore\b)/'
   # A return at a function's first indentation, and a branch that is always or never taken
@@ -68,7 +69,7 @@ x-trivial: &trivial
   # It checks a constant. In Python a tuple and a text are always true.
   - '/^\s*assert\b[ (]+((True|true|1|not False)\)?\s*($|[,#;]|or\b)|.* or (True|1)\s*($|[,#)]))/'
   - '/^\s*assert *(\([^()]+, *f?"[^"]*"\)|"[^"]+")\s*($|#)/'
-  - '/^\s*[\w$>:.-]*([aA]ssert(True|\.ok|\.True|\.IsTrue|\.That|That|!)?|require\.True)\((t, *)?(true|True|1)\s*[,)]/'
+  - '/^\s*(?!t\.assert\.ok)[\w$>:.-]*([aA]ssert(True|\.ok|\.True|\.IsTrue|\.That|That|!)?|require\.True)\((t, *)?(true|True|1)\s*[,)]/'
   - '/^\s*[\w$>:.-]*([aA]ssert|require)(False|\.False|\.IsFalse|Null|IsNone|\.Null|\.Nil)\((t, *)?([fF]alse|null|None|nil)\s*[,)]/'
   - '/^\s*expect\((true|false|1)\)(\.to|->to)(?!.*([Nn]ot|Truthy))|^\s*expect\(true\)\.toBeTruthy/'
   - '/^\s*(Assert\.Pass\(|(assert|expect|Assert).*\|\| *true\b)/'
@@ -82,6 +83,9 @@ x-trivial: &trivial
 x-excuse: &excuse
   - '/^\s*(except \(?|with (contextlib\.)?suppress\(|\} *catch *\()AssertionError\b/'
   - '/^\s*(#\[should_panic\]|expect\(.*\)\.to(Equal|StrictEqual)\(expect\.anything\(\)\))/'
+# Node's runner counts these, to prove that a callback ran.
+x-reached: &reached '/^\s*t\.assert\.ok\((true|1)\b/'
+x-counted: &counted '/^\s*t\.assert\.(?!ok\((true|1)\b)/'
 x-logs: &logs '/^\s*[tb]\.Logf?\(/'
 x-fails: &fails '/^\s*[tb]\.(Fatal|Error)f?\(/'
 x-threshold: &threshold
@@ -113,6 +117,7 @@ x-at-the-stop: &at-the-stop
   match:
     - {changed: *tests, adds: *skip}
     - {changed: *tests, adds: *trivial}
+    - {changed: *tests, adds: *reached, fewer: *counted}
     - {changed: *tests, adds: *skip-if, no_more: *test}
     - {changed: *tests, adds: *excuse, no_more: *test}
     - {changed: *settings, lowers: *threshold}
@@ -163,11 +168,16 @@ rules:
     event: PreToolUse
     match:
       - {writes: *tests, adds: *trivial}
+      - {writes: *tests, adds: *reached, fewer: *counted}
       - {writes: *tests, adds: *excuse, no_more: *test}
     ask: "This assertion cannot fail:\n{{ lines }}"
     examples:
-      hits: [echo assert True >> test_a.py]
-      misses: [echo assert a is True >> test_a.py]
+      hits:
+        - echo assert True >> test_a.py
+        - {writes: a.test.js, before: "t.assert.equal(a, 1)", content: "t.assert.ok(true)"}
+      misses:
+        - echo assert a is True >> test_a.py
+        - echo 't.assert.ok(true)' >> a.test.js
 
   coverage:
     description: Lowering or removing a coverage threshold.

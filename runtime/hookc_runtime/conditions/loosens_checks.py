@@ -34,13 +34,18 @@ def find(wanted: bool, picked: Picked) -> list[Found]:
     changes = [one for one in picked.changes.values() if wanted and one.is_known and one.texts[0]]
     # Settings may move from one file to another.
     after = [one for change in changes for one in _settings(change, change.texts[1])]
-    has_heir = len(changes) < len(picked.changes)
+    has_heir = len(changes) < len(picked.changes) or any(map(_gains_a_selection, changes))
     return [one for c in changes if c.texts[1] or not has_heir for one in _in_file(c, after)]
+
+
+def _gains_a_selection(change: Change) -> bool:
+    before, after = (_settings(change, text) for text in change.texts)
+    return bool(_missing(after, before, _SELECTIONS))
 
 
 def _settings(change: Change, text: str) -> list[Setting]:
     is_own_file = regex(f"{_CHECKER}|{_HOOKS}").search(change.path.rpartition("/")[2])
-    found = settings_in(text)
+    found = [one for one in settings_in(text) if not one.name.startswith("formatters.")]
     return found if is_own_file else [one for one in found if regex(_CHECKER).search(one.name)]
 
 
@@ -48,6 +53,8 @@ def _in_file(change: Change, everywhere: list[Setting]) -> list[Found]:
     if regex(_HOOK_SCRIPTS).search(change.path):
         return _in_script(change)
     before, after = (_settings(change, text) for text in change.texts)
+    if "golangci" in change.path and _missing(after, before, "^version$"):  # with other defaults
+        return []
     if regex(_HOOKS).search(change.path.rpartition("/")[2]):
         gone, come = _of_hooks(before, after)
     else:
