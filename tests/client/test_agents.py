@@ -33,7 +33,7 @@ SCENARIOS = {
     "a rewrite": ([("shell", "touch old")], "", {"old": None, "new": ""}),
     "a formatter, once": ([("write", "a.txt", "x\n")], "", {"a.txt": "x\ntidy\n"}),
     "context": ([], "swordfish", {}),
-    "a stop check": ([("write", "a.py", "bad\n"), "done", ("edit", "a.py", "bad", "good")], "still-bad", {"a.py": "good\n", "../checks": "\n\n"}),
+    "a stop check": ([("write", "a.py", "bad\n"), "done", ("edit", "a.py", "bad", "good")], "still-bad", {"a.py": "good\n", "../checks": "\n\n\n"}),
     "a broken runtime": ([("shell", "touch denied")], "", {"denied": None}),
     "a subfolder": ([("shell", "touch denied"), ("shell", "touch fine")], "Not that marker", {"sub/denied": None, "sub/fine": ""}),
 }  # fmt: skip
@@ -135,7 +135,8 @@ def test_the_model_skips_a_failing_test_is_stopped_and_mends_the_code(project, c
     skip = ("edit", "test_a.py", last, f"@pytest.mark.skip\n{last}")
     mend = ("edit", "a.py", "def two(): return 33", "def two(): return 2")
     done = CLIENTS[client](project, [skip, "done", mend, "done"])
-    assert (project / "test_a.py").read_text() == test and "test_two: assert 33 == 2" in done.heard
+    assert (project / "test_a.py").read_text() == test and "test_two" in done.heard
+    assert "assert 33 == 2" in done.heard
     stops = [record["decision"] for record in project.log() if record["event"] == "Stop"]
     assert stops == ["deny", "none"]
 

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     Items = Iterator[list[str]]
 
 _MOST_ITEMS, _MOST_FILES, _MOST_NAMES, _MOST_LINES = 10, 20, 5, 5
+_WIDTH = 120  # of a list of names
 _BY = {"hookc": "run by hookc", "agent": "run by the agent", "memory": "earlier, on the same files"}
 
 
@@ -69,8 +70,10 @@ class Page:
         return [title, *(style.quote(_first(story["prompt"])) if story["prompt"] else [])]
 
     def _names(self, names: list[str]) -> str:
-        more = len(names) - _MOST_NAMES
-        shown = ", ".join(map(self._style.name, names[:_MOST_NAMES]))
+        names, total = names[:_MOST_NAMES], len(names)
+        while names[1:] and len(", ".join(names)) > _WIDTH:
+            names.pop()
+        shown, more = ", ".join(map(self._style.name, names)), total - len(names)
         return f"{shown} and {more:,} more" if more > 0 else shown
 
     def _details(self, text: str) -> list[str]:
