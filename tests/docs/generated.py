@@ -7,7 +7,6 @@ import yaml
 from hookc.agents.claude_code.events import COMMON_FIELDS, EVENTS
 from hookc.language.files import PACKS, pack_names
 from hookc.language.model import ACTIONS
-from hookc.language.program_words import EFFECTS, ROLE_MEANINGS, TRAITS
 from hookc_runtime.agents.abilities import ABILITIES
 from support.ways_in import AGENTS, WAYS
 
@@ -30,26 +29,13 @@ def packs():
         f"# Packs\n\n{NOTE}",
         "Name a pack under `use`. Its rules are called `pack/rule`, and a [later layer](sharing.md#layers)\n"
         "can change or disable each. `hookc init` switches on `destructive`, `git`, `secrets`, `services`, `undo`,\n"
-        "`self-protect`, and `tests` where it finds some. Packs are [plain hooks.yaml files](../compiler/hookc/packs).",
+        "`parallel`, `self-protect`, and `tests` where it finds some. Packs are [plain hooks.yaml files](../compiler/hookc/packs), with examples.",
     ]
     for name in pack_names():
         pack = yaml.safe_load((PACKS / f"{name}.yaml").read_text())
-        rows = [("Rule", "Action", "Covers", "For example")]
+        rows = [("Rule", "Action", "Covers")]
         for key, rule in pack["rules"].items():
-            short = [
-                hit
-                for hit in rule.get("examples", {}).get("hits", [])
-                if isinstance(hit, str) and len(hit) < 50
-            ]
-            sample = [hit for hit in short if "AKIA" not in hit][:1]
-            rows.append(
-                (
-                    f"`{key}`",
-                    code(a for a in ACTIONS if a in rule),
-                    rule["description"],
-                    code(sample),
-                )
-            )
+            rows.append((f"`{key}`", code(a for a in ACTIONS if a in rule), rule["description"]))
         parts += [f"## {name}", pack["x-about"], table(*rows)]
     return "\n\n".join(parts) + "\n"
 
@@ -82,6 +68,7 @@ def abilities():
     agents = [one for name, one in ABILITIES.items() if name != "claude"]
     heading = [agent.title for agent in agents]
     named = [event for event in EVENTS if any(event in agent.own_events for agent in agents)]
+    common = [name for name in agents[0].fields if all(name in one.fields for one in agents)]
     tools = dict.fromkeys(
         name for agent in agents for meant in agent.tools.values() for name in meant
     )
@@ -95,8 +82,10 @@ def abilities():
             ("Tool", *heading),
             *((t, *(code(o for o, m in a.tools.items() if t in m) for a in agents)) for t in tools),
         ),
+        f"Each agent's payloads have {code(common)}.",
         table(
-            ("Agent", "Payload fields"), *((agent.title, code(agent.fields)) for agent in agents)
+            ("Agent", "Further fields"),
+            *((a.title, code(name for name in a.fields if name not in common)) for a in agents),
         ),
         "## Where a secret is masked",
         table(
@@ -107,19 +96,7 @@ def abilities():
     return "\n\n".join(parts) + "\n"
 
 
-def catalogue():
-    meanings = {word: meaning for word, (_, meaning) in ROLE_MEANINGS.items()}
-    parts = [
-        f"# The catalogue's words\n\n{NOTE}",
-        "These are the words of the [built-in catalogue](programs.md).",
-    ]
-    for title, words in (("Role", meanings), ("Trait", TRAITS), ("Effect", EFFECTS)):
-        parts.append(table((title, "Means"), *((f"`{word}`", words[word]) for word in words)))
-    return "\n\n".join(parts) + "\n"
-
-
 PAGES = {
-    "catalogue.md": catalogue,
     "abilities.md": abilities,
     "packs.md": packs,
     "events.md": events,
