@@ -5,6 +5,8 @@ import json
 import pytest
 
 from hookc_runtime.runners.output import Reading
+from support import missing, needs
+from support.clients import MODULES
 from support.suites import SUITES
 
 
@@ -84,3 +86,13 @@ def test_a_run_of_no_tests_is_no_pass(project, suite):
     project.carry_out(f"rm {suite.tests[0]}")
     project.carry_out(suite.command)
     assert project.stop().decision == "deny"
+
+
+@pytest.mark.parametrize("colour", [{"FORCE_COLOR": "1"}, {"NO_COLOR": "1"}])
+def test_vitest_names_a_failure_in_a_named_project(project, colour):
+    vitest = MODULES / "vitest/vitest.mjs"
+    vitest = vitest if vitest.exists() else missing("vitest (see `nox -s client`)")
+    project.write("vitest.config.mjs", "export default {test: {name: 'unit', globals: true}}")
+    project.write("a.test.js", "test('one  two', () => expect(1).toBe(2))")
+    output = project.run(needs("node"), vitest, "run", env=colour, status=1).output
+    assert [*Reading(output).tests] == ["a.test.js > one  two"]

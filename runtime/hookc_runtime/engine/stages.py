@@ -178,7 +178,11 @@ def remember(run: Run) -> None:
 
         note_stops(run.hits, run.original, run.rules, answer)
     if run.event.loops:
-        run.facts.turn.bound_blocks(answer)
+        from hookc_runtime.records.attempts import spend_attempts
+
+        is_held = spend_attempts(run.facts.turn, answer)
+        if call.event == "Stop":
+            run.facts.turn.note_stop(is_held)
 
 
 def _hits_at(run: Run, stage: str) -> list[Hit]:

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from hookc_runtime.base import paths, system
 from hookc_runtime.matching.changes import observer_of
+from hookc_runtime.records.calls import is_live
 from hookc_runtime.records.journal.checkpoint import load_checkpoint
 from hookc_runtime.records.journal.ledger import load_ledger
-from hookc_runtime.records.turn import is_live
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

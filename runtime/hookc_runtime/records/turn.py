@@ -2,39 +2,17 @@
 
 from __future__ import annotations
 
-import time
-
 from hookc_runtime.base import state, system
+from hookc_runtime.records import calls
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
     from hookc_runtime.base.jsonio import Json
-    from hookc_runtime.model.answer import Answer, Remark
     from hookc_runtime.model.call import Call
     from hookc_runtime.repo.spans import Span
     from hookc_runtime.repo.versions import Version
-
-CALLS = "calls"  # a file for each conversation, a byte longer at each of its tool calls
-_KEPT_MARKS, _LIVE_SECONDS = 300, 3600
-_UNCOUNTED = "Attempts cannot be counted (the state folder is not writable). Still standing:"
-
-
-def _call_counts() -> dict[str, int]:
-    names = [f"{CALLS}/{name}" for name in system.names_in(state.path_of(CALLS))]
-    return {name: system.size_of(state.path_of(name)) for name in names}
-
-
-def calls_so_far() -> str:
-    """A digest that any conversation's next tool call changes."""
-    return system.short_hash(repr(_call_counts()))
-
-
-def is_live(conversation: str) -> bool:
-    """Until it ends, or has made no call for an hour."""
-    last_call = state.age(state.path_of(f"{CALLS}/{state.safe_name(conversation)}"))
-    return time.time() - last_call < _LIVE_SECONDS
 
 
 class Turn:
@@ -42,57 +20,59 @@ class Turn:
 
     def __init__(self, call: Call, scope: str) -> None:
         self.call = call
-        self._start = f"{state.session(call.session)}/{scope}-"
+        self._prefix = f"{state.session(call.session)}/{scope}-"
 
     def begin(self, failing: Json) -> bool:
         """False for a prompt after an interruption, since the same turn goes on."""
-        if not state.claim(self._start + "open"):
+        if not state.claim(self._prefix + "open"):
             return False
         for name in ("blocks", "failing", "before", "told", "start"):  # and all that start so
-            state.forget(self._start + name)
+            state.forget(self._prefix + name)
         if failing:
-            state.save(self._start + "failing", failing)
+            state.save(self._prefix + "failing", failing)
         return True
 
     def record_named(self, name: str) -> str:
-        return self._start + name
+        return self._prefix + name
 
     @property
     def began(self) -> float:
         """By the file system's clock, so that files' times compare with it. 0 if it was missed."""
-        return state.age(state.path_of(self._start + "open"))
+        return state.age(state.path_of(self._prefix + "open"))
 
     @property
     def last_prompt(self) -> float:
-        return state.age(state.path_of(self._start + "prompt"))
+        return state.age(state.path_of(self._prefix + "prompt"))
 
     def note_start(self, version: Version, journal_id: str, remember: bool) -> None:
         """With `remember`, the first turn's start is also kept as the conversation's."""
-        state.trim(state.path_of(CALLS), _KEPT_MARKS)
+        calls.drop_old_counts()
         start = {**version.stored(), "journal": journal_id}
         said = self.call.agent.transcript_size(self.call)
-        state.save(self._start + "start", {**start, "transcript": said, "calls": _call_counts()})
-        if remember and not system.exists(state.path_of(self._start + "first")):
-            state.save(self._start + "first", start)
+        state.save(
+            self._prefix + "start", {**start, "transcript": said, "calls": calls.call_counts()}
+        )
+        if remember and not system.exists(state.path_of(self._prefix + "first")):
+            state.save(self._prefix + "first", start)
 
     def note_worktrees(self, roots: list[str], version_of: Callable[[str], Version] | None) -> None:
         """Keeps how each was when the turn first came to it. With no version, it began clean."""
-        own = (state.load(self._start + "start", dict) or {}).get("root")
+        own = (state.load(self._prefix + "start", dict) or {}).get("root")
         for root in [root for root in roots if root != own]:
             for kind in ("start", "first"):
-                name = f"{self._start}{kind}-{system.short_hash(root)}"
+                name = f"{self._prefix}{kind}-{system.short_hash(root)}"
                 if not system.exists(state.path_of(name)):
                     state.save(name, version_of(root).stored() if version_of else {"root": root})
 
     def note_failing(self, tests: list[str]) -> None:
         if tests:
-            state.save(self._start + "failing-since", sorted({*tests, *self.failing_tests()}))
+            state.save(self._prefix + "failing-since", sorted({*tests, *self.failing_tests()}))
 
     def failing_tests(self) -> list[str]:
         """Those that were known to fail at any time in the turn."""
-        at_start = state.load(self._start + "failing", dict) or {}
+        at_start = state.load(self._prefix + "failing", dict) or {}
         known = [name for tests in at_start.values() for name in tests]
-        return known + (state.load(self._start + "failing-since", list) or [])
+        return known + (state.load(self._prefix + "failing-since", list) or [])
 
     def awaits_background(self) -> bool:
         """Whether work of the conversation's is still running, so that a later stop is to come.
@@ -100,8 +80,10 @@ class Turn:
         A server never ends. Nor, it seems, does what outlasts a whole turn of the person's.
         """
         given = self.call.payload.get("background_tasks") if self.call.event == "Stop" else None
-        lasting = state.load(self._start + "lasting", list) or []
-        for task in given if isinstance(given, list) else ():
+        lasting = state.load(self._prefix + "lasting", list) or []
+        if not isinstance(given, list):
+            return False
+        for task in given:
             task = task if isinstance(task, dict) else {"id": task}
             is_running = task.get("status", "running") in ("running", "pending")
             if is_running and task.get("id") not in lasting:
@@ -113,32 +95,21 @@ class Turn:
 
     def note_prompt(self) -> None:
         """What ran at the last stop has outlasted it, unless this prompt is a task's end."""
-        state.write(self._start + "prompt", b"")
-        waited_for = state.load(self._start + "awaited", list)
+        state.write(self._prefix + "prompt", b"")
+        waited_for = state.load(self._prefix + "awaited", list)
         if waited_for and "<task-notification" not in self.call.subject:
-            state.save(self._start + "lasting", waited_for)
-
-    def note_call(self) -> None:
-        state.append(self._mark(), b"\n")
-
-    def note_end(self) -> None:
-        """The conversation is live again with its next call."""
-        if system.exists(path := state.path_of(self._mark())):
-            system.os.utime(path, (1, 1))
-
-    def _mark(self) -> str:
-        """The launcher writes this file too, for ids that are safe as names."""
-        return f"{CALLS}/{state.safe_name(self.call.session)}"
+            state.save(self._prefix + "lasting", waited_for)
 
     def _made_no_call(self, start: Json) -> bool:
-        """A missing mark may also mean that a hook did not run, so it takes a second witness:
-        other conversations' marks, which account for the changes, or this one's transcript."""
+        """An unchanged count may also mean that a hook did not run. So it must be confirmed, by
+        other conversations' calls, which account for the changes, or by this one's transcript."""
         if "calls" not in start or self.call.tool:
             return False
-        marks = [name for name, size in _call_counts().items() if size != start["calls"].get(name)]
-        if self._mark() in marks:
+        counts, earlier = calls.call_counts(), start["calls"]
+        callers = [name for name in counts if counts[name] != earlier.get(name)]
+        if calls.record_of(self.call.session) in callers:
             return False
-        return bool(marks) or self.call.agent.has_no_call(self.call, start["transcript"])
+        return bool(callers) or self.call.agent.has_no_call(self.call, start["transcript"])
 
     def spans(self, since: str, root: str, current: Callable[[str], Version]) -> list[Span]:
         """One for each worktree. `since` is turn, conversation or a revision."""
@@ -165,57 +136,31 @@ class Turn:
         from hookc_runtime.repo.spans import Span
         from hookc_runtime.repo.versions import load_version
 
-        for name in ("start", f"start-{system.short_hash(root)}") if self.began else ():
-            start = load_version(state.load(self._start + name, dict))
+        if not self.began:
+            return None
+        for name in ("start", f"start-{system.short_hash(root)}"):
+            start = load_version(state.load(self._prefix + name, dict))
             if start and start.root == root:
                 span = Span(start, current(root))
                 return span if span.start is start else None
         return None
 
     def _name_of(self, since: str) -> str:
-        return self._start + ("start" if since == "turn" else "first")
+        return self._prefix + ("start" if since == "turn" else "first")
 
     def in_the_journal(self, since: str) -> str:
         """The journal's last id before the span, or "" unless hookc has seen calls in it."""
         start = state.load(self._name_of(since), dict) or {}
-        size = system.size_of(state.path_of(self._mark()))
-        has_calls = self.call.tool or size != start.get("calls", {}).get(self._mark(), 0)
+        record = calls.record_of(self.call.session)
+        count = system.size_of(state.path_of(record))
+        has_calls = self.call.tool or count != start.get("calls", {}).get(record, 0)
         return str(start.get("journal", "")) if has_calls else ""
 
-    def bound_blocks(self, answer: Answer) -> None:
-        """Lets the agent stop once it was held back `attempts` times in this turn."""
-        call = self.call
-        holding = [remark for remark in answer.remarks if remark.kind in ("deny", "context")]
-        if holding:
-            who = system.short_hash(repr([call.event, call.subagent, call.task]))
-            holding = self._count(holding, f"{self._start}blocks-{who}")
-        if call.event == "Stop" and self.awaits_background():  # the turn goes on when that ends
-            tasks = call.payload["background_tasks"]
+    def note_stop(self, is_held: bool) -> None:
+        """It ends the turn, unless it is held or background work will lead to another."""
+        if self.awaits_background():
+            tasks = self.call.payload["background_tasks"]
             ids = [task.get("id") if isinstance(task, dict) else task for task in tasks]
-            state.save(self._start + "awaited", ids)
-        elif call.event == "Stop" and not holding:
-            state.forget(self._start + "open")
-
-    def _count(self, holding: list[Remark], name: str) -> list[Remark]:
-        """Returns those that still hold. Each rule has its own count."""
-        counts = state.load(name, dict) or {}
-        for remark in holding:
-            remark.attempts = min(remark.attempts, self.call.agent.most_attempts)
-        left = [one for one in holding if counts.get(one.rule, 0) < one.attempts]
-        raised = {one.rule: counts.get(one.rule, 0) + 1 for one in left}
-        is_counted = not left or state.save(name, {**counts, **raised})
-        if not is_counted:  # with nowhere to count, one block
-            left = holding if self.call.is_first_stop else []
-        for remark in holding:
-            count = counts.get(remark.rule, 0)
-            if remark not in left:
-                why = f"Stopping after {_attempts(count)}, though this still stands:"
-                remark.kind, remark.is_given_up = "warn", True
-                remark.text = f"{why if is_counted else _UNCOUNTED} {remark.text}"
-            elif remark.counts_down and is_counted:
-                remark.text += f"\n({_attempts(remark.attempts - count)} left.)"
-        return left
-
-
-def _attempts(number: int) -> str:
-    return f"{number} attempt{'' if number == 1 else 's'}"
+            state.save(self._prefix + "awaited", ids)
+        elif not is_held:
+            state.forget(self._prefix + "open")

@@ -88,7 +88,8 @@ class Vitest(Runner):
     )
     passed, failed = r"Tests .*?(\d+) passed", r"(?:Tests|Errors) +(\d+) (?:failed|error)"
     failure = (
-        r"^(?: FAIL +(?:\|[^|\n]+\| +)?|⎯+ (?=Unhandled (?:Error|Rejection) |Uncaught ))"
+        r"^(?: FAIL +(?:\|[^|\n]+\| +|[^\s>][^>\n]{0,60}?  +)?"  # a project, plain or in colour
+        r"|⎯+ (?=Unhandled (?:Error|Rejection) |Uncaught ))"
         r"(?P<name>(?:(?P<file>\S+\.\w+)(?: > (?:.* > )?(?P<test>.*))?|[A-Z]\w+ \w+))"
         r"(?: \[ .*| ⎯+)?\n"
         r"(?=(?: FAIL .*\n)*(?P<why>(?:(?!⎯| *Test Files ).*\n)*))"

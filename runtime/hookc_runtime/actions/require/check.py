@@ -10,8 +10,8 @@ from hookc_runtime.actions.require.inputs import Inputs
 from hookc_runtime.base import process, state
 from hookc_runtime.base.text import listed, printable
 from hookc_runtime.records import failures, junit, passes
+from hookc_runtime.records.calls import calls_so_far
 from hookc_runtime.records.failures import Failure, Remembered
-from hookc_runtime.records.turn import calls_so_far
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

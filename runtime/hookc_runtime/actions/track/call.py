@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from hookc_runtime.actions.step import Step
+from hookc_runtime.records.calls import note_call
 
 
 def act(step: Step) -> None:
-    step.facts.turn.note_call()
+    note_call(step.call.session)

@@ -90,9 +90,11 @@ class Walker(Walk):
         self.spend(len(text))
         tree, error = parse(text, self.depth, in_place)
         first = len(self.line.commands)
-        self.handing_on += not in_place
+        outer_level = self.handing_on
+        if not in_place:
+            self.handing_on += 1
         must_succeed = self.visit(tree, variables, streams)
-        self.handing_on -= not in_place
+        self.handing_on = outer_level
         if error:
             self.line.error, self.line.uncertainty = error, f"it does not parse: {error}"
             if len(self.line.commands) == first:
@@ -105,8 +107,9 @@ class Walker(Walk):
         self.spend(20)
         if node.kind == "simple":
             return self._simple(node, variables, streams)
-        nests = node.kind == "list"
-        self.depth += nests
+        outer_depth = self.depth
+        if node.kind == "list":
+            self.depth += 1
         if self.depth > MAX_DEPTH:
             raise paths.TooLarge(f"the line is nested more than {MAX_DEPTH} deep")
         if node.redirects:
@@ -116,15 +119,17 @@ class Walker(Walk):
             self.goes_on_after_failure = True
         if node.kind == "list":
             must_succeed = self.sequence(node, variables, streams)
-        elif node.kind in _VISITS:
-            must_succeed = _VISITS[node.kind](self, node, variables, streams)
+        elif node.kind == "chain":
+            must_succeed = self._chain(node, variables, streams)
+        elif node.kind == "pipe":
+            must_succeed = self._pipe(node, variables, streams)
         else:
             from hookc_runtime.shell.walk.control import VISITS
 
             must_succeed = VISITS[node.kind](self, node, variables, streams)
             if node.kind not in ("group", "subshell"):
                 self.switched = []
-        self.depth -= nests
+        self.depth = outer_depth
         return must_succeed
 
     def _chain(self, node: Node, variables: Variables, streams: Streams) -> list[Command]:
@@ -144,13 +149,15 @@ class Walker(Walk):
             latest = self.visit(child, running, streams)
             variables.merge(running)
             if operator == "||":
-                running, must_succeed = variables.copy(), []
-                either = switched + self.switched if switched and self.switched else []
-                self.switched = either if len(either) <= _FEW_SWITCHES else []
-            else:
+                running = variables.copy()
+                must_succeed = []
+                self.switched = _either(switched, self.switched)
+                continue
+            self.switched = self.switched or switched
+            if latest:
                 must_succeed += latest
-                must_succeed = must_succeed if latest else []
-                self.switched = self.switched or switched
+            else:
+                must_succeed = []
         self.sure_switches = sure_before
         # Last in the list is the folder where it ends if every step succeeds.
         ends = running.get(FOLDER)
@@ -166,7 +173,8 @@ class Walker(Walk):
             first = len(self.line.commands)
             must_succeed = self.visit(stage, variables.copy(), streams)
             ran = self.line.commands[first:]
-            stages += must_succeed if stage.kind == "simple" else []
+            if stage.kind == "simple":
+                stages += must_succeed
             if stage is not node.children[-1]:
                 streams = streams.with_input(ran, self._output(stage, ran, must_succeed))
         if len(stages) == len(node.children) > 1:
@@ -239,29 +247,37 @@ class Walker(Walk):
         self.spend(len(redirects))
         feeders, text = streams.feeders, streams.text
         for redirect in node.redirects:
-            operator, raw = redirect.operator, redirect.target
-            for expander in expanders:
-                inline = operator[:2] == "<<"
-                for word in [expander.whole(raw.parts)] if inline else expander.words(raw):
-                    self.spend(len(word.text))
-                    if not word.known:
-                        self.line.uncertainty = "a word in it is not known ahead"
-                    if operator[-1] == "&" and regex(r"[0-9]*-?$").match(word.text):
-                        continue
-                    if operator[0] == "<" and redirect.descriptor in ("", "0"):
-                        feeders, text = word.feeders, None
-                        if inline:
-                            text = word.text + ("\n" if operator == "<<<" else "")
-                    if not inline and word.text != "/dev/null":
-                        target = _anchored(word, self.folder_of(expander.value_of(FOLDER)))
-                        target.operator = redirect.descriptor + operator
-                        if operator[0] == "<":
-                            redirects.append(("read", target))
-                        if ">" in operator:
-                            redirects.append(("write", target))
+            operator = redirect.operator
+            for word, expander in self._targets(redirect.target, operator, expanders):
+                if operator[0] == "<" and redirect.descriptor in ("", "0"):
+                    feeders = word.feeders
+                    text = _inline_text(word, operator)
+                if not _is_inline(operator) and word.text != "/dev/null":
+                    target = _anchored(word, self.folder_of(expander.value_of(FOLDER)))
+                    target.operator = redirect.descriptor + operator
+                    if operator[0] == "<":
+                        redirects.append(("read", target))
+                    if ">" in operator:
+                        redirects.append(("write", target))
         streams = streams.with_input(feeders, text)
         streams.redirects = redirects
         return streams
+
+    def _targets(
+        self, raw: RawWord, operator: str, expanders: list[Expander]
+    ) -> list[tuple[Word, Expander]]:
+        """Each file or text that a redirection may name. Another descriptor is neither."""
+        found = []
+        for expander in expanders:
+            words = [expander.whole(raw.parts)] if _is_inline(operator) else expander.words(raw)
+            for word in words:
+                self.spend(len(word.text))
+                if not word.known:
+                    self.line.uncertainty = "a word in it is not known ahead"
+                is_descriptor = operator[-1] == "&" and regex(r"[0-9]*-?$").match(word.text)
+                if not is_descriptor:
+                    found.append((word, expander))
+        return found
 
     def _simple(self, node: Node, variables: Variables, streams: Streams) -> list[Command]:
         span = (node.start, node.end) if node.start >= 0 else self.span()
@@ -287,11 +303,10 @@ class Walker(Walk):
             words = [expander.whole(raw.parts) for raw in node.assignments]
             cwd = self.folder_of(expander.value_of(FOLDER))
             for raw in node.words:
-                declares = (
-                    words and words[0].text in effects.DECLARING and raw.parts[0].kind == "text"
-                )
-                assigns = declares and "=" in raw.parts[0].text
-                words += [expander.whole(raw.parts)] if assigns else expander.words(raw)
+                if _is_declared_value(raw, words):
+                    words.append(expander.whole(raw.parts))
+                else:
+                    words += expander.words(raw)
             commands.append(self.run(words, outcome, own, cwd))
             if not node.words:
                 effects.assign_all(node.assignments, expander, outcome)
@@ -338,12 +353,33 @@ class Walker(Walk):
         self.line.commands.append(command)
 
 
+def _either(first: list[Command], second: list[Command]) -> list[Command]:
+    """After `a || b`, the branch has surely been switched only if both sides switch it."""
+    if first and second and len(first) + len(second) <= _FEW_SWITCHES:
+        return first + second
+    return []
+
+
+def _is_declared_value(raw: RawWord, earlier: list[Word]) -> bool:
+    """As in `export A=$b`, where the shell does not split the value."""
+    is_declaring = bool(earlier) and earlier[0].text in effects.DECLARING
+    return is_declaring and raw.parts[0].kind == "text" and "=" in raw.parts[0].text
+
+
+def _is_inline(operator: str) -> bool:
+    """A here-document or a here-string."""
+    return operator[:2] == "<<"
+
+
+def _inline_text(word: Word, operator: str) -> str | None:
+    if operator == "<<<":
+        return word.text + "\n"
+    return word.text if _is_inline(operator) else None
+
+
 def _anchored(word: Word, cwd: str) -> Word:
     """A redirection's target, fixed to the folder where the shell opens it."""
     if word.text[:2] in ("<(", ">("):
         return word
     pattern = word.pattern and paths.join(paths.escape_wildcards(cwd), word.pattern)
     return Word(paths.join(cwd, word.text), word.known, pattern)
-
-
-_VISITS = {"chain": Walker._chain, "pipe": Walker._pipe}
