@@ -13,6 +13,10 @@ nox.options.reuse_venv = "yes"
 CPYTHONS = ["3.9", "3.10", "3.11", "3.12", "3.13", "3.14", "3.15"]
 # For the versions between the oldest and the newest: what depends on the interpreter.
 ABOUT_INTERPRETERS = [f"tests/runtime/test_{name}.py" for name in ("interpreters", "faults", "run")]
+# For the public modules, in place of CPython's internals: also each of the main jobs.
+MAIN_JOBS = [
+    f"tests/runtime/test_{name}.py" for name in ("real_entry", "require", "secrets", "show", "undo")
+]
 UNMARKED = "not client and not model and not sweep and not windows"
 WITH_OTHER_PROGRAMS = [
     "tests/compiler/adopt",
@@ -81,9 +85,11 @@ def runtime(session: nox.Session) -> None:
             "HOOKC_TEST_PYTHON": _from_conda_forge(session, *runs[name]),
             "HOOKC_NO_INTERNALS": "1" if name == "public" else "",
         }
-        # The launcher's property test starts no Python, so `tests` covers it.
-        chosen = ABOUT_INTERPRETERS if name in CPYTHONS[1:-1] else ["tests/runtime"]
+        chosen = ABOUT_INTERPRETERS + ([] if name in CPYTHONS else MAIN_JOBS)
+        if name in (CPYTHONS[0], CPYTHONS[-1]):
+            chosen = ["tests/runtime"]
         session.log(f"The hooks run on {name}")
+        # The launcher's property test starts no Python, so `oracles` covers it.
         picks = ["--ignore", "tests/runtime/shell", "-m", "not sweep", "-k", "not launcher_settles"]
         session.run("pytest", "-q", "-n", "auto", *chosen, *picks, env=env)
 

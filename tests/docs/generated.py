@@ -13,6 +13,7 @@ from support.ways_in import AGENTS, WAYS
 DOCS = Path(__file__).resolve().parents[2] / "docs"
 NOTE = "<!-- Written by `nox -s docs`. -->"
 EVERYWHERE = ("run", "script", "notify", "snapshot", "native")
+OF_A_TOOL = ("tool_name", "tool_input")
 
 
 def table(*rows):
@@ -46,7 +47,7 @@ def events():
             e.name,
             e.summary,
             code(a for a in e.actions if a not in EVERYWHERE),
-            code(e.own_fields.split()),
+            code(name for name in e.own_fields.split() if name not in OF_A_TOOL),
         )
         for e in EVENTS.values()
     ]
@@ -54,7 +55,7 @@ def events():
         f"# Events\n\n{NOTE}\n\nEvery event takes {code(EVERYWHERE)}. The exception is WorktreeCreate, "
         "whose hook replaces git's own behaviour, and which takes only `native`. So does an event newer "
         "than this hookc. A FileChanged rule must name its files in `file_path`.\n\n"
-        f"Any payload may have {code(COMMON_FIELDS)}.\n\n"
+        f"Any payload may have {code(COMMON_FIELDS)}. One about a tool call has {code(OF_A_TOOL)}.\n\n"
         + table(("Event", "Fires", "Further actions", "Its own fields"), *rows)
         + "\n"
     )
@@ -63,7 +64,10 @@ def events():
 def abilities():
     def cell(agent, event):
         own = ", ".join(agent.own_events.get(event, []))
-        return f"{own}: {' '.join(agent.answers[event]) or 'effects only'}" if own else "no"
+        if not own:
+            return "no"
+        answers = " ".join(agent.answers[event]) or "effects"
+        return answers if own.lower() == event.lower() else f"{own}: {answers}"
 
     agents = [one for name, one in ABILITIES.items() if name != "claude"]
     heading = [agent.title for agent in agents]
@@ -75,7 +79,7 @@ def abilities():
     parts = [
         f"# What each agent can do\n\n{NOTE}",
         "Claude Code has [every event](events.md). For the [other agents](agents.md), each cell gives the\n"
-        "agent's own event, and what an answer can do there. `run`, `script`, `notify` and `snapshot`\n"
+        "agent's own event if that differs, and what an answer can do there. `run`, `script`, `notify` and `snapshot`\n"
         "need only the event. `require` and `judge` need deny. `mask` replaces a result.",
         table(("Event", *heading), *((e, *(cell(agent, e) for agent in agents)) for e in named)),
         table(
