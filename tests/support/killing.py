@@ -13,7 +13,7 @@ def count(event, arguments):
 sys.addaudithook(count)
 if sys.argv[1] == "undo":
     from hookc_runtime.verbs import run
-    sys.exit(run(sys.argv[1:]))
+    sys.exit(run(".", sys.argv[1:]))
 from hookc_runtime.main import main
 main(sys.argv[1], "claude", sys.argv[2], "ask", lambda: None)
 """

@@ -14,6 +14,13 @@ from hookc_runtime.base import shells
 def command(line: str) -> None:
     """Play one turn of an agent that runs LINE, through the applied hooks. This does run it."""
     actor = Actor(likely_project(Path.cwd()))
+    try:
+        _play(actor, line)
+    finally:  # or its changes would count as those of a conversation that is still at work
+        actor.send("SessionEnd", reason="other")
+
+
+def _play(actor: Actor, line: str) -> None:
     call = {"tool_name": "Bash", "tool_input": {"command": line}}
     actor.send("UserPromptSubmit", prompt="Run one line.")
     before = actor.send("PreToolUse", **call)
