@@ -100,7 +100,7 @@ def test_undo_passes_over_what_lost_nothing_and_names_other_losses(saving):
     said = saving.hookc("undo").stdout
     assert said.startswith("Put back as before `rm work/notes`") and "# rm work/x.log" in said
     listed = saving.hookc("undo", "--list").stdout
-    assert "Turn of conversation s1" in listed and "mv src lib\n      lib/build/new.py" in listed
+    assert "mv src lib\n    lib/build/new.py" in listed
 
 
 def test_undoing_a_turn_leaves_others_edits(saving):

@@ -37,7 +37,7 @@ def test_a_record(logged):
         "v": 1, "kind": "run", "project": str(logged.root), "scope": "project",
         "agent": "claude", "conversation": "s1",
         "event": "PreToolUse", "tool": "Bash", "subject": "touch a", "decision": "deny", "bytes": 0,
-        "rules": [{"name": "no", "action": "deny", "blocked": True, "bytes": 0}], "errors": [],
+        "rules": [{"name": "no", "action": "deny", "blocked": True, "bytes": 0, "said": "No."}], "errors": [],
     }  # fmt: skip
 
 

@@ -29,7 +29,7 @@ _SAME_EVERYWHERE = ("", "prompt", "tool_input.command", "tool_input.description"
 _SYSTEM_FOLDERS = ("boot", "dev", "etc", "proc", "sys")
 _SEARCHES_FOLDERS = tuple(
     f"*'{program}'*' -'{letters}*"
-    for program, own in (("grep", "[rR]"), ("rg ", "u"))
+    for program, own in (("grep", "[rR]"), ("rg ", "[u]"))
     for letters in (own, f"[a-zA-Z-]{own}", f"[a-zA-Z][a-zA-Z]*{own}")
 )
 LINE, FILE, NEITHER = "line", "file", ""
