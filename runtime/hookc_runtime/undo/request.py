@@ -105,9 +105,10 @@ class Undo:
 
     def _unfinished(self) -> Request | None:
         for history in self.histories:
-            record = history.store.record(load_ledger(history.store).restoring)
-            deed = record and next((d for d in history.calls if d.id == record.authors[0].id), None)
-            if record and deed:
+            restoring = load_ledger(history.store).restoring
+            deed = next((one for one in history.calls if one.id == restoring), None)
+            if deed:
+                record = next(one for one in history.records if one.id == deed.last_record)
                 changes = {
                     path: Outcome(Change(one.after, one.before, WHOLE, staged=one.staged), "", True)
                     for path, one in record.changes.items()

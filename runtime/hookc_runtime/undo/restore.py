@@ -9,7 +9,6 @@ import shutil
 from hookc_runtime.base import paths, system
 from hookc_runtime.records.journal.databases import main_file_of
 from hookc_runtime.records.journal.record import NAMED, RESTORE, UNLIKELY, Author, Change, Record
-from hookc_runtime.records.journal.store import name_of
 from hookc_runtime.repo.entries import ABSENT, COMMITTED, LINK, LINK_IN_GIT, UNREAD, Entry, entry_at
 from hookc_runtime.repo.git import GitError, git
 from hookc_runtime.undo.plan import CHANGED
@@ -50,9 +49,9 @@ def begin(plan: Plan, cause: str, journal: Journal) -> str:
     running = [
         call.author.linked(UNLIKELY, False) for call in journal.ledger.calls if not call.ended
     ]
-    record = Record([author, *running], changes)
-    journal.write(record)
-    journal.ledger.restoring = name_of(record)
+    journal.ledger.restoring = author.id
+    journal.save()  # first, so that no kill leaves a record which looks finished
+    journal.write(Record([author, *running], changes))
     journal.save()
     return author.id
 

@@ -59,7 +59,7 @@ class Ledger:
         self.conversations: dict[str, Conversation] = {}
         self.limits: dict[str, list[int]] = {}  # of each scope that saves: bytes and seconds
         self.last_id = ""
-        self.restoring = ""  # the record of a restore that has not finished
+        self.restoring = ""  # the id of a restore that has not finished
         self.migrated = ""  # the last id that was taken over from an older format
         self.used = 0  # bytes, as are the next three
         self.lost = 0  # in the only copies of what is gone

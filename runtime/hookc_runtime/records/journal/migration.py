@@ -23,7 +23,7 @@ from hookc_runtime.records.journal.record import (
     Change,
     Record,
 )
-from hookc_runtime.records.journal.store import DAMAGE, Store, name_of
+from hookc_runtime.records.journal.store import DAMAGE, Store
 from hookc_runtime.repo.entries import NOTHING, UNREAD, Entry, committed, entry_at
 from hookc_runtime.repo.repository import Repository
 
@@ -118,7 +118,7 @@ def _take_record(name: str, journal: Recorder, ids: dict[str, str]) -> None:
     if record.likely() and record.likely()[0].kind != RESTORE:
         judge(record, None, store)
     store.write(record)
-    ledger.restoring = name_of(record) if wanted else ledger.restoring
+    ledger.restoring = record.authors[0].id if wanted else ledger.restoring
     ledger.migrated, ledger.last_id = record.id, max(record.id, ledger.last_id)
     ledger.next_pruning = 0
 
