@@ -5,6 +5,7 @@ import os
 import pty
 import subprocess
 import sys
+import time
 
 import pytest
 
@@ -166,6 +167,14 @@ def test_turns_since_a_time_and_a_tasks_end_is_no_new_turn(shop):
     call = shop.json("undo", "--list")["saves"][-1]["id"]
     assert shop.json("show", call)["prompt"] == "Raise the price"
     assert "neither a duration" in shop.hookc("show", "--since", "soon", status=1).stderr
+
+
+def test_the_rest_of_an_older_turn_is_not_the_latest(shop):
+    time.sleep(4.5)  # past the margin that is read before a turn
+    shop.prompt("Later", **OTHER)
+    shop.script("touch one")
+    assert [one["prompt"] for one in shop.json("show", "--since", "1h")["turns"]] == ["Raise the price", "Later"]  # fmt: skip
+    assert shop.json("show")["prompt"] == "Later" and not shop.json("show")["files"]
 
 
 def test_two_scopes_make_one_turn(shop):

@@ -125,11 +125,21 @@ class Records:
         early = max(start - _SIDE_BY_SIDE, 0)
         self.histories = [History(one, state.name_after(early, 6, [])) for one in self.stores]
         turns = _turns_in([*self._lines(since=early)][::-1])
+        turns = [turn for turn in turns if not self._began_before(turn, early)]
         known = {name for turn in turns for name in turn.ids}
         for deed in [deed for history in self.histories for deed in history.turns]:
             if deed.id not in known:
                 _turn_for(deed.id, deed.author.conversation, turns).ids.append(deed.id)
         return sorted([turn for turn in turns if turn.began >= start], key=lambda turn: turn.began)
+
+    def _began_before(self, turn: Turn, start: float) -> bool:
+        """Whether its lines are only the rest of a turn whose prompt came before that time."""
+        if turn.prompt is not None or not start:
+            return False
+        own = (
+            one for one in self._lines(_PROMPT.encode()) if one["conversation"] == turn.conversation
+        )
+        return any(time_at(line["time"]) < start for line in own)
 
 
 def _begins_a_turn(line: Json) -> bool:
