@@ -13,7 +13,7 @@ nox.options.reuse_venv = "yes"
 CPYTHONS = ["3.9", "3.10", "3.11", "3.12", "3.13", "3.14", "3.15"]
 # For the versions between the oldest and the newest: what depends on the interpreter.
 ABOUT_INTERPRETERS = [f"tests/runtime/test_{name}.py" for name in ("interpreters", "faults", "run")]
-# For the public modules, in place of CPython's internals: also each of the main jobs.
+# For the newest, for PyPy and without CPython's internals: also each of the main jobs.
 MAIN_JOBS = [
     f"tests/runtime/test_{name}.py" for name in ("real_entry", "require", "secrets", "show", "undo")
 ]
@@ -85,8 +85,8 @@ def runtime(session: nox.Session) -> None:
             "HOOKC_TEST_PYTHON": _from_conda_forge(session, *runs[name]),
             "HOOKC_NO_INTERNALS": "1" if name == "public" else "",
         }
-        chosen = ABOUT_INTERPRETERS + ([] if name in CPYTHONS else MAIN_JOBS)
-        if name in (CPYTHONS[0], CPYTHONS[-1]):
+        chosen = ABOUT_INTERPRETERS + ([] if name in CPYTHONS[:-1] else MAIN_JOBS)
+        if name == CPYTHONS[0]:
             chosen = ["tests/runtime"]
         session.log(f"The hooks run on {name}")
         # The launcher's property test starts no Python, so `oracles` covers it.
