@@ -100,7 +100,8 @@ def _feed(stream: IO[bytes], payload: bytes) -> None:
 def _keep_end(stream: IO[bytes], kept: bytearray) -> None:
     while chunk := stream.read(2**16):
         kept += chunk
-        del kept[:-KEPT_OUTPUT]
+        if len(kept) > 2 * KEPT_OUTPUT:  # PyPy copies the rest at each cut
+            del kept[:-KEPT_OUTPUT]
 
 
 def _wait(
