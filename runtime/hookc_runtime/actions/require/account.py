@@ -48,13 +48,22 @@ def _was_told(step: Step[Require], command: CheckCommand, failure: Failure) -> b
 
 
 def _of_known(command: CheckCommand, failure: Failure) -> str:
-    what = f"`{command.shown}` fails: {listed(failure.names)}."
-    if not failure.names:
+    if failure.names:
+        what = f"`{command.shown}` fails: {listed(failure.names)}."
+        what += _message_in(failure.tests[failure.names[0]].why)
+    else:
         head, _, output = failure.text.partition("\n")
         what = f"{head}\n{output[-_OLD_OUTPUT:]}".strip()
     if failure.standing:
         return f"This has failed since an earlier turn of yours. Mend it, or say why not.\n{what}"
     return f"This failure is old: it is there without your changes too. {_ADVICE}\n{what}"
+
+
+def _message_in(why: str) -> str:
+    """One line. pytest marks it with an E, and other runners put it first."""
+    lines = [line.strip() for line in why.splitlines() if line.strip()]
+    marked = [line[1:].strip() for line in lines if line.startswith("E ")]
+    return f" First: {(marked or lines)[0][:200]}" if lines else ""
 
 
 def _of_new(command: CheckCommand, failure: Failure) -> str:
