@@ -51,7 +51,7 @@ def lines_with_secrets(
     from hookc_runtime.matching import leaving
 
     if command:
-        return leaving.leaving_by(command, facts)
+        return facts.look_up(("leaving", id(command)), lambda: leaving.leaving_by(command, facts))
     if file is None or (is_secret_file(file.path) and not _is_in_git(file.path)):
         return []
     from hookc_runtime.matching.line_conditions import picked_by

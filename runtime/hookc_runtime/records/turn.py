@@ -80,9 +80,9 @@ class Turn:
         A server never ends. Nor, it seems, does what outlasts a whole turn of the person's.
         """
         given = self.call.payload.get("background_tasks") if self.call.event == "Stop" else None
-        lasting = state.load(self._prefix + "lasting", list) or []
         if not isinstance(given, list):
             return False
+        lasting = state.load(self._prefix + "lasting", list) or []
         for task in given:
             task = task if isinstance(task, dict) else {"id": task}
             is_running = task.get("status", "running") in ("running", "pending")

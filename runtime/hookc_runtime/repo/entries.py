@@ -75,7 +75,7 @@ class Entry:
         """As a diff names it. "" if it has no content."""
         if not self.has_content:
             return ""
-        is_link = self.kind == LINK or self.mode == 0o120000
+        is_link = self.kind == LINK or self.mode == LINK_IN_GIT
         return "120000" if is_link else "100755" if self.mode & 0o100 else "100644"
 
     def is_untouched(self, earlier: Entry) -> bool:

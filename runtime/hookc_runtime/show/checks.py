@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from hookc_runtime.base import paths
 from hookc_runtime.base.times import time_at
-from hookc_runtime.records.log import timestamp
 from hookc_runtime.repo.git import GitError
 from hookc_runtime.repo.survey import Survey
 
@@ -28,7 +27,6 @@ def checks_in(lines: list[Json], records: Records) -> list[Json]:
     last_change = _last_change(records) if results else 0
     for result in results:
         result["files_changed_afterwards"] = last_change > time_at(result["time"]) + _ROUNDING
-        result["time"] = timestamp(time_at(result["time"]))
     return results
 
 
@@ -46,12 +44,7 @@ def _last_change(records: Records) -> float:
         record.time
         for history in records.histories
         for record in history.records
-        if any(
-            (one.before.has_content or one.after.has_content)
-            and not (one.before.is_ignored or one.after.is_ignored)
-            and not one.before.equals(one.after)
-            for one in record.changes.values()
-        )
+        if any(one.alters_a_file and not one.is_ignored for one in record.changes.values())
     ]
     for store in records.stores:
         try:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from hookc_runtime.base import paths
 from hookc_runtime.records.journal.damage import marks_of
 from hookc_runtime.records.journal.ownership import texts_in
-from hookc_runtime.records.journal.record import BROUGHT
+from hookc_runtime.records.journal.record import BROUGHT, Change
 from hookc_runtime.undo.diffs import Edit, hunks_of
 from hookc_runtime.undo.history import follows
 
@@ -21,15 +21,14 @@ if TYPE_CHECKING:
 _MOST_FILES, _MOST_BYTES = 2000, 2**24  # whose texts are held at once
 
 
-class Stretch:
+class Stretch(Change):
     """Changes to one file with nobody else's between them."""
 
-    def __init__(self, path: str, before: Entry, after: Entry) -> None:
-        self.path, self.before, self.after = path, before, after
+    __slots__ = ("path",)
 
-    @property
-    def is_ignored(self) -> bool:
-        return self.before.is_ignored or self.after.is_ignored
+    def __init__(self, path: str, before: Entry, after: Entry) -> None:
+        super().__init__(before, after)
+        self.path = path
 
 
 class Files:
@@ -51,9 +50,9 @@ class Files:
                 elif is_own:
                     latest[path] = Stretch(path, change.before, change.after)
                     self.stretches.append(latest[path])
-                elif authors and not (change.before.is_ignored or change.after.is_ignored):
-                    self._doubtful |= {path} if _has_a_file(change.before, change.after) else set()
-        self.stretches = [one for one in self.stretches if _has_a_file(one.before, one.after)]
+                elif authors and change.alters_a_file and not change.is_ignored:
+                    self._doubtful.add(path)
+        self.stretches = [one for one in self.stretches if one.alters_a_file]
         self.stretches.sort(key=lambda one: one.path)
 
     def name_of(self, path: str) -> str:
@@ -115,10 +114,6 @@ def _join_moves(rows: dict[str, Json], marks: dict[str, list[object]]) -> None:
         if source := next((gone[mark] for mark in marks[name] if gone.get(mark) in rows), None):
             rows[name].update(change="moved", added=0, removed=0, source=source)
             del rows[source]
-
-
-def _has_a_file(before: Entry, after: Entry) -> bool:
-    return (before.has_content or after.has_content) and not before.equals(after)
 
 
 def _count(rows: dict[str, Json], edit: Edit, lines: list[str] | None) -> None:

@@ -8,6 +8,7 @@ from hookc.build.mergeable import in_slots
 from hookc.build.seal import headed, sealed_line
 from hookc.language.model import Json
 from hookc.language.vocabulary import Event
+from hookc_runtime.base.paths import stars_match
 
 NAME = "rules.sh"
 _ALWAYS = "return 1"
@@ -23,7 +24,7 @@ def own_rules_file(hooks: list[tuple[Profile, Event, dict[str, Json]]]) -> str:
     for agent, event, rules in hooks:
         for name, rule in rules.items():
             arms.setdefault(name, {}).update(_tests(agent, event, rule))
-    lines = {name: _line(name, tests) for name, tests in arms.items() if any(tests.values())}
+    lines = {name: _line(name, tests) for name, tests in arms.items() if tests}
     return headed(f"{_START}{in_slots(lines)}hookc_is_clear=y\n")
 
 
@@ -31,9 +32,9 @@ def _tests(agent: Profile, event: Event, rule: Json) -> dict[str, str]:
     """By the pattern of a call's agent, event and tool."""
     hook, watches = f"{agent.name}:{event.name}", shortcut_for(event, [rule], agent)
     known = [*agent.payload.tools] if event.has_tool else [""]
-    others = tool_patterns(agent, [rule]) if event.has_tool else []
-    globs = ["*"] if others is None or not event.has_tool else others
-    ruled = [t for t in known if any(re.fullmatch(g.replace("*", ".*"), t) for g in globs)]
+    patterns = tool_patterns(agent, [rule]) if event.has_tool else None
+    globs = ["*"] if patterns is None else patterns
+    ruled = [t for t in known if any(stars_match(glob.split("*"), t) for glob in globs)]
     tests = {tool: _test(watches[tool]) if tool in watches else _ALWAYS for tool in ruled}
     wider = [glob for glob in globs if glob not in known and event.has_tool]
     return {

@@ -33,7 +33,8 @@ def account_of(step: Step[Require], command: CheckCommand, failure: Failure) -> 
 
 
 def _new(failure: Failure) -> list[str]:
-    return [name for name in failure.names if name not in failure.old | failure.standing]
+    known = failure.old | failure.standing
+    return [name for name in failure.names if name not in known]
 
 
 def _in_brief(failure: Failure, names: list[str]) -> str:

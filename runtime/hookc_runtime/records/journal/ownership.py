@@ -39,7 +39,7 @@ class Ownership:
             for path, change in record.changes.items():
                 if is_own and change.git != BROUGHT:
                     self._own.add(path)
-                    if change.before.is_ignored or change.after.is_ignored:
+                    if change.is_ignored:
                         self._ignored.setdefault(path, change.before)
                 else:
                     self._foreign.setdefault(path, []).append(change)

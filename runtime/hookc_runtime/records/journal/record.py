@@ -85,6 +85,15 @@ class Change:
         return before.kind != ABSENT and not after.is_folder
 
     @property
+    def is_ignored(self) -> bool:
+        return self.before.is_ignored or self.after.is_ignored
+
+    @property
+    def alters_a_file(self) -> bool:
+        has_content = self.before.has_content or self.after.has_content
+        return has_content and not self.before.equals(self.after)
+
+    @property
     def is_rewrite(self) -> bool:
         return self.before.has_content and self.after.has_content
 
